@@ -24,5 +24,6 @@ mod runs;
 mod saved;
 mod server;
 mod show_prompt;
+mod socket;
 mod user;
 mod view;

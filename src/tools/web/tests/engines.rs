@@ -99,7 +99,7 @@ fn when_no_source_answers_each_search_tries_one_again_but_not_one_that_has_just_
 
 #[test]
 fn a_silent_source_that_is_the_only_one_is_asked_again() {
-    let server = Server::new(|url| if parameter(url, "q") == "a" { Answer::Silence } else { html(BING) });
+    let server = Server::new(|url| if parameter(url, "q") == "a" { Answer::silence() } else { html(BING) });
     let kit = plain(Sources { bing: server.base(""), ..no_sources() });
     assert_snapshot!(kit.run("Search", "a"), @"Passing: The search failed: Bing did not answer in time. Use ReadWeb if you know a URL, or say that you could not search.");
     assert!(kit.run("Search", "b").starts_with("[1] Salt"));

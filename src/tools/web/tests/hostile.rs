@@ -40,15 +40,15 @@ fn a_redirect_circle_ends() {
 fn a_compression_bomb_is_cut() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(&vec![b'a'; 6 << 20]).unwrap();
-    let (bomb, header) = (gzip.finish().unwrap(), "content-type: text/plain\r\ncontent-encoding: gzip");
-    let server = Server::new(move |_| Answer::Whole(200, header.into(), bomb.clone()));
+    let bomb = Answer::bytes("text/plain", gzip.finish().unwrap()).header("content-encoding: gzip");
+    let server = Server::new(move |_| bomb.clone());
     let page = patient(&server).page(&server.base("/").unwrap(), &Cancel::default()).unwrap();
     assert!(page.text.len() < 3 << 20 && page.title.contains("too large"));
 }
 
 #[test]
 fn a_dripping_page_runs_out_of_time() {
-    let server = Server::new(|_| Answer::Drip);
+    let server = Server::new(|_| html("a").for_ever(Duration::from_millis(20)));
     let mut live = reading(&server);
     live.page_time = Duration::from_millis(300);
     assert!(Kit::new(live).run("ReadWeb", &server.url("/")).starts_with("Passing: The page did not answer in time."));
@@ -60,7 +60,7 @@ fn cancelling_ends_the_wait() {
     let ctrl_c = cancel.clone();
     let server = Server::new(move |_| {
         ctrl_c.cancel();
-        Answer::Silence
+        Answer::silence()
     });
     assert!(Kit { cancel, ..Kit::new(reading(&server)) }.run("ReadWeb", &server.url("/")).contains("not waited for"));
 }

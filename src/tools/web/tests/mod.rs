@@ -5,6 +5,9 @@ mod hostile;
 mod read;
 mod search;
 mod server;
+#[allow(dead_code, reason = "the tests of the command use the rest")]
+#[path = "../../../../tests/cli/socket.rs"]
+mod socket;
 mod weather;
 mod world;
 

@@ -43,7 +43,7 @@ fn a_fact_far_down_the_second_hit_is_shown_under_it() {
 
 #[test]
 fn a_page_that_never_comes_does_not_hold_the_search_up() {
-    let server = site(|| Answer::Silence);
+    let server = site(Answer::silence);
     assert!(Kit::new(searching(&server, vec![server.host()])).run("Search", "tower").contains("[3] Towers"));
 }
 
