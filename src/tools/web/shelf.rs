@@ -8,12 +8,13 @@ use url::Url;
 
 use super::{Page, Web};
 use crate::Cancel;
-
 use crate::tools::ToolError;
 
 const PAGES: usize = 8;
 /// A conversation may last for hours, and the news changes.
 const FRESH: Duration = Duration::from_secs(10 * 60);
+/// Puts the better hit first in the queue of a site that takes one request at a time.
+const HEAD_START: Duration = Duration::from_millis(10);
 
 pub struct Shelf {
     web: Arc<dyn Web>,
@@ -43,7 +44,11 @@ impl Shelf {
         let (sender, opened) = mpsc::channel();
         for (index, url) in urls.iter().cloned().enumerate() {
             let (shelf, sender, give_up) = (self.clone(), sender.clone(), give_up.clone());
-            std::thread::Builder::new().spawn(move || sender.send((index, shelf.open(&url, &give_up))).ok()).ok();
+            let open = move || {
+                give_up.sleep(HEAD_START * index as u32);
+                sender.send((index, shelf.open(&url, &give_up))).ok()
+            };
+            std::thread::Builder::new().spawn(open).ok();
         }
         drop(sender);
         let mut pages = vec![None; urls.len()];

@@ -6,6 +6,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::failure::Failure;
+use super::queue::Ticket;
 use super::{Live, address};
 use crate::Cancel;
 use crate::http::{self, Request, Response};
@@ -17,12 +18,24 @@ const MOST_REDIRECTS: usize = 8;
 /// How long a service has for its whole answer.
 const SERVICE_TIME: Duration = Duration::from_secs(5);
 
+/// A response that is not a redirect. Its body is still to be read.
+pub struct Fetched {
+    pub url: Url,
+    pub response: Response,
+    /// It comes last, so that the connection is closed before the next in the queue opens one.
+    _ticket: Option<Ticket>,
+}
+
 impl Live {
+    fn is_wikipedia(&self, url: &Url) -> bool {
+        http::is_at(url, "wikipedia.org")
+            || self.sources.wikipedia.as_ref().is_some_and(|mirror| mirror.origin() == url.origin())
+    }
+
     pub(super) fn request(&self, url: Url) -> Request {
         // Wikipedia wants to know whom to write to. No other site has any business knowing.
-        let is_wikipedia = http::is_at(&url, "wikipedia.org")
-            || self.sources.wikipedia.as_ref().is_some_and(|mirror| mirror.origin() == url.origin());
-        let about = self.sources.contact.as_deref().filter(|_| is_wikipedia).unwrap_or("an agent for teaching");
+        let contact = self.sources.contact.as_deref().filter(|_| self.is_wikipedia(&url));
+        let about = contact.unwrap_or("an agent for teaching");
         let agent = format!("thinkloop/{} ({about})", env!("CARGO_PKG_VERSION"));
         Request { proxy: self.sources.proxies.for_url(&url), ..Request::get(url) }.header("user-agent", &agent)
     }
@@ -30,14 +43,15 @@ impl Live {
     /// The answer of a service that the user configured. A `form` makes the request a POST.
     pub(super) fn ask(&self, url: Url, form: Option<String>, cancel: &Cancel) -> Result<String, Failure> {
         let deadline = http::after(SERVICE_TIME);
-        let (_, response) = self.follow(url.clone(), form, Some(&url), deadline, cancel)?;
-        match response.status {
+        let fetched = self.follow(url.clone(), form, Some(&url), deadline, cancel)?;
+        match fetched.response.status {
             200 => {}
             // DuckDuckGo sends its challenge as 202.
             202 | 401 | 403 | 418 => return Err(Failure::Blocked),
             status => return Err(Failure::Status(status)),
         }
-        let body = response.read_up_to(MOST_BYTES, deadline).map_err(|error| Failure::from_http(error, &url))?;
+        let body =
+            fetched.response.read_up_to(MOST_BYTES, deadline).map_err(|error| Failure::from_http(error, &url))?;
         Ok(String::from_utf8_lossy(&body).into_owned())
     }
 
@@ -46,7 +60,7 @@ impl Live {
         json.filter(Value::is_object).ok_or(Failure::Unrecognised)
     }
 
-    /// The first response that is not a redirect, and its URL. Only `service` and named hosts may be private.
+    /// Requests `url` and follows its redirects. Only `service` and named hosts may be private.
     pub(super) fn follow(
         &self,
         mut url: Url,
@@ -54,7 +68,7 @@ impl Live {
         service: Option<&Url>,
         deadline: Instant,
         cancel: &Cancel,
-    ) -> Result<(Url, Response), Failure> {
+    ) -> Result<Fetched, Failure> {
         for _ in 0..=MOST_REDIRECTS {
             let mut request = self.request(url.clone());
             if !service.is_some_and(|service| is_same_service(service, &url))
@@ -69,11 +83,12 @@ impl Live {
                 request = Request { body: form.clone(), ..request };
                 request = request.header("content-type", "application/x-www-form-urlencoded");
             }
+            let ticket = self.is_wikipedia(&url).then(|| self.wikipedia.wait(deadline, cancel)).transpose()?;
             let response = request.send(deadline, cancel).map_err(|error| Failure::from_http(error, &url))?;
             match response.status {
                 301..=303 => form = None,
                 307 | 308 => {}
-                _ => return Ok((url, response)),
+                _ => return Ok(Fetched { url, response, _ticket: ticket }),
             }
             let next = response.header("location").and_then(|location| url.join(location).ok());
             url = next.filter(link::is_web).ok_or(Failure::BadRedirect)?;

@@ -10,6 +10,7 @@ mod json;
 mod page;
 mod places;
 mod probe;
+mod queue;
 mod results;
 mod tame;
 
@@ -72,13 +73,20 @@ impl Default for Sources {
 pub(crate) struct Live {
     sources: Sources,
     resting: failure::Resting,
+    /// Wikipedia asks its clients for one request at a time.
+    wikipedia: queue::Queue,
     /// How long a page has, from the first request to its text.
     pub(super) page_time: Duration,
 }
 
 impl Live {
     pub fn new(sources: Sources) -> Self {
-        Self { sources, resting: failure::Resting::default(), page_time: Duration::from_secs(15) }
+        Self {
+            sources,
+            resting: failure::Resting::default(),
+            wikipedia: queue::Queue::default(),
+            page_time: Duration::from_secs(15),
+        }
     }
 }
 

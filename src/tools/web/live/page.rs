@@ -40,7 +40,8 @@ impl Live {
     }
 
     fn download(&self, url: Url, deadline: Instant, cancel: &Cancel) -> Result<Found, ToolError> {
-        let (url, response) = self.follow(url, None, None, deadline, cancel).map_err(failed)?;
+        let fetched = self.follow(url, None, None, deadline, cancel).map_err(failed)?;
+        let (url, response) = (fetched.url.clone(), &fetched.response);
         if !(200..300).contains(&response.status) {
             return Err(failed(Failure::Status(response.status)));
         }
@@ -51,7 +52,8 @@ impl Live {
         }
         let body = response.read_up_to(MOST_BYTES, deadline);
         let body = body.map_err(|error| failed(Failure::from_http(error, &url)))?;
-        drop(response);
+        // The next request need not wait for the parsing.
+        drop(fetched);
         in_background(move || read(&url, &body, &kind, &content_type), deadline, cancel).map_err(failed)?
     }
 }

@@ -1,5 +1,8 @@
 //! What Search shows: passages, handles and the room.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -45,6 +48,45 @@ fn a_fact_far_down_the_second_hit_is_shown_under_it() {
 fn a_page_that_never_comes_does_not_hold_the_search_up() {
     let server = site(Answer::silence);
     assert!(Kit::new(searching(&server, vec![server.host()])).run("Search", "tower").contains("[3] Towers"));
+}
+
+/// A Wikipedia with three articles. As the real one may, it refuses a request that overlaps another.
+fn wikipedia(page: fn() -> Answer) -> (Server, Live) {
+    let busy = AtomicBool::new(false);
+    let server = Server::new(move |url| {
+        if busy.swap(true, Ordering::SeqCst) {
+            return status(429);
+        }
+        std::thread::sleep(Duration::from_millis(100));
+        busy.store(false, Ordering::SeqCst);
+        match url.path() {
+            "/w/api.php" => json(json!({"query": {"search": [{"title": "A"}, {"title": "B"}, {"title": "C"}]}})),
+            _ => page(),
+        }
+    });
+    let live = Live::new(Sources { wikipedia: server.base(""), allow_hosts: vec![server.host()], ..no_sources() });
+    (server, live)
+}
+
+#[test]
+fn wikipedia_gets_one_request_at_a_time() {
+    let (server, live) = wikipedia(|| html("Salt is white."));
+    let (kit, page) = (&Kit::new(live), server.url("/wiki/D"));
+    let calls = [("Search", "salt"), ("Search", "pepper"), ("ReadWeb", &page)];
+    let said = std::thread::scope(|scope| {
+        calls.map(|(tool, input)| scope.spawn(move || kit.run(tool, input))).map(|call| call.join().unwrap())
+    });
+    assert!(said[0].starts_with("[1] A") && said[1].starts_with("[1] A") && said[2] == "Salt is white.", "{said:?}");
+}
+
+#[test]
+fn a_slow_wikipedia_page_holds_up_neither_its_search_nor_the_next() {
+    let (server, live) = wikipedia(|| html("a").for_ever(Duration::from_millis(20)));
+    let (kit, started) = (Kit::new(live), Instant::now());
+    assert!(kit.run("Search", "salt").contains("[3] C") && kit.run("Search", "pepper").contains("[3] C"));
+    assert!(started.elapsed() < Duration::from_secs(14), "a page's own limit was waited for");
+    // Each time the first page kept its turn for as long as it dripped, and the other two were given up.
+    assert_eq!(server.requests().len(), 4, "{:?}", server.requests());
 }
 
 #[test]
