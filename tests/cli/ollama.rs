@@ -139,3 +139,19 @@ fn a_call_with_null_arguments_has_none() {
     let server = Server::scripted([Answer::calls(&[("GetCurrentTime", json!(null))]), Answer::says("ok")]);
     User::of(&server).run(&["--mode", "calls", "Q"]).answered("ok").traced("Observation: Today is");
 }
+
+#[test]
+fn a_models_details_are_asked_for_until_they_come_or_it_has_replied() {
+    let run = |shows: Vec<Answer>| {
+        let shows = std::sync::Mutex::new(shows.into_iter());
+        let server = Server::new(move |request| match &*request.path {
+            "/api/show" => shows.lock().unwrap().next().unwrap_or(Answer::raw(404, "")),
+            _ => Answer::says("Action: Calculator[1+1]"),
+        });
+        User::of(&server).run(&["--max-steps", "3", "Q"]);
+        (server.seen().len() - server.chats().len(), server.chats().remove(0)["options"]["stop"].clone())
+    };
+    let late = vec![Answer::raw(503, "starting"), Answer::raw(200, json!({"parameters": "stop \"<|end|>\""}))];
+    assert_eq!(run(late), (2, json!(["\nObservation:", "<|end|>"])));
+    assert_eq!(run(Vec::new()), (2, json!(["\nObservation:"])));
+}

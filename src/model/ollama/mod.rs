@@ -4,7 +4,6 @@ mod host;
 mod store;
 mod template;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
@@ -15,13 +14,13 @@ use super::draft::Draft;
 use super::lines::Framing;
 use super::service::Service;
 use super::{Chunk, Error, Flow, Model, Options, Request};
-use crate::{Call, Cancel, Message, Reply};
+use crate::{Call, Message, Reply};
 
 /// A model served by [Ollama](https://ollama.com).
 pub struct Ollama {
     model: String,
     service: Service,
-    details: OnceLock<store::Details>,
+    known: store::Known,
     /// Set once the model has thought although it was told not to, as gpt-oss does.
     always_thinks: AtomicBool,
 }
@@ -36,7 +35,7 @@ impl Ollama {
             if_unreachable: "Start Ollama with: ollama serve (or install it from https://ollama.com/download)".into(),
             if_no_model: format!("Get it with: ollama pull {model}"),
         };
-        Ok(Self { model: model.into(), service, details: OnceLock::new(), always_thinks: false.into() })
+        Ok(Self { model: model.into(), service, known: store::Known::default(), always_thinks: false.into() })
     }
 
     fn thinks(&self) -> bool {
@@ -85,6 +84,7 @@ impl Model for Ollama {
     fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
         let (body, mut draft) = (self.body(request), Draft::new(on_chunk));
         self.service.stream(("/api/chat", &body), Framing::Lines, &mut draft, &request.cancel, &mut take)?;
+        self.known.settle();
         let reply = draft.finish();
         if !reply.thinking.text.trim().is_empty() && !self.thinks() {
             self.always_thinks.store(true, Ordering::Relaxed);
@@ -97,7 +97,7 @@ impl Model for Ollama {
     }
 
     fn window(&self) -> Option<usize> {
-        self.service.options.context.or_else(|| Some(self.details(&Cancel::default()).window))
+        self.service.options.context.or_else(|| Some(self.usual_window()))
     }
 }
 

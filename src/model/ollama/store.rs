@@ -1,5 +1,8 @@
 //! Ollama's other endpoints: which models it has, what they can do, and getting more.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, OnceLock};
+
 use serde_json::{Value, json};
 
 use super::Ollama;
@@ -15,6 +18,10 @@ const LARGEST_DEFAULT_WINDOW: usize = 16_384;
 const SAMPLING: [(&str, f64); 2] = [("temperature", 0.2), ("repeat_penalty", 1.0)];
 const UNKNOWN_WINDOW: usize = 8192;
 
+/// What stands in while the server has said nothing of the model.
+static GUESS: LazyLock<Details> = LazyLock::new(|| details(&Value::Null));
+
+#[derive(Clone)]
 pub struct Details {
     pub window: usize,
     /// The model's own stop words.
@@ -23,11 +30,42 @@ pub struct Details {
     pub sampling: Vec<(&'static str, f64)>,
 }
 
+/// A model's details are kept once they are known, because Ollama reloads it whenever `num_ctx` changes.
+#[derive(Default)]
+pub struct Known {
+    details: OnceLock<Details>,
+    asked: AtomicBool,
+}
+
+impl Known {
+    /// Called once the model has replied. A server that chats and gave no details never will.
+    pub fn settle(&self) {
+        self.details.get_or_init(|| GUESS.clone());
+    }
+
+    fn or_guess(&self) -> &Details {
+        self.details.get().unwrap_or(&GUESS)
+    }
+}
+
 impl Ollama {
-    /// Asked once and kept, because Ollama reloads the model whenever `num_ctx` changes.
+    /// A failure is not kept: the user may yet start the server or pull the model. The chat request reports it.
     pub(crate) fn details(&self, cancel: &Cancel) -> &Details {
-        // A server that cannot say is no reason to stop: a real fault shows in the chat request.
-        self.details.get_or_init(|| details(&self.show(&self.model, cancel).unwrap_or_default()))
+        self.known.asked.store(true, Ordering::Relaxed);
+        if self.known.details.get().is_none()
+            && let Ok(show) = self.show(&self.model, cancel)
+        {
+            self.known.details.get_or_init(|| details(&show));
+        }
+        self.known.or_guess()
+    }
+
+    /// This is wanted often and cannot be cancelled, so it asks the server only if nothing has yet.
+    pub(super) fn usual_window(&self) -> usize {
+        if !self.known.asked.load(Ordering::Relaxed) {
+            self.details(&Cancel::default());
+        }
+        self.known.or_guess().window
     }
 
     fn show(&self, model: &str, cancel: &Cancel) -> Result<Value, Error> {
