@@ -10,7 +10,7 @@ use crate::protocol::Preview;
 /// Whatever may begin an action or an invented observation.
 static HOLD: LazyLock<Regex> = LazyLock::new(|| {
     crate::text::pattern(
-        r"(?i-u:\b(?:action|observation|final[ _]answer|answer[* ]*:))|行动|动作|操作|观察|最[终后]|答案|回答[* ]*[:：]|[<{]|\S*[\[(【［（]",
+        r"(?i-u:\b(?:action|observation|final[ _]answer|answer[* ]*:))|行动|动作|操作|观察|最[终后]|答案|回答[* ]*[:：]|[<{]|\S*[\[(【［（]|[A-Za-z0-9_*`]+「",
     )
 });
 
@@ -47,6 +47,7 @@ mod tests {
         for (reply, thought) in [
             ("Thought: I need the depth of it.\nAction: Search[depth]\nObservation: 5", "I need the depth of it."),
             ("**Thought:** That is all there is.\n\n**Final Answer:** 12", "That is all there is."),
+            ("Thought: I need the depth of it.\nSearch「the depth」", "I need the depth of it."),
             ("思考：我需要知道这座山的海拔。\n行动：Search[海拔]", "我需要知道这座山的海拔。"),
         ] {
             let mut shown = String::new();

@@ -31,6 +31,9 @@ pub fn labelled(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem
             other => other,
         });
     }
+    if let Some(action) = printed(text, rest, specs) {
+        return Ok(action);
+    }
     let words = NAME.captures(rest).ok_or(Problem::NotACall)?;
     let first = words.get(1).map_or(0, |word| word.start());
     // The name is as many of the words as an input follows.
@@ -41,9 +44,30 @@ pub fn labelled(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem
 
 /// `Name[input]` with no label, which counts only for a name that we know.
 pub fn bare(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
+    if let Some(action) = printed(text, &text[at..], specs) {
+        return Ok(action);
+    }
     let name = text[at..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
     spec_of(name, specs).ok_or(Problem::NoAction)?;
-    named(text, name, &text[at + name.len()..], specs)
+    let rest = &text[at + name.len()..];
+    let action = named(text, name, rest, specs);
+    // Corner brackets are also the quotes of ordinary prose, so with no label they must end the line.
+    if rest.trim_start_matches(['*', '`']).starts_with('「') && !action.as_ref().is_ok_and(|a| a.end.is_some()) {
+        return Err(Problem::NoAction);
+    }
+    action
+}
+
+/// `print(Search("tides"))`, from a model that was trained to call tools in Python.
+fn printed(text: &str, rest: &str, specs: &[Spec]) -> Option<Action> {
+    let rest = rest.strip_prefix("print").filter(|rest| rest.starts_with('(') && spec_of("print", specs).is_none())?;
+    let (inside, after) = brackets::split(rest)?;
+    let inside = inside.trim();
+    let (name, input) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c))?);
+    spec_of(name, specs).filter(|_| input.starts_with(brackets::opens))?;
+    // In `print(Search("tides")[0])` the model wants more than the call.
+    let action = named(inside, name, input, specs).ok().filter(|action| action.end == Some(inside.len()))?;
+    Some(Action { end: Some(text.len() - after.len()), ..action })
 }
 
 /// What follows `Final Answer:`.
@@ -98,7 +122,7 @@ fn named(text: &str, name: &str, rest: &str, specs: &[Spec]) -> Result<Action, P
         let answer = answer(text, text.len() - rest.len(), text.len() - rest.len())?.input;
         return action(input::plain(&answer, spec.as_ref(), false)?, None);
     }
-    if let Some(rest) = labelled.or(Some(rest).filter(|rest| spec.is_some() && rest.starts_with(['{', '"']))) {
+    if let Some(rest) = labelled.or(Some(rest).filter(|rest| spec.is_some() && rest.starts_with(['{', '"', '「']))) {
         let (written, after) = unbracketed(rest)?;
         let nothing = ["none", "null", "n/a", "无"].contains(&&*written.trim().to_lowercase());
         if let Some(spec) = spec.as_ref().filter(|spec| written.is_empty() && spec.params.iter().any(|p| p.required)) {

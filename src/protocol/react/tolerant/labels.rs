@@ -19,7 +19,7 @@ const INPUT: &str = "(?i-u:(?:action[ _0-9]*|tool[ _]?)?input|arguments|args)|(?
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     let labels =
         format!("(?<action>{ACTION})|(?<final>{FINAL})|(?<seen>{OBSERVATION})|(?<answer>(?i-u:answer)|答案|回答)");
-    let bare = r"(?<bare>[A-Za-z_][A-Za-z0-9_]*)[*`]*[\[(【［（]";
+    let bare = r"(?<bare>[A-Za-z_][A-Za-z0-9_]*)[*`]*[\[(【［（「]";
     pattern(&format!(r#"(?m)(?:{labels})(?:{COLON}|(?<heading>[ 0-9*]*$))|(?<json><tool_call>|\[?\{{\s*")|{bare}"#))
 });
 static ONLY_LEAD: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{LEAD}$")));
