@@ -100,6 +100,11 @@ impl Spec {
         self.params.iter().find(|p| p.name.eq_ignore_ascii_case(name))
     }
 
+    /// The one of `specs` that has `name` exactly, or else the first that answers to it.
+    pub(crate) fn named<'a>(name: &str, specs: &'a [Self]) -> Option<&'a Self> {
+        specs.iter().find(|spec| spec.name == name).or_else(|| specs.iter().find(|spec| spec.answers_to(name)))
+    }
+
     /// Whether `name` is this tool's, whatever its case and separators: `get_weather` is `GetWeather`.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         crate::text::letters(&self.name) == crate::text::letters(name)

@@ -46,6 +46,11 @@ pub fn guessed(bytes: &[u8]) -> Option<&'static str> {
     Some(encoding_of(bytes)).filter(|encoding| encoding.output_encoding() != UTF_8).map(Encoding::name)
 }
 
+/// The kind of UTF-16 that `bytes` start in, if any.
+pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    Some(encoding_of(&bytes[..bytes.len().min(16)])).filter(|encoding| [UTF_16LE, UTF_16BE].contains(encoding))
+}
+
 /// The encoding of bytes that declare none: by their BOM, else UTF-8 if they are that, else a guess.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {

@@ -2,7 +2,6 @@
 
 use super::{Agent, History};
 use crate::event::Report;
-use crate::message::Kind;
 use crate::protocol::{self, Decision, Turn};
 use crate::{Call, Message, Mode, Reply, Role};
 
@@ -54,7 +53,7 @@ impl Agent {
                             Turn { thought: std::mem::take(&mut thought), decision: Decision::Act(vec![call.clone()]) };
                         let text = result.content.strip_prefix("Observation: ").unwrap_or(&result.content);
                         translated.push(self.protocol().write(&turn, &self.setup));
-                        translated.push(self.protocol().observation(&call, text).of_kind(Kind::Observation));
+                        translated.push(self.protocol().observation(&call, text));
                     }
                 }
                 turn => translated.push(self.protocol().write(&turn, &self.setup)),

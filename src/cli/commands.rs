@@ -6,7 +6,6 @@ use super::args::Provider;
 use super::session::{Session, Work};
 use super::terminal::{self, DIM, PLAIN};
 use super::{Failure, connect};
-use crate::model::Ollama;
 use crate::run::{self, Store};
 use crate::{Event, Mode, text};
 
@@ -71,8 +70,7 @@ fn help() -> String {
 
 /// The models that Ollama has. Other services are not asked.
 pub fn installed(session: &Session) -> Option<Vec<String>> {
-    let options = connect::options(&session.settings).ok().filter(|_| session.settings.provider == Provider::Ollama)?;
-    Ollama::new("", options).ok()?.installed(&session.settings.cancel).ok()
+    (session.settings.provider == Provider::Ollama).then(|| connect::installed(&session.settings).ok())?
 }
 
 fn model(session: &mut Session, name: &str) -> Result<String, Failure> {
@@ -81,7 +79,7 @@ fn model(session: &mut Session, name: &str) -> Result<String, Failure> {
         let others = installed.map(|names| format!(" Installed: {}.", names.join(", "))).unwrap_or_default();
         return Ok(format!("The model is {}.{others}", session.model.name()));
     }
-    if installed.is_some_and(|names| !names.iter().any(|known| known == name || *known == format!("{name}:latest"))) {
+    if installed.is_some_and(|names| !connect::is_among(name, &names)) {
         return Err(format!("{name} is not installed. Get it with: ollama pull {name}").into());
     }
     session.switch(connect::named(&session.settings, Some(name))?, session.mode);

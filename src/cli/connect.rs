@@ -13,7 +13,7 @@ use crate::{http, text};
 
 const PREFERRED: &str = "gemma4:26b";
 const SMALL: &str = "qwen3.5:4b";
-/// The default model of each hosted service, by the end of its host name.
+/// The default model of each hosted service, by its domain.
 const HOSTED: &[(&str, &str)] = &[
     ("openai.com", "gpt-5.6-luna"),
     ("deepseek.com", "deepseek-flash"),
@@ -43,13 +43,13 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
         Provider::Ollama => {
             let name = name.map_or_else(|| choose(settings, &options), Ok)?;
             let model = Ollama::new(&name, options).map_err(usage)?;
+            // Asked for here, where Ctrl-C can end the wait.
             model.details(&settings.cancel);
             Arc::new(model)
         }
         Provider::Openai => {
-            let host = options.base_url.as_deref().and_then(|url| http::parse_base(url).ok());
-            let host = host.as_ref().and_then(|url| url.host_str()).unwrap_or_default();
-            let usual = HOSTED.iter().find(|(domain, _)| host.ends_with(domain)).unwrap_or(&HOSTED[0]).1;
+            let base = http::parse_base(options.base_url.as_deref().unwrap_or(openai::BASE_URL))?;
+            let usual = HOSTED.iter().find(|(domain, _)| http::is_at(&base, domain)).unwrap_or(&HOSTED[0]).1;
             Arc::new(OpenAi::new(name.as_deref().unwrap_or(usual), options).map_err(usage)?)
         }
         Provider::Anthropic => Arc::new(Anthropic::new(name.as_deref().unwrap_or(CLAUDE), options).map_err(usage)?),
@@ -105,6 +105,16 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
         timeout: flags.timeout,
         tap: None,
     })
+}
+
+/// The names of the models that Ollama has.
+pub fn installed(settings: &Settings) -> Result<Vec<String>, Failure> {
+    Ok(Ollama::new("", options(settings)?)?.installed(&settings.cancel)?)
+}
+
+/// Whether `name` is one of `installed`. To Ollama, a name with no tag means `:latest`.
+pub fn is_among(name: &str, installed: &[String]) -> bool {
+    installed.iter().any(|known| known == name || known.strip_suffix(":latest") == Some(name))
 }
 
 /// The installed model to use when none is named.

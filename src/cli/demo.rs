@@ -5,7 +5,6 @@ use super::output::Output;
 use super::session::Session;
 use super::settings::Settings;
 use super::{Failure, connect, env, replay, terminal};
-use crate::model::Ollama;
 use crate::tools::web::Live;
 use crate::{Event, run};
 
@@ -52,7 +51,7 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
 /// A named model is not looked for, so the server has to be asked.
 fn server_answers(settings: &Settings) -> Result<(), Failure> {
     if settings.provider == Provider::Ollama {
-        Ollama::new("", connect::options(settings)?)?.installed(&settings.cancel)?;
+        connect::installed(settings)?;
     }
     Ok(())
 }
@@ -63,7 +62,7 @@ fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failu
     let mut output = Output::new(settings, &runs[0].header)?;
     for run in runs {
         terminal::show(terminal::PLAIN, "\n");
-        replay::show(run, &mut output, settings)?;
+        replay::show(run, false, &mut output, settings)?;
         // Each recording starts from an empty history, and so must its part of a new run file.
         output.event(&Event::Rewrite { start: 0, end: run.history().messages.len(), with: Vec::new() });
     }

@@ -6,7 +6,6 @@ use super::args::Provider;
 use super::session::{Session, Work};
 use super::settings::Settings;
 use super::{Failure, connect, recall, replay, terminal};
-use crate::model::Ollama;
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, Guard, text};
 
@@ -99,10 +98,9 @@ fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure>
 }
 
 fn is_installed(settings: &Settings, model: &str) -> Result<bool, Failure> {
-    let installed = Ollama::new(model, connect::options(settings)?)?.installed(&settings.cancel);
-    let installed = installed.map_err(|error| match error.into() {
+    let installed = connect::installed(settings).map_err(|failure| match failure {
         Failure::Service(why) => Failure::Service(format!("{why}\nWith no model, play it yourself: --provider human")),
         other => other,
     })?;
-    Ok(installed.iter().any(|name| name == model || name.strip_suffix(":latest") == Some(model)))
+    Ok(connect::is_among(model, &installed))
 }

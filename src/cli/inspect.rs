@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::permission::Asker;
 use super::settings::Settings;
-use super::{Failure, code, input, terminal};
+use super::{Failure, code, pipe, terminal};
 use crate::protocol::{Decision, react};
 use crate::tools::{self, Args, Context, Toolbox};
 use crate::{Guard, Reply, Spec, run, text};
@@ -23,7 +23,7 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
     let input = match input {
         Some(input) => input,
         None if std::io::stdin().is_terminal() => String::new(),
-        None => input::all(&settings.cancel)?,
+        None => pipe::all(&settings.cancel)?,
     };
     let question = settings.flags.prompt.as_deref().unwrap_or_default();
     let context = &mut Context { question, cancel: &settings.cancel, room: 1000, report: &mut |_| {} };
@@ -38,7 +38,7 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
 pub fn parse(settings: &Settings, more_tools: &[String]) -> Result<(), Failure> {
     let known = tools::standard().into_iter().map(|tool| tool.spec());
     let specs: Vec<_> = known.chain(more_tools.iter().map(|name| Spec::new(name, ""))).collect();
-    let reply = Reply::new(input::all(&settings.cancel)?);
+    let reply = Reply::new(pipe::all(&settings.cancel)?);
     let result = match react::parse(&reply, &specs, settings.guards().on(Guard::Tolerance)).decision {
         Decision::Act(calls) => json!({"type": "action", "tool": calls[0].tool, "input": calls[0].input}),
         Decision::Finish(answer) => json!({"type": "finish", "answer": answer}),

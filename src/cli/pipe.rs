@@ -1,13 +1,17 @@
-//! Piped standard input, a piece at a time, so that another program can answer as the run goes.
+//! Piped standard input: whole, or a line at a time, so that another program can answer as the run goes.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::Failure;
-use super::input::LARGEST;
+use super::{Failure, terminal};
 use crate::cancel::Nothing;
 use crate::{Cancel, text};
+
+/// Far more than fits in a model's window.
+const LARGEST: usize = 4 << 20;
+const NOT_TEXT: &str = "Standard input is not text. Pipe in text, such as UTF-8.";
 
 /// A process has one standard input, however many models `eval` makes.
 static STDIN: LazyLock<Mutex<Pipe>> = LazyLock::new(|| Mutex::new(Pipe::open()));
@@ -20,13 +24,31 @@ struct Pipe {
     lines_given: usize,
 }
 
+/// All of it, once it has ended.
+pub fn all(cancel: &Cancel) -> Result<String, Failure> {
+    let mut pipe = STDIN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut hint_at = Some(Instant::now() + Duration::from_secs(2));
+    while !pipe.ended {
+        pipe.wait(cancel, hint_at)?;
+        if hint_at.take_if(|at| *at <= Instant::now()).is_some() {
+            terminal::line(
+                terminal::DIM,
+                "Waiting for standard input to end (Ctrl-D). If there is none, add </dev/null.",
+            );
+        }
+    }
+    let text = text::decode(&pipe.bytes).ok_or(NOT_TEXT.to_string())?;
+    terminal::notice_guess("Standard input", &pipe.bytes);
+    Ok(text)
+}
+
 /// The next line, without its end. `None` is the end of the input.
 pub fn line(cancel: &Cancel) -> Result<Option<String>, Failure> {
     let mut pipe = STDIN.lock().unwrap_or_else(PoisonError::into_inner);
     loop {
         // Until the end, text that does not decode may only be waiting for the rest of a character.
         let text = match text::decode(&pipe.bytes) {
-            None if pipe.ended => return Err("Standard input is not text. Pipe in UTF-8.".to_string().into()),
+            None if pipe.ended => return Err(NOT_TEXT.to_string().into()),
             text => text.unwrap_or_default(),
         };
         match text.split_inclusive('\n').nth(pipe.lines_given) {
@@ -35,7 +57,7 @@ pub fn line(cancel: &Cancel) -> Result<Option<String>, Failure> {
                 return Ok(Some(line.trim_end_matches('\n').into()));
             }
             None if pipe.ended => return Ok(None),
-            _ => pipe.wait(cancel)?,
+            _ => pipe.wait(cancel, None)?,
         }
     }
 }
@@ -56,16 +78,19 @@ impl Pipe {
         Self { chunks, bytes: Vec::new(), ended: false, lines_given: 0 }
     }
 
-    fn wait(&mut self, cancel: &Cancel) -> Result<(), Failure> {
-        match cancel.receive(&self.chunks, None) {
-            Err(Nothing::Ended) => self.ended = true,
-            Err(_) => return Err(Failure::Interrupted),
-            Ok(_) if self.bytes.len() > LARGEST => {
-                return Err("Standard input is larger than 4 MB. Pipe in less.".to_string().into());
+    /// Waits for more bytes, for the end, or until the `deadline`.
+    fn wait(&mut self, cancel: &Cancel, deadline: Option<Instant>) -> Result<(), Failure> {
+        match cancel.receive(&self.chunks, deadline) {
+            Ok(Ok(chunk)) => self.bytes.extend(chunk),
+            Ok(Err(error)) => {
+                return Err(format!("Cannot read standard input: {error}. Check what is piped in.").into());
             }
-            Ok(chunk) => self.bytes.extend(
-                chunk.map_err(|error| format!("Cannot read standard input: {error}. Check what is piped in."))?,
-            ),
+            Err(Nothing::Cancelled) => return Err(Failure::Interrupted),
+            Err(Nothing::Ended) => self.ended = true,
+            Err(Nothing::Late) => {}
+        }
+        if self.bytes.len() > LARGEST {
+            return Err("Standard input is larger than 4 MB. Pipe in only the part that matters.".to_string().into());
         }
         Ok(())
     }

@@ -25,14 +25,11 @@ pub fn run(args: &Replay, settings: &Settings) -> Result<(), Failure> {
         let place = Place { question: args.question, step, result: args.result.unwrap_or(1) };
         return fork::run(&run, &place, text, args.step, settings);
     }
-    whole(&run, args.step, &mut Output::new(settings, &run.header)?, settings)
+    show(&run, args.step, &mut Output::new(settings, &run.header)?, settings)
 }
 
-pub fn show(run: &Run, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
-    whole(run, false, output, settings)
-}
-
-fn whole(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
+/// Shows all of `run`.
+pub fn show(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
     if play(run, &run.entries, stepping, output, settings)? && run.torn {
         terminal::notice("The file ends in the middle of a line: the run was stopped there.");
     }

@@ -69,8 +69,7 @@ impl Hosted {
         loop {
             let body = self.accepted(make_body());
             let mut draft = Draft::new(on_chunk);
-            match self.service.stream((path, &body), Framing::Events(String::new()), &mut draft, &request.cancel, take)
-            {
+            match self.service.stream(path, &body, Framing::Events(String::new()), &mut draft, &request.cancel, take) {
                 Err(error) if draft.size() == 0 && self.learn(&error, &body) => {}
                 result => {
                     let reply = result.map(|()| draft.finish())?;

@@ -31,9 +31,7 @@ pub fn open(path: &Path) -> Result<Run, String> {
 
 pub fn parse(bytes: &[u8]) -> Result<Run, String> {
     // A shell may have saved it as UTF-16. Nothing else is guessed at: a stray byte is damage.
-    let wide =
-        [encoding_rs::UTF_16LE, encoding_rs::UTF_16BE].contains(&text::encoding_of(&bytes[..bytes.len().min(16)]));
-    let decoded = wide.then(|| text::decode(bytes)).flatten();
+    let decoded = text::utf16(bytes).and_then(|_| text::decode(bytes));
     let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));

@@ -83,7 +83,7 @@ impl Model for Ollama {
 
     fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
         let (body, mut draft) = (self.body(request), Draft::new(on_chunk));
-        self.service.stream(("/api/chat", &body), Framing::Lines, &mut draft, &request.cancel, &mut take)?;
+        self.service.stream("/api/chat", &body, Framing::Lines, &mut draft, &request.cancel, &mut take)?;
         self.known.settle();
         let reply = draft.finish();
         if !reply.thinking.text.trim().is_empty() && !self.thinks() {

@@ -94,8 +94,8 @@ impl Ollama {
             progress(line["status"].as_str().unwrap_or_default(), bytes("completed"), bytes("total"));
             line["status"] == "success"
         };
-        let request = ("/api/pull", &json!({"model": self.model}));
-        self.service.stream(request, Framing::Lines, &mut Draft::new(&mut |_| Flow::More), cancel, &mut take)
+        let body = json!({"model": self.model});
+        self.service.stream("/api/pull", &body, Framing::Lines, &mut Draft::new(&mut |_| Flow::More), cancel, &mut take)
     }
 }
 

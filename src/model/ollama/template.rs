@@ -21,7 +21,7 @@ impl Ollama {
             true
         };
         let mut listen = |_: crate::model::Chunk| Flow::More;
-        self.service.stream(("/api/chat", &body), Framing::Lines, &mut Draft::new(&mut listen), cancel, &mut take)?;
+        self.service.stream("/api/chat", &body, Framing::Lines, &mut Draft::new(&mut listen), cancel, &mut take)?;
         Ok(text)
     }
 }

@@ -34,13 +34,7 @@ pub struct Service {
 
 impl Service {
     /// Sends `body` to `path`, or a GET if there is none. Any status but success is an error.
-    pub fn send(
-        &self,
-        path: &str,
-        body: Option<&Value>,
-        wait: Duration,
-        cancel: &Cancel,
-    ) -> Result<http::Response, Error> {
+    fn send(&self, path: &str, body: Option<&Value>, wait: Duration, cancel: &Cancel) -> Result<http::Response, Error> {
         let url = http::join(&self.base, path);
         let mut request = match body {
             Some(body) => http::Request::post(url, "application/json", body.to_string()),
@@ -68,7 +62,8 @@ impl Service {
     /// Posts `body` and hands each message of the stream to `take`, which says if it was the last.
     pub fn stream(
         &self,
-        (path, body): (&str, &Value),
+        path: &str,
+        body: &Value,
         mut framing: Framing,
         draft: &mut Draft,
         cancel: &Cancel,

@@ -10,7 +10,7 @@ pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
     let found = match reply.calls.first() {
         // Some servers turn a model's text into a native call, although none was asked for.
         Some(call) if tolerate && !reply.cut_off && tolerant::find_action(&text, specs).is_err() => {
-            let input = tolerant::json_input(&call.input, specs.iter().find(|spec| spec.answers_to(&call.tool)));
+            let input = tolerant::json_input(&call.input, Spec::named(&call.tool, specs));
             Ok(Action { start: text.len(), end: Some(text.len()), name: call.tool.clone(), input })
         }
         _ if text.trim().is_empty() => Err(Problem::Empty),
@@ -35,8 +35,7 @@ fn decide(action: Action, specs: &[Spec]) -> Result<Decision, Problem> {
         let empty = action.input.trim().is_empty();
         return if empty { Err(Problem::NoInput(action.name)) } else { Ok(Decision::Finish(action.input)) };
     }
-    let exact = specs.iter().find(|spec| spec.name == action.name);
-    match exact.or_else(|| specs.iter().find(|spec| spec.answers_to(&action.name))) {
+    match Spec::named(&action.name, specs) {
         Some(spec) => Ok(Decision::Act(vec![Call::new(&spec.name, action.input)])),
         None => Err(Problem::UnknownTool(tools::unknown(&action.name, specs))),
     }

@@ -191,6 +191,5 @@ fn spec_of(name: &str, specs: &[Spec]) -> Option<Spec> {
     // OpenAI's models put a namespace first: `functions.Search`.
     let name = name.trim_end_matches('.').rsplit('.').next().unwrap_or(name);
     let finishes = ["finish", "finalanswer", "最终答案", "完成", "结束"].contains(&&*text::letters(name));
-    let known = specs.iter().find(|spec| spec.name == name).or_else(|| specs.iter().find(|spec| spec.answers_to(name)));
-    known.cloned().or_else(|| finishes.then(finish))
+    Spec::named(name, specs).cloned().or_else(|| finishes.then(finish))
 }

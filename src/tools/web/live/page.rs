@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Instant;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use url::Url;
 
 use super::failure::Failure;
@@ -105,8 +105,7 @@ fn read(url: &Url, body: &[u8], kind: &str, content_type: &str) -> Result<Found,
 /// By the BOM, else the header, else the markup's own word, else a guess.
 fn decode(body: &[u8], content_type: &str, is_markup: bool) -> String {
     // Zeros between the letters are UTF-16, and would fit a claim of UTF-8 too.
-    let wide = text::encoding_of(&body[..body.len().min(16)]);
-    if [UTF_16LE, UTF_16BE].contains(&wide) {
+    if let Some(wide) = text::utf16(body) {
         return wide.decode(body).0.into_owned();
     }
     let head = String::from_utf8_lossy(&body[..body.len().min(HEAD_BYTES)]).to_lowercase();
