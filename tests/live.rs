@@ -5,27 +5,19 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-/// The events of one question that no model can answer by itself.
-fn round_trip(provider: &str, path: &str, mode: &str) {
-    let host = std::env::var("OLLAMA_HOST").unwrap_or("127.0.0.1:11434".into());
-    let base = if host.contains("://") { host } else { format!("http://{host}") };
+/// Asks one question that no model can answer by itself, and gives the name of the model that answered.
+fn round_trip(mode: &str, arguments: &[&str]) -> String {
     let home = tempfile::tempdir().unwrap();
-    let run = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_thinkloop"));
-        command.args(arguments).args(["--json", "--offline", "--temperature", "0"]).current_dir(&home);
-        let output =
-            command.env("THINKLOOP_HOME", home.path()).stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap();
-        String::from_utf8(output.stdout)
-            .unwrap()
-            .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect::<Vec<Value>>()
-    };
-    // The other providers have no list of models to choose from, so Ollama's choice is read from a header.
-    let header = run(&["--timeout", "2", "--max-steps", "1", "--without", "examples,tools", "Hi"]).remove(0);
-    let (model, url) = (header["model"].as_str().unwrap(), format!("{base}{path}"));
-    let events =
-        run(&["--provider", provider, "--base-url", &url, "-m", model, "--mode", mode, "What is 7919 times 613?"]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_thinkloop"));
+    command.args(arguments).args(["--mode", mode, "--json", "--offline", "--temperature", "0"]);
+    // On a CPU, Ollama's other two endpoints have this window. Asking for another would reload the model.
+    command
+        .args(["--context", "4096", "What is 7919 times 613?"])
+        .current_dir(&home)
+        .env("THINKLOOP_HOME", home.path());
+    let output =
+        String::from_utf8(command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap().stdout).unwrap();
+    let events: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
 
     let of = |kind: &'static str| events.iter().filter(move |event| event["type"] == kind);
     assert!(of("thought").count() > 1, "the reply came in pieces");
@@ -36,20 +28,27 @@ fn round_trip(provider: &str, path: &str, mode: &str) {
     let end = of("end").next().unwrap();
     assert!(end["outcome"]["text"].as_str().unwrap().replace(',', "").contains("4854347"), "{end}");
     assert!(end["usage"]["prompt"].as_u64().unwrap() > 0);
+    events[0]["model"].as_str().unwrap().into()
+}
+
+/// The three wires carry the same prompt, so only the first waits for the model to read it.
+fn on_every_wire(mode: &str) {
+    let host = std::env::var("OLLAMA_HOST").unwrap_or("127.0.0.1:11434".into());
+    let base = if host.contains("://") { host } else { format!("http://{host}") };
+    // Only Ollama's own endpoint has a list of models to choose from.
+    let model = round_trip(mode, &["--provider", "ollama"]);
+    round_trip(mode, &["--provider", "openai", "--base-url", &format!("{base}/v1"), "-m", &model]);
+    round_trip(mode, &["--provider", "anthropic", "--base-url", &base, "-m", &model]);
 }
 
 #[test]
 #[ignore = "needs Ollama and a model"]
 fn react_on_every_wire() {
-    round_trip("ollama", "", "react");
-    round_trip("openai", "/v1", "react");
-    round_trip("anthropic", "", "react");
+    on_every_wire("react");
 }
 
 #[test]
 #[ignore = "needs Ollama and a model"]
 fn calls_on_every_wire() {
-    round_trip("ollama", "", "calls");
-    round_trip("openai", "/v1", "calls");
-    round_trip("anthropic", "", "calls");
+    on_every_wire("calls");
 }
