@@ -102,6 +102,13 @@ fn a_hosted_service_is_checked_with_its_key() {
 }
 
 #[test]
+fn a_human_needs_no_server_and_is_asked_nothing() {
+    let ran = User::alone().run(&["doctor", "--provider", "human"]);
+    has(line(ran.failed(0, "Ready."), "-    server"), "None is needed.");
+    lacks(&ran.trace, "You are the model");
+}
+
+#[test]
 fn every_shell_gets_its_completions() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let ran = User::alone().run(&["completions", shell]);
