@@ -80,7 +80,7 @@ fn plan(args: &Eval, settings: &mut Settings) -> Result<Plan, String> {
     let world = match eval::WORLDS.iter().find(|(bundled, _)| *bundled == name) {
         Some((_, json)) => json.to_string(),
         None => {
-            read(name.as_ref()).map_err(|problem| problem + " The bundled worlds are practice, tune and confirm.")?
+            read(name.as_ref()).map_err(|problem| problem + " The bundled worlds are practice, reworded, tune and confirm.")?
         }
     };
     settings.flags.offline = true;

@@ -10,8 +10,9 @@ pub use report::{Attempt, Combination, Report};
 pub use task::{Task, parse_tasks, world_tasks};
 
 /// The bundled worlds: each has pages, cities, and tasks that they answer.
-pub const WORLDS: [(&str, &str); 3] = [
+pub const WORLDS: [(&str, &str); 4] = [
     ("practice", include_str!("../../data/worlds/practice.json")),
+    ("reworded", include_str!("../../data/worlds/reworded.json")),
     ("tune", include_str!("../../data/worlds/tune.json")),
     ("confirm", include_str!("../../data/worlds/confirm.json")),
 ];
