@@ -79,9 +79,8 @@ fn plan(args: &Eval, settings: &mut Settings) -> Result<Plan, String> {
     };
     let world = match eval::WORLDS.iter().find(|(bundled, _)| *bundled == name) {
         Some((_, json)) => json.to_string(),
-        None => {
-            read(name.as_ref()).map_err(|problem| problem + " The bundled worlds are practice, reworded, tune and confirm.")?
-        }
+        None => read(name.as_ref())
+            .map_err(|problem| problem + " The bundled worlds are practice, reworded, tune and confirm.")?,
     };
     settings.flags.offline = true;
     let web = Arc::new(World::parse(&world).map_err(|problem| in_file(name.as_ref(), problem))?);

@@ -40,19 +40,28 @@ impl Live {
         Request { proxy: self.sources.proxies.for_url(&url), ..Request::get(url) }.header("user-agent", &agent)
     }
 
-    /// The answer of a service that the user configured. A `form` makes the request a POST.
-    pub(super) fn ask(&self, url: Url, form: Option<String>, cancel: &Cancel) -> Result<String, Failure> {
+    /// The status and body with which a service that the user configured answers. A `form` makes it a POST.
+    pub(super) fn exchange(&self, url: Url, form: Option<String>, cancel: &Cancel) -> Result<(u16, String), Failure> {
         let deadline = http::after(SERVICE_TIME);
         let fetched = self.follow(url.clone(), form, Some(&url), deadline, cancel)?;
-        match fetched.response.status {
-            200 => {}
-            // DuckDuckGo sends its challenge as 202.
-            202 | 401 | 403 | 418 => return Err(Failure::Blocked),
-            status => return Err(Failure::Status(status)),
+        let status = fetched.response.status;
+        // DuckDuckGo sends its challenge as 202.
+        if matches!(status, 202 | 401 | 403 | 418) {
+            return Err(Failure::Blocked);
         }
-        let body =
-            fetched.response.read_up_to(MOST_BYTES, deadline).map_err(|error| Failure::from_http(error, &url))?;
-        Ok(String::from_utf8_lossy(&body).into_owned())
+        let body = fetched.response.read_up_to(MOST_BYTES, deadline).map_err(|error| match status {
+            200 => Failure::from_http(error, &url),
+            _ => Failure::Status(status),
+        })?;
+        Ok((status, String::from_utf8_lossy(&body).into_owned()))
+    }
+
+    /// The same, where any status but 200 is a failure.
+    pub(super) fn ask(&self, url: Url, form: Option<String>, cancel: &Cancel) -> Result<String, Failure> {
+        match self.exchange(url, form, cancel)? {
+            (200, body) => Ok(body),
+            (status, _) => Err(Failure::Status(status)),
+        }
     }
 
     pub(super) fn ask_json(&self, url: Url, cancel: &Cancel) -> Result<Value, Failure> {

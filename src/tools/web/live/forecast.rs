@@ -24,8 +24,8 @@ impl Live {
         }
         if let Some(base) = self.sources.wttr.as_ref().filter(|_| !cancel.is_cancelled()) {
             match self.resting.attempt("wttr.in", || self.wttr(base, city, cancel)) {
-                Ok(weather) => return Ok(weather),
-                Err(Failure::Status(404)) => is_unknown = true,
+                Ok(Some(weather)) => return Ok(weather),
+                Ok(None) => is_unknown = true,
                 Err(failure) => failures.push(("wttr.in", failure)),
             }
         }
@@ -68,11 +68,17 @@ impl Live {
         })
     }
 
-    pub(super) fn wttr(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Weather, Failure> {
+    /// `None` means that it knows no such place.
+    pub(super) fn wttr(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Option<Weather>, Failure> {
         let mut url = endpoint(base, "", &[("format", "j1")]);
         url.path_segments_mut().map_err(|()| Failure::Unrecognised)?.pop_if_empty().push(city);
-        // It may answer an unknown place with a plain notice, which is no reason to rest it.
-        let answer: Value = serde_json::from_str(&self.ask(url, None, cancel)?).map_err(|_| Failure::NoReport)?;
+        let answer: Value = match self.exchange(url, None, cancel)? {
+            // It may send a plain notice, which is no reason to rest it.
+            (200, body) => serde_json::from_str(&body).map_err(|_| Failure::NoReport)?,
+            // Every failure is a 500, so only the text tells a misspelt name from an outage.
+            (status, body) if status == 404 || body.starts_with("location not found") => return Ok(None),
+            (status, _) => return Err(Failure::Status(status)),
+        };
         let (now, area) = (&answer["current_condition"][0], &answer["nearest_area"][0]);
         let names: Vec<_> = ["areaName", "country"].iter().filter_map(|key| words(&area[key][0]["value"])).collect();
         let day = |at: usize| {
@@ -89,6 +95,7 @@ impl Live {
             days: (0..3).map_while(day).collect(),
             credit: Some("wttr.in"),
         })
+        .map(Some)
     }
 }
 

@@ -53,7 +53,7 @@ impl Live {
             Box::new(|base| Ok(self.locate(base, "Paris", cancel)?.is_some())),
         ));
         asks.push(("Weather", weather.as_ref(), Box::new(|base| self.open_meteo(base, paris, cancel).map(|_| true))));
-        asks.push(("wttr", wttr.as_ref(), Box::new(|base| self.wttr(base, "Paris", cancel).map(|_| true))));
+        asks.push(("wttr", wttr.as_ref(), Box::new(|base| Ok(self.wttr(base, "Paris", cancel)?.is_some()))));
 
         let mut probes: Vec<Probe> = std::thread::scope(|scope| {
             let start = |(name, base, ask): (_, Option<&Url>, _)| {

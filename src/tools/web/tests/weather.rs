@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use super::server::{json, parameter, status};
+use super::server::{Answer, json, parameter, status};
 use super::*;
 
 fn place(name: &str, admin1: &str, country: &str, population: u32) -> Value {
@@ -79,4 +79,18 @@ fn wttr_stands_in_for_open_meteo() {
     Source: wttr.in
     ");
     assert_snapshot!(kit.run("GetWeather", "Oslo"), @"Passing: There is no weather report: Open-Meteo answered with HTTP 503; wttr.in answered with HTTP 503. Use Search, or say that you could not get it.");
+}
+
+#[test]
+fn wttr_tells_an_unknown_place_from_an_outage_only_by_its_text() {
+    let server = Server::new(|url| match url.path() {
+        "/Osol" => Answer::raw(500, "location not found: no results\n"),
+        "/Olso" => status(404),
+        _ => Answer::raw(500, "weather data source not available\n"),
+    });
+    let kit = Kit::new(Live::new(Sources { wttr: server.base(""), ..no_sources() }));
+    for city in ["Osol", "Olso"] {
+        assert!(kit.run("GetWeather", city).starts_with("Error: No place called"), "{city}");
+    }
+    assert!(kit.run("GetWeather", "Oslo").starts_with("Passing: There is no weather report"));
 }
