@@ -10,11 +10,7 @@ fn round_trip(mode: &str, arguments: &[&str]) -> String {
     let home = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_thinkloop"));
     command.args(arguments).args(["--mode", mode, "--json", "--offline", "--temperature", "0"]);
-    // On a CPU, Ollama's other two endpoints have this window. Asking for another would reload the model.
-    command
-        .args(["--context", "4096", "What is 7919 times 613?"])
-        .current_dir(&home)
-        .env("THINKLOOP_HOME", home.path());
+    command.arg("What is 7919 times 613?").current_dir(&home).env("THINKLOOP_HOME", home.path());
     let output =
         String::from_utf8(command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap().stdout).unwrap();
     let events: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -31,7 +27,7 @@ fn round_trip(mode: &str, arguments: &[&str]) -> String {
     events[0]["model"].as_str().unwrap().into()
 }
 
-/// The three wires carry the same prompt, so only the first waits for the model to read it.
+/// Nothing else is sent in between: another prompt would evict Ollama's prefix cache, which on a CPU costs minutes.
 fn on_every_wire(mode: &str) {
     let host = std::env::var("OLLAMA_HOST").unwrap_or("127.0.0.1:11434".into());
     let base = if host.contains("://") { host } else { format!("http://{host}") };
