@@ -134,9 +134,5 @@ fn first_question(run: &run::Run) -> String {
         .entries
         .iter()
         .find_map(|entry| if let Event::Question { text } = &entry.event { Some(&**text) } else { None });
-    format!(
-        "{}  {}",
-        run.header.date.get(..10).unwrap_or_default(),
-        text::shorten(&text::one_line(first.unwrap_or_default()), 15)
-    )
+    format!("{}  {}", run.header.day(), text::shorten(&text::one_line(first.unwrap_or_default()), 15))
 }

@@ -18,7 +18,8 @@ pub fn question(settings: &Settings, words: &[String]) -> Result<Option<String>,
     }
     // When the user plays the model, the pipe holds the replies.
     if !at_terminal && settings.provider != Provider::Human {
-        parts.push(pipe::all(&settings.cancel)?);
+        // Another program's output may come in colour, which a model would read as noise.
+        parts.push(anstream::adapter::strip_str(&pipe::all(&settings.cancel)?).to_string());
     }
     let parts: Vec<_> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
     if parts.is_empty() {

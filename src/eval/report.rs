@@ -56,7 +56,7 @@ impl Attempt {
             }
         }
         // "Today" is the day of the run, also when an evaluation is resumed later.
-        let today = run.header.date.get(..10).and_then(|date| date.parse().ok()).unwrap_or_default();
+        let today = run.header.day().parse().unwrap_or_default();
         attempt.right = attempt.answer.as_ref().is_some_and(|answer| score::is_right(answer, &task.accept, today));
         attempt
     }

@@ -11,8 +11,11 @@ pub struct Task {
     pub accept: Vec<String>,
 }
 
-/// A task file: one JSON object on each line.
+/// A task file: one JSON object on each line, or one JSON list of them.
 pub fn parse_tasks(text: &str) -> Result<Vec<Task>, String> {
+    if text.trim_start().starts_with('[') {
+        return listed(&whole(text)?);
+    }
     let read = |line: &str| {
         task(&serde_json::from_str(line).map_err(|error| format!("it is not JSON (see column {})", error.column()))?)
     };
@@ -22,8 +25,15 @@ pub fn parse_tasks(text: &str) -> Result<Vec<Task>, String> {
 
 /// The `tasks` of a world file.
 pub fn world_tasks(json: &str) -> Result<Vec<Task>, String> {
-    let world: Value = serde_json::from_str(json).map_err(|error| format!("it is not JSON ({error})."))?;
-    let tasks = world["tasks"].as_array().into_iter().flatten().enumerate();
+    listed(&whole(json)?["tasks"])
+}
+
+fn whole(json: &str) -> Result<Value, String> {
+    serde_json::from_str(json).map_err(|error| format!("it is not JSON ({error})."))
+}
+
+fn listed(tasks: &Value) -> Result<Vec<Task>, String> {
+    let tasks = tasks.as_array().into_iter().flatten().enumerate();
     collect(tasks.map(|(index, value)| (format!("task {}", index + 1), task(value))))
 }
 

@@ -72,9 +72,14 @@ impl Header {
         Self { version: VERSION, date, provider: provider.into(), model: model.into(), settings, forks: Vec::new() }
     }
 
+    /// The day on which the run began, such as `2026-01-31`.
+    pub fn day(&self) -> &str {
+        self.date.get(..10).unwrap_or(&self.date)
+    }
+
     /// Where the replies came from, so that nobody takes a script or a fork for a model's own run.
     pub fn origin(&self) -> String {
-        let date = self.date.split('T').next().unwrap_or_default();
+        let date = self.day();
         let data = if self.settings.offline { ", with sample data for the web" } else { "" };
         let made = match &*self.provider {
             "scripted" => {

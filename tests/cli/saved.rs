@@ -34,7 +34,8 @@ fn a_piped_question() {
         assert!(!user.pipe(bytes, &[]).answered("ok").trace.contains("UTF-8"));
     }
     user.pipe(gbk(clean), &[]).answered("ok").traced("is not UTF-8, so it is read as GBK");
-    assert!((0..9).all(|request| server.last_said(request).starts_with(clean.trim())));
+    user.pipe(format!("\x1b[1;32m{clean}\x1b[0m"), &[]).answered("ok");
+    assert!((0..10).all(|request| server.last_said(request).starts_with(clean.trim())));
     user.pipe(b"\xff\xfe\0\0Q\0\0\0", &[]).failed(2, "is not text");
 }
 
@@ -44,13 +45,14 @@ fn a_task_file() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[北京]"));
     let user = User::of(&server);
     let joined = format!("\u{feff}{}", clean.replacen('\n', "\n\n\u{feff}", 1));
+    let list = format!("[\n  {}]\n", clean.replacen('\n', ",\n  ", 1));
     let run = |bytes| {
         user.write("tasks.jsonl", bytes);
         let ran = user.run(&["eval", "tasks.jsonl", "--fresh"]);
         has(&ran.failed(0, "中国的首都是哪里？").out, "| 1/2 ");
         ran
     };
-    spellings(clean).into_iter().chain([joined.into()]).for_each(|bytes| drop(run(bytes)));
+    spellings(clean).into_iter().chain([joined.into(), list.into()]).for_each(|bytes| drop(run(bytes)));
     run(gbk(clean)).traced("read as GBK");
 }
 
@@ -78,6 +80,8 @@ fn a_run_file() {
     for bytes in spellings(clean) {
         assert_eq!(replay(bytes).answered("42").trace, expected);
     }
+    let spaced = regex::Regex::new("([0-9])T([0-9])").unwrap().replace(clean, "$1 $2").into_owned();
+    assert_eq!(replay(spaced.into()).trace, expected);
     replay(gbk(clean)).failed(2, "UTF-8");
 }
 
