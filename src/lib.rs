@@ -49,8 +49,8 @@
 //! | `tools/mod.rs`, `tools/time/mod.rs` | what a tool is, and the simplest one |
 //! | `model/ollama/mod.rs` | one streamed HTTP request |
 //!
-//! That is a whole agent. Then the guards, a file each in `agent/`, and the same loop with function
-//! calling in `protocol/calls.rs`.
+//! That is a whole agent. Then read the guards, which `guard.rs` lists and most of which have a file in
+//! `agent/`, and the same loop with function calling in `protocol/calls.rs`.
 //!
 //! Imports run one way: `cli` → `eval`, `run` → `agent` → `protocol`, `context` → `model`, `tools` → the
 //! files beside this one and `http`. Only `cli` prints or reads the environment, and nothing is `async`.

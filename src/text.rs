@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// What stands in place of a key.
+/// What stands in place of an API key.
 pub const REDACTED: &str = "[key]";
 
 /// Reads a file of at most `limit` bytes.

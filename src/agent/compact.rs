@@ -21,7 +21,8 @@ impl Agent {
         self.meter.tokens(self.history.request().tokens())
     }
 
-    /// The tokens of the system prompt, the examples and the tools' schemas.
+    /// The tokens of the system prompt, the examples and the tools' schemas. The server's count may
+    /// correct our estimate, but upwards by no more than a quarter.
     fn fixed(&self) -> usize {
         let estimate = self.history.request().tokens() - context::tokens(&self.history.messages);
         self.meter.tokens(estimate).min(estimate + estimate / 4)
@@ -37,7 +38,7 @@ impl Agent {
         self.used().saturating_sub(self.fixed()).saturating_mul(100) / self.room().max(1)
     }
 
-    /// If the question is too long by itself, giving up the rest of the history would gain nothing.
+    /// Not if the question is too long by itself: giving up the rest of the history would gain nothing.
     fn may_compact(&self) -> bool {
         self.uses(Guard::Compaction)
             && self.fixed() + context::tokens(Parts::of(&self.history.messages).task) < self.window()

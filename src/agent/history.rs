@@ -5,6 +5,7 @@ use crate::message::Kind;
 use crate::model::Request;
 use crate::{Event, Message, Mode, Role};
 
+/// What the model is sent: the prompt, then every message so far.
 #[derive(Debug, Clone, Default)]
 pub struct History {
     /// The latest [`Event::Prompt`].

@@ -8,14 +8,18 @@ use crate::model::retry::Listener;
 use crate::model::{Chunk, Error, Flow};
 use crate::protocol::{Decision, Protocol, Turn};
 
+/// Turns the pieces of one reply into events.
 pub struct Stream<'a> {
     /// With none, the reply is not shown at all.
     protocol: Option<&'static dyn Protocol>,
     close_early: bool,
     on_event: Report<'a>,
     content: String,
+    /// The thought, as far as it has been reported.
     shown: String,
+    /// Whether any of a reasoning model's thinking has been reported.
     has_thought_aloud: bool,
+    /// The length of `content` at the last preview.
     looked_at: usize,
     flow: Flow,
 }

@@ -24,6 +24,7 @@ impl Agent {
     /// The model's next turn, and the message that would stand for it in the history.
     pub(super) fn consult(&mut self, on_event: Report) -> Result<(Turn, Message), Error> {
         self.fit(on_event)?;
+        // The loop goes round again only if the server finds the request too long.
         let (request, mut reply, stream) = loop {
             let request =
                 Request { cancel: self.cancel.clone(), max_tokens: self.reply_cap(), ..self.history.request() };

@@ -25,6 +25,7 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
         None if std::io::stdin().is_terminal() => String::new(),
         None => pipe::all(&settings.cancel)?,
     };
+    // Search and ReadWeb choose their passages by the question, which `-p` can give.
     let question = settings.flags.prompt.as_deref().unwrap_or_default();
     let context = &mut Context { question, cancel: &settings.cancel, room: 1000, report: &mut |_| {} };
     let print = |observation: &str| terminal::print(&text::redact(observation, &settings.secrets()));

@@ -9,7 +9,7 @@ pub use summary::{summarised, summary_request};
 use crate::message::Kind;
 use crate::{Message, Role, text};
 
-/// What is left of an old tool output.
+/// The tokens that are left of an old tool output.
 const TRIMMED: usize = 60;
 
 pub fn tokens(messages: &[Message]) -> usize {

@@ -22,6 +22,7 @@ const LARGEST: usize = 4 << 20;
 /// The most bytes in the stream of one reply. Each token comes wrapped in a few hundred.
 const LARGEST_STREAM: usize = 64 << 20;
 
+/// A model server: where it is, and what to advise when it fails.
 pub struct Service {
     pub base: Url,
     pub options: Options,
@@ -77,6 +78,7 @@ impl Service {
         // Ollama holds a tool call back until it is whole, and a call may hold a whole file.
         let next_wait =
             self.options.timeout.unwrap_or(if body["tools"].is_array() { FIRST_BYTE } else { BETWEEN_CHUNKS });
+        // Pulling a model streams its progress for hours, and makes no reply.
         let is_download = body["messages"].is_null();
         loop {
             let bytes = match response.read(pace.close_at.map_or(deadline, |soon| soon.min(deadline))) {
