@@ -83,6 +83,9 @@ impl Lesson {
             replay::load(api, &arguments)?
         } else if let Some(service) = connect::find(api)? {
             note(&format!("live: {}", service.model));
+            if replay::is_scripted(&arguments) {
+                note("a small model may fail at this; `-- --replay` shows how it is meant to go");
+            }
             return Ok(Self::on(service, arguments, None));
         } else {
             replay::load(api, &arguments)?

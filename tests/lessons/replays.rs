@@ -37,6 +37,45 @@ fn another_question_is_told_what_is_recorded_and_how_to_go_live() {
     for part in ["No recording covers", "cargo lesson 03_loop \"What do 37 lamps cost?\"", "ollama pull"] {
         assert!(run.text.contains(part), "{}", run.text);
     }
+    assert!(!run.text.contains("--replay"), "{}", run.text);
+    assert!(lesson("03_loop", &["What is new?", "--replay"], "", &[]).text.contains("leave out --replay"));
+}
+
+/// A checkout that holds one recording of lesson 2, with `old` replaced by `new`.
+fn checkout_with(old: &str, new: &str) -> tempfile::TempDir {
+    let (checkout, folder) = (tempfile::tempdir().unwrap(), "lessons/02_tool/recordings");
+    let recording = read(&root().join(folder).join("multiply.jsonl"));
+    assert!(recording.contains(old), "{old}");
+    std::fs::create_dir_all(checkout.path().join(folder)).unwrap();
+    std::fs::write(checkout.path().join(folder).join("multiply.jsonl"), recording.replace(old, new)).unwrap();
+    checkout
+}
+
+#[test]
+fn a_changed_request_is_told_where_it_differs_and_how_to_undo_it() {
+    for (old, new, said) in [
+        (
+            "Result: 1266871",
+            "Result: 42",
+            "[7].content:\n  recorded: \"Result: 42\"\n  now:      \"Result: 1266871\"\n",
+        ),
+        ("Then answer", "Now answer", "recorded: …You will be given the result. Now answer the question.\"\n"),
+        ("\"think\":false,", "", "request.think:\n  recorded: nothing\n  now:      false\n"),
+        ("\"step\":2", "\"step\":9", "It ends before that."),
+    ] {
+        // This also shows that a checkout which has moved since its build uses its own recordings.
+        let checkout = checkout_with(old, new);
+        let run = lesson("02_tool", &[], "", &[("CARGO_MANIFEST_DIR", checkout.path().to_str().unwrap())]);
+        assert!(!run.ok && run.text.contains(said) && run.text.contains("git restore lessons"), "{}", run.text);
+    }
+}
+
+#[test]
+fn only_a_replay_that_cannot_notice_a_change_says_so() {
+    for name in lessons() {
+        let text = lesson(&name, &[], "", &[]).text;
+        assert_eq!(text.contains("whatever you change"), name == "09_library", "{text}");
+    }
 }
 
 #[test]
