@@ -6,7 +6,7 @@ mod course;
 mod verify;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::process::ExitCode;
 
 use attempt::Verdict;
@@ -173,13 +173,17 @@ fn introduce(exercise: &Exercise, with_task: bool) -> Result<()> {
 
 fn report(exercise: &Exercise, verdict: &Verdict) {
     let (name, number, file) = (&exercise.name, exercise.number(), exercise.shown("exercise.rs"));
+    // The compiler's paths start at exercises/. One from the current folder can be clicked.
+    let from_here = |text: &str| text.replace(&format!("{name}{MAIN_SEPARATOR}exercise.rs:"), &format!("{file}:"));
     match verdict {
         Verdict::Passed(output) => {
             say(&format!("{output}\n"));
             return say(&tr!("Compare: cargo learn solution {number}", "对照答案：cargo learn solution {number}"));
         }
-        Verdict::Failed(output) => say(output),
-        Verdict::Broken(errors) => say(&tr!("It does not compile yet.\n\n{errors}", "还没通过编译。\n\n{errors}")),
+        Verdict::Failed(output) => say(&from_here(output)),
+        Verdict::Broken(errors) => {
+            say(&from_here(&tr!("It does not compile yet.\n\n{errors}", "还没通过编译。\n\n{errors}")))
+        }
     }
     say(&tr!(
         "\nEdit {file}, then run this again.\nThe task: cargo learn {number}    A hint: cargo learn hint {number}\n\

@@ -98,7 +98,7 @@ fn a_bad_exercise_is_explained_and_spoils_no_other() {
         ("let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]) }", "in the middle of a check"),
         ("ask(server, history, question)", "in the middle of a check"),
         ("std::process::exit(0)", "in the middle of a check"),
-        ("history[7].to_string()", "A panic at 01_request/exercise.rs:"),
+        ("history[7].to_string()", "A panic at exercises/01_request/exercise.rs:"),
         ("let x = ;", "does not compile"),
     ] {
         checkout.write(FIRST, shipped.replace("todo!()", body));
