@@ -48,6 +48,8 @@ pub enum Guard {
     Thought,
     /// The model has tools (off: the answer-directly baseline)
     Tools,
+    /// A call that brings nothing is followed by a cue to try another way
+    Detour,
 }
 
 impl std::fmt::Display for Guard {

@@ -108,10 +108,11 @@ fn unknown_names(answer: &str, evidence: &str) -> Vec<String> {
     // Names are spelled otherwise in other languages, and German capitalises every noun.
     let english = answer.split(' ').any(|word| ["the", "is", "was", "of", "by", "in"].contains(&word));
     let evidence = evidence.to_lowercase() + " celsius fahrenheit";
-    let is_date = |word: &str| word.parse::<chrono::Month>().is_ok() || word.parse::<chrono::Weekday>().is_ok();
     let names = reminder::names(answer).flat_map(|name| name.split(' ')).map(String::from);
     names
-        .filter(|name| english && answer.len() < 120 && !evidence.contains(&name.to_lowercase()) && !is_date(name))
+        .filter(|name| {
+            english && answer.len() < 120 && !evidence.contains(&name.to_lowercase()) && !reminder::is_date(name)
+        })
         .collect()
 }
 

@@ -3,12 +3,11 @@
 
 use super::Agent;
 use crate::event::Report;
-
-use crate::protocol::{Decision, Turn, actions, reminder};
+use crate::protocol::{Decision, Turn, actions, detour, reminder};
 use crate::{Event, Guard, Message};
 
-/// The words that the prompt asks for when there is no answer.
-const GIVING_UP: [&str; 4] = ["could not find", "couldn't find", "找不到", "没有找到"];
+/// The words that the prompt asks for when there is no answer, as models vary them.
+const GIVING_UP: [&str; 5] = ["not find", "n't find", "unable to find", "找不到", "没有找到"];
 
 impl Agent {
     /// Sends `turn` back if it gives up while there is a lead, and says whether it did. Once for a question.
@@ -26,7 +25,7 @@ impl Agent {
         true
     }
 
-    /// A sentence that names what the first result mentions, if the model has not asked about it yet.
+    /// A sentence that names what the first hit's snippet mentions, if the model has not asked about it yet.
     pub(super) fn lead(&self) -> Option<String> {
         // A question about two things has its own next step.
         let has_one_subject = reminder::names(&self.question.text).count() < 2;
@@ -38,7 +37,8 @@ impl Agent {
 
 fn lead(messages: &[Message]) -> Option<&str> {
     let question = messages.first()?.content.to_lowercase();
-    let first = messages.iter().filter_map(reminder::result_in).find(|result| !result.contains("Error: "))?;
-    let name = reminder::names(first).find(|name| !question.contains(&name.to_lowercase()))?;
+    let first = messages.iter().filter_map(reminder::result_in).find(|result| !detour::is_dead_end(result))?;
+    let name = reminder::names(first.split(['\n', '(']).next()?)
+        .find(|name| !question.contains(&name.to_lowercase()) && !reminder::is_date(name))?;
     (!messages.iter().flat_map(actions).any(|action| action.contains(name))).then_some(name)
 }

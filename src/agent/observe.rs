@@ -59,8 +59,8 @@ impl Agent {
                 all_repeats &= was_repeat;
                 // A repeat's nudge must be the last thing that the model reads.
                 if !skipped && calls.last().is_some_and(|last| std::ptr::eq(last, job.call)) {
-                    let (so_far, cue) = (self.history.split().1, self.protocol().cue(&self.setup));
-                    text = self.setup.with_reminder(&text, &self.question.text, so_far, job.call, cue);
+                    let so_far = self.history.split().1;
+                    text = self.setup.with_reminder(&text, &self.question.text, so_far, job.call, self.protocol());
                 }
                 self.history.push(self.protocol().observation(job.call, &text), on_event);
             }

@@ -67,12 +67,11 @@ impl Agent {
     }
 
     pub(super) fn prompt(&self) -> Event {
-        let Rules { system, tools, stop } = self.protocol().rules(&self.setup);
-        let mut messages = protocol::opening(self.protocol(), &self.setup);
-        // In a small window the examples would crowd out the work.
-        if context::tokens(&messages) > self.window() / 2 {
-            messages = vec![Message::new(Role::System, system)];
-        }
+        let Rules { tools, stop, .. } = self.protocol().rules(&self.setup);
+        // In a small window the examples would crowd out the work, so the first ones go.
+        let mut openings = (0..).map(|skipped| protocol::opening(self.protocol(), &self.setup, skipped));
+        let fits = |messages: &Vec<Message>| messages.len() == 1 || context::tokens(messages) <= self.window() / 2;
+        let messages = openings.find(fits).unwrap_or_default();
         Event::Prompt { model: self.model.name().into(), mode: self.mode, messages, tools, stop }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::Agent;
-use crate::Spec;
 
 /// After this many steps in a row with nothing new, the model is sent to the wrap-up.
 const PATIENCE: usize = 3;
@@ -23,13 +22,10 @@ struct Earlier {
 impl Agent {
     /// What the model is told in place of a new result: the earlier one, and where to go from there.
     pub(super) fn nudge(&self, identity: &str) -> String {
-        let results = &self.question.repeats.results;
-        let earlier = results.get(identity).map_or("", |earlier| &earlier.text);
-        let used = |name: &&str| results.keys().any(|identity| identity.split(' ').next() == Some(name));
-        let unused = self.setup.tools.specs().iter().map(Spec::name).filter(|name| !used(name));
-        let others: String = unused.map(|name| format!("{name}, ")).collect();
+        let earlier = self.question.repeats.results.get(identity).map_or("", |earlier| &earlier.text);
         let lead = self.lead().filter(|_| self.question.repeats.steps_in_a_row == 0);
-        let next = lead.unwrap_or(format!("Take the next step: {others}another input, or the final answer."));
+        // Given a list of the other tools, a small model tries each in turn.
+        let next = lead.unwrap_or("Use another tool, or give the final answer.".into());
         format!("{earlier}\n{}", self.with_question(&format!("You already did this, so do not repeat it. {next}")))
     }
 }

@@ -20,8 +20,7 @@ impl Agent {
         let Some((repeat, before)) = steps.split_last() else { return };
         let kept = before.iter().filter(|step| actions(&step[0]) != actions(&repeat[0])).flat_map(|step| step.to_vec());
         let results = repeat[1..].iter().map(|result| Message::new(Role::User, &result.content).of_kind(result.kind));
-        let (range, with) = (earlier.len()..earlier.len() + current.len(), kept.chain(results).collect());
-        self.history.rewrite(range, with, on_event);
+        self.rewrite(earlier.iter().cloned().chain(kept).chain(results).collect(), on_event);
     }
 
     /// Answers the newest turn with `note`, in place of acting on it.

@@ -16,10 +16,10 @@ impl Agent {
         let why = if stuck { "The model keeps repeating itself" } else { "This is the last step" };
         on_event(&Event::Guard { guard: Guard::WrapUp, text: format!("{why}, so it is asked for its best answer.") });
         let request = format!(
-            "This is your last step, so use no more tools. Give your best final answer from what you know so far, or say that you \
-             could not find it: {}.\nThe question was: {}",
-            self.protocol().how_to_finish(),
+            "The question was: {}\nThis is your last step, so use no more tools. Give your best final answer in a whole \
+             sentence, from what you know so far, or say that you could not find it: {}.",
             crate::text::cut_middle(&self.question.text, 150),
+            self.protocol().how_to_finish(),
         );
         self.history.note(&request, on_event);
 

@@ -1,6 +1,6 @@
 //! Function calling: the service is given the tools' schemas, and parses the model's calls itself.
 
-use super::{Decision, Preview, Problem, Protocol, Rules, Setup, Turn, json_call, react};
+use super::{After, Decision, Preview, Problem, Protocol, Rules, Setup, Turn, json_call, react};
 use crate::message::Kind;
 use crate::tools::{Args, ToolError};
 use crate::{Call, Guard, Message, Reply, Role, Spec};
@@ -64,8 +64,12 @@ impl Protocol for Calls {
         "reply with your answer in plain text, and call no tool"
     }
 
-    fn cue(&self, _: &Setup) -> &'static str {
-        "Call the next tool, or answer."
+    fn cue(&self, _: &Setup, after: After) -> &'static str {
+        match after {
+            After::Fact | After::Sum => "Call the next tool, or answer.",
+            After::FalseStart => "That gave nothing. Call another tool.",
+            After::DeadEnd => "That gave nothing. Answer from the earlier results, or call another tool.",
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a conversation becomes a request, and a reply a decision.
 
 mod calls;
+pub mod detour;
 mod json_call;
 pub mod react;
 pub mod reminder;
@@ -27,7 +28,18 @@ pub trait Protocol: Send + Sync {
     /// Ends a sentence such as "If you know enough, …".
     fn how_to_finish(&self) -> &'static str;
     /// The reminder's last words, which say how to go on from a result.
-    fn cue(&self, setup: &Setup) -> &'static str;
+    fn cue(&self, setup: &Setup, after: After) -> &'static str;
+}
+
+/// What the newest result was.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum After {
+    Fact,
+    Sum,
+    /// The question's first call failed.
+    FalseStart,
+    /// A later call brought nothing.
+    DeadEnd,
 }
 
 pub fn of(mode: Mode) -> &'static dyn Protocol {
@@ -50,13 +62,22 @@ pub struct Setup {
 
 impl Setup {
     /// The result of `call`, with the reminder if that guard is on. `so_far` is the question's messages.
-    pub fn with_reminder(&self, result: &str, question: &str, so_far: &[Message], call: &Call, cue: &str) -> String {
+    pub fn with_reminder(
+        &self,
+        result: &str,
+        question: &str,
+        so_far: &[Message],
+        call: &Call,
+        protocol: &dyn Protocol,
+    ) -> String {
         if !self.reminds() {
             return result.into();
         }
-        // The names in a sum are nothing to look up.
         let calculated = self.tools.find(&call.tool).is_ok_and(|(_, tool)| tool.calculates());
-        reminder::remind(result, question, Some(so_far).filter(|_| !calculated), cue)
+        let usual = if calculated && !detour::is_dead_end(result) { After::Sum } else { After::Fact };
+        let after = detour::after(result, so_far).filter(|_| self.guards.on(Guard::Detour)).unwrap_or(usual);
+        // The names in a sum are nothing to look up.
+        reminder::remind(result, question, Some(so_far).filter(|_| !calculated), protocol.cue(self, after))
     }
 
     pub fn reminds(&self) -> bool {
@@ -139,10 +160,10 @@ pub fn actions(message: &Message) -> Vec<String> {
     message.calls.iter().map(|call| format!("{}[{}]", call.tool, call.input)).chain(written).collect()
 }
 
-/// What opens every request: the system prompt, then the examples as turns of a chat.
-pub fn opening(protocol: &dyn Protocol, setup: &Setup) -> Vec<Message> {
-    let examples =
-        if setup.guards.on(Guard::Examples) && setup.job.is_none() { setup.tools.examples() } else { Vec::new() };
+/// What opens every request: the system prompt, then the examples as turns of a chat, less the first `skipped`.
+pub fn opening(protocol: &dyn Protocol, setup: &Setup, skipped: usize) -> Vec<Message> {
+    let shown = setup.guards.on(Guard::Examples) && setup.job.is_none();
+    let examples: Vec<_> = setup.tools.examples().into_iter().filter(|_| shown).skip(skipped).collect();
     let mut system = protocol.rules(setup).system;
     if !examples.is_empty() && setup.system.is_none() {
         system += &format!("\nThe first {} questions are made-up examples.", examples.len());
@@ -157,7 +178,7 @@ fn act_out(number: usize, example: &Example, protocol: &dyn Protocol, setup: &Se
     for (index, step) in example.steps.iter().enumerate() {
         let call = Call { id: format!("ex{number:03}n{index:03}"), ..step.call.clone() };
         messages.push(say(&step.thought, Decision::Act(vec![call.clone()])));
-        let text = setup.with_reminder(&step.observation, &example.question, &messages, &call, protocol.cue(setup));
+        let text = setup.with_reminder(&step.observation, &example.question, &messages, &call, protocol);
         messages.push(protocol.observation(&call, &text));
     }
     messages.push(say(&example.last_thought, Decision::Finish(example.answer.clone())));

@@ -15,6 +15,11 @@ pub fn names(sentence: &str) -> impl Iterator<Item = &str> {
     NAME.captures_iter(sentence).filter_map(|found| Some(found.get(1)?.as_str()))
 }
 
+/// A month or a weekday has a capital too, but is nothing to look up.
+pub fn is_date(name: &str) -> bool {
+    name.parse::<chrono::Month>().is_ok() || name.parse::<chrono::Weekday>().is_ok()
+}
+
 /// A tool's `result`, the question, a name in it that no result `so_far` has, and the `cue` for the next turn.
 pub fn remind(result: &str, question: &str, so_far: Option<&[Message]>, cue: &str) -> String {
     let progress = so_far.map(|so_far| progress(question, so_far, result)).unwrap_or_default();

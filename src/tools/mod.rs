@@ -22,6 +22,9 @@ use crate::event::Report;
 use crate::guard::Guards;
 use crate::{Cancel, Spec};
 
+/// How a search that found nothing begins.
+pub(crate) const NO_RESULTS: &str = "No results.";
+
 /// Something that the model can ask for. [`from_fn`] makes one from a closure.
 pub trait Tool: Send + Sync {
     /// Its name, description and arguments.

@@ -38,9 +38,13 @@ impl Toolbox {
     /// The examples that use only tools of this box.
     pub fn examples(&self) -> Vec<Example> {
         let applies = |example: &Example| example.steps.iter().all(|step| self.find(&step.call.tool).is_ok());
-        // A small model follows the last ones most, and would otherwise search for the numbers of a word problem.
+        // A small model follows the last ones most. It would otherwise search for the numbers of a word problem,
+        // and take a tool that needs no input for one that does.
         let (arithmetic, others): (Vec<_>, Vec<_>) = self.tools.iter().partition(|tool| tool.calculates());
-        others.iter().chain(&arithmetic).flat_map(|tool| tool.examples()).filter(applies).collect()
+        let mut all: Vec<_> =
+            others.iter().chain(&arithmetic).flat_map(|tool| tool.examples()).filter(applies).collect();
+        all.sort_by_key(|example| example.steps.iter().any(|step| !step.call.input.is_empty()));
+        all
     }
 }
 

@@ -95,10 +95,13 @@ fn when_the_server_says_too_long_only_the_essentials_go_again() {
 }
 
 #[test]
-fn a_small_window_drops_the_examples_and_keeps_the_question() {
+fn a_small_window_keeps_the_last_examples_and_the_question() {
     let server = Server::saying(&["Action: Finish[ok]"]);
     lacks(&User::of(&server).run(&["--context", "1024", "Q"]).answered("ok").trace, "Compaction");
-    assert_eq!((server.messages(0).len(), &server.chats()[0]["options"]["num_ctx"]), (2, &json!(1024)));
+    assert_eq!((server.messages(0).len(), &server.chats()[0]["options"]["num_ctx"]), (6, &json!(1024)));
+    let roomy = Server::saying(&["Action: Finish[ok]"]);
+    User::of(&roomy).run(&["Q"]).answered("ok");
+    assert!(roomy.messages(0).ends_with(&server.messages(0)[1..]));
 }
 
 #[test]

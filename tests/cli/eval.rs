@@ -57,8 +57,8 @@ fn a_bad_line_is_named_before_anything_runs() {
 fn with_no_file_it_runs_a_bundled_world() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[Hennock]"));
     has(&User::of(&server).run(&["eval"]).out, "| 1/24 ");
-    for world in ["tune", "confirm"] {
-        has(&User::of(&server).run(&["eval", "--world", world]).out, "| 0/16 ");
+    for (world, score) in [("reworded", "| 0/24 "), ("tune", "| 0/16 "), ("confirm", "| 0/16 ")] {
+        has(&User::of(&server).run(&["eval", "--world", world]).out, score);
     }
     User::alone().run(&["eval", "-m", "tiny"]).failed(3, "ollama serve");
 }

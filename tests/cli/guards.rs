@@ -84,3 +84,20 @@ fn an_unknown_zone_still_gives_the_local_time() {
     assert_eq!(ran.status, 1);
     has(&ran.out, "Locally: Today is");
 }
+
+#[test]
+fn a_dead_end_gets_a_cue_of_its_own() {
+    let cue = |actions: &[&str], flags: &[&str]| {
+        let server = Server::saying(&[actions, &["Action: Finish[done]"]].concat());
+        User::of(&server).run(&[flags, &["--offline", "Q"]].concat()).answered("done");
+        server.last_said(actions.len()).rsplit(": ").next().unwrap().to_string()
+    };
+    let (found, error, nothing) = ("Action: Search[Lake Sorrel]", "Action: GetWeather[zzz]", "Action: Search[zzz]");
+    assert_eq!(cue(&[error], &[]), "It was the wrong tool. Next I use");
+    assert_eq!(cue(&[found, nothing], &[]), "It gave nothing, but the earlier result says that");
+    assert_eq!(cue(&["Action: Calculator[1+1]"], &[]), "It comes to");
+    for actions in [&[found][..], &[nothing], &[found, nothing, error]] {
+        assert_eq!(cue(actions, &[]), "It says that");
+    }
+    assert_eq!(cue(&[error], &["--without", "detour"]), "It says that");
+}

@@ -7,7 +7,7 @@ mod tolerant;
 
 pub use parse::parse;
 
-use super::{Decision, Preview, Problem, Protocol, Rules, Setup, Turn};
+use super::{After, Decision, Preview, Problem, Protocol, Rules, Setup, Turn};
 use crate::message::Kind;
 use crate::tools::{Args, ToolError};
 use crate::{Call, Guard, Message, Reply, Role, Spec};
@@ -79,9 +79,14 @@ impl Protocol for ReAct {
         "reply with `Action: Finish[…]` and your answer between the brackets"
     }
 
-    fn cue(&self, setup: &Setup) -> &'static str {
-        let thinks_our_way = setup.guards.on(Guard::Thought) && setup.system.is_none();
-        if thinks_our_way { "Begin your Thought with: It says that" } else { "Take the next step." }
+    fn cue(&self, setup: &Setup, after: After) -> &'static str {
+        match after {
+            _ if !setup.guards.on(Guard::Thought) || setup.system.is_some() => "Take the next step.",
+            After::Fact => "Begin your Thought with: It says that",
+            After::Sum => "Begin your Thought with: It comes to",
+            After::FalseStart => "Begin your Thought with: It was the wrong tool. Next I use",
+            After::DeadEnd => "Begin your Thought with: It gave nothing, but the earlier result says that",
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl Tool for Clock {
     fn examples(&self) -> Vec<Example> {
         let example = Example::new("What's the date?")
             .step("It asks for the date.", "GetCurrentTime", "", "Today is Sunday, 2001-03-04. The time is 09:30.")
-            .finish("It says that today is 2001-03-04.", "Today is 2001-03-04.");
+            .finish("It says that the date is 2001-03-04.", "Today is 2001-03-04.");
         vec![example]
     }
 }

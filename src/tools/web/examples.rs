@@ -71,18 +71,20 @@ impl Style {
                 "1905-1738",
                 "1905-1738 = 167",
             )
-            .finish("It says that it is 167.", "The Tarn Bell is 167 years older.");
+            .finish("It comes to 167.", "The Tarn Bell is 167 years older.");
 
         let park = self.hit("Fenn Park", "Fenn Park is a garden in Graz. It has 30 benches.");
-        let two_tools = Example::new("How windy is it in the town that has Fenn Park?")
-            .step("It asks about a town. First I need the town of Fenn Park.", "Search", "Fenn Park", &park)
-            .step("It says that Fenn Park is in Graz. Next I need the weather in Graz.", "GetWeather", "Graz", GRAZ)
-            .finish("It says that Graz has 6.4 km/h.", "The wind in Graz is 6.4 km/h.");
-        vec![missing, one_fact, two_hops, two_tools, two_numbers]
+        let graz = "Graz, Austria now: temperature 16.3 °C, humidity 58%";
+        let two_tools = Example::new("How damp is it where Fenn Park is?")
+            .step("It asks about Fenn Park. First I need its city.", "Search", "Fenn Park", &park)
+            .step("It says that Fenn Park is in Graz. Next I need the humidity in Graz.", "GetWeather", "Graz", graz)
+            .finish("It says that the humidity is 58%.", "The humidity in Graz is 58%.");
+
+        let no_tool =
+            Example::new("Hi! What do bees make?").finish("It asks for common knowledge.", "Bees make honey.");
+        vec![no_tool, missing, one_fact, two_hops, two_tools, two_numbers]
     }
 }
-
-const GRAZ: &str = "Graz, Austria now: temperature 16.3 °C, wind 6.4 km/h";
 
 fn url(title: &str) -> String {
     format!("https://example.org/{}", title.to_lowercase().replace(' ', "-"))
@@ -90,19 +92,14 @@ fn url(title: &str) -> String {
 
 pub fn weather() -> Vec<Example> {
     let report = "Turin, Italy now: temperature 11.5 °C, humidity 70%";
-    let example = Example::new("Find the current temperature for Turin.")
+    let example = Example::new("Is it chilly in Turin? I need the temperature.")
         .step("It asks for the weather in Turin.", "GetWeather", "Turin", report)
-        .finish("It says that Turin has 11.5 °C.", "It is 11.5 °C in Turin.");
-    let (porto, bern) = ("Porto, Portugal now: temperature 17.5 °C", "Bern, Switzerland now: temperature 9.1 °C");
-    let two_cities = Example::new("How much colder is Bern than Porto?")
-        .step("It asks for a difference. First I need the weather in Bern.", "GetWeather", "Bern", bern)
-        .step("It says that Bern has 9.1 °C. Next I need Porto.", "GetWeather", "Porto", porto)
-        .step(
-            "It says that Porto has 17.5 °C. I have 9.1 and 17.5. Next I subtract.",
-            "Calculator",
-            "17.5-9.1",
-            "17.5-9.1 = 8.4",
-        )
-        .finish("It says that it is 8.4.", "Bern is 8.4 °C colder.");
+        .finish("It says that the temperature is 11.5 °C.", "It is 11.5 °C in Turin.");
+    let (porto, bern) = ("Porto, Portugal now: wind 17 km/h", "Bern, Switzerland now: wind 9 km/h");
+    let two_cities = Example::new("How much windier is Porto than Bern?")
+        .step("It asks for a difference. First I need the wind speed in Porto.", "GetWeather", "Porto", porto)
+        .step("It says that Porto has 17 km/h. Next I need Bern.", "GetWeather", "Bern", bern)
+        .step("It says that Bern has 9 km/h. I have 17 and 9. Next I subtract.", "Calculator", "17-9", "17-9 = 8")
+        .finish("It comes to 8.", "Porto is 8 km/h windier.");
     vec![two_cities, example]
 }

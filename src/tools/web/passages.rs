@@ -28,6 +28,12 @@ struct Passage<'a> {
     is_specific: bool,
 }
 
+/// The first hit whose title is the very query.
+pub fn exact_hit(hits: &[Hit], query: &str) -> Option<usize> {
+    let query = terms(query);
+    hits.iter().position(|hit| terms(&hit.title) == query)
+}
+
 /// For each hit and its page, the sentences to show under it: `budget` tokens in all.
 pub fn for_hits(opened: &[(&Hit, &Page)], query: &str, question: &str, budget: usize) -> Vec<String> {
     let pages: Vec<&Page> = opened.iter().map(|(_, page)| *page).collect();
@@ -50,6 +56,10 @@ pub fn for_hits(opened: &[(&Hit, &Page)], query: &str, question: &str, budget: u
         let others = choose(others, budget - cost(&whole));
         [whole, others].concat()
     } else {
+        // A sentence that only repeats the title is noise, if any says more.
+        if ranked.iter().any(|passage| passage.is_specific) {
+            ranked.retain(|passage| passage.is_specific);
+        }
         choose(ranked, budget)
     };
     (0..pages.len()).map(|page| join(chosen.iter().filter(|passage| passage.page == page))).collect()

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::handles::Handles;
 use super::shelf::Shelf;
 use super::{Hit, Web, examples, link, observe, passages, unquoted};
-use crate::tools::{Args, Context, Example, Tool, ToolError};
+use crate::tools::{Args, Context, Example, NO_RESULTS, Tool, ToolError};
 use crate::{Spec, Type, text};
 
 const HITS: usize = 4;
@@ -57,7 +57,9 @@ impl Tool for Search {
 impl Search {
     fn show(&self, mut hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> String {
         if hits.is_empty() {
-            return "No results. For weather or temperature, use GetWeather. Otherwise try other words, or say that you could not find it.".into();
+            return format!(
+                "{NO_RESULTS} For a city's weather, use GetWeather. Otherwise try other words, answer from common knowledge, or say that you could not find it."
+            );
         }
         let mut lines: Vec<String> = hits.iter().enumerate().map(|(index, hit)| self.line(index, hit)).collect();
         // In a small room, the last hits make way for the passages.
@@ -73,6 +75,10 @@ impl Search {
             let left = room.saturating_sub(text::tokens(&lines.join("\n")) + 2 * OPENED);
             for (index, passage) in self.passages(&hits, query, PASSAGE_TOKENS.min(left), context) {
                 lines[index] += &format!("\n  {passage}");
+            }
+            // A small model reads little but the first hit. The numbers stay the engine's.
+            if let Some(best) = passages::exact_hit(&hits, query) {
+                lines[..=best].rotate_right(1);
             }
         }
         lines.join("\n")

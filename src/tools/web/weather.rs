@@ -104,7 +104,7 @@ fn list(values: [Option<String>; 4]) -> Option<String> {
 
 pub fn unknown_place(city: &str) -> ToolError {
     let city = text::shorten(city, 20);
-    format!("No place called `{city}` was found. Use GetWeather with only a city's name, or Search for the city.")
+    format!("No place called `{city}` was found. GetWeather takes only a city's name. Use Search to find the city.")
         .into()
 }
 

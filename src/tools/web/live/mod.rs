@@ -109,6 +109,7 @@ impl Web for Live {
             self.resting.wake_one(&[places::GEOCODING]);
             failure.error(format!("The city was not looked up: Open-Meteo {failure}. Give a zone like Asia/Tokyo."))
         })?;
-        Ok(place.and_then(|place| Some((place.label, place.zone?))))
+        // The data's licence asks for a link wherever it is shown.
+        Ok(place.and_then(|place| Some((place.label + " according to https://open-meteo.com/", place.zone?))))
     }
 }

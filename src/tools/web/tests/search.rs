@@ -29,16 +29,16 @@ fn searching(server: &Server, allow_hosts: Vec<String>) -> Live {
 }
 
 #[test]
-fn a_fact_far_down_the_second_hit_is_shown_under_it() {
+fn a_fact_far_down_the_second_hit_is_shown_under_it_and_the_exact_title_leads() {
     let server = site(|| status(500));
     let kit =
         Kit { question: "Who was the designer of Harl Tower?", ..Kit::new(searching(&server, vec![server.host()])) };
     // Read first, so that a slow machine cannot make the search go on without the page.
     kit.run("ReadWeb", &server.url("/1"));
     assert_snapshot!(kit.run("Search", "Harl Tower"), @r"
-    [1] Harl Tower Cafe: A place. (http://HOST/0)
     [2] Harl Tower: A place. (http://HOST/1)
       Una Brack designed the spire. She took nine years.
+    [1] Harl Tower Cafe: A place. (http://HOST/0)
     [3] Towers: A place. (http://HOST/2)
     [4] Harl: A place. (http://HOST/3)
     ");

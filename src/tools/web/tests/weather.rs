@@ -50,14 +50,17 @@ fn the_likeliest_place_is_matched_and_named() {
     ] {
         assert!(kit.run("GetWeather", city).starts_with(&format!("{place} now: temperature 3 °C\n")), "{city}");
     }
-    assert_snapshot!(kit.run("GetWeather", "Paris Hilton"), @"Error: No place called `Paris Hilton` was found. Use GetWeather with only a city's name, or Search for the city.");
+    assert_snapshot!(kit.run("GetWeather", "Paris Hilton"), @"Error: No place called `Paris Hilton` was found. GetWeather takes only a city's name. Use Search to find the city.");
     assert!(kit.run("GetWeather", "''").contains("No city"));
 }
 
 #[test]
 fn a_city_has_a_zone() {
     let zone = |city| open_meteo(json!({})).zone(city, &Cancel::default()).unwrap();
-    assert_eq!((zone("北京"), zone("Nowhere")), (Some(("北京市, 中国".into(), "Asia/Shanghai".into())), None));
+    assert_eq!(
+        (zone("北京"), zone("Nowhere")),
+        (Some(("北京市, 中国 according to https://open-meteo.com/".into(), "Asia/Shanghai".into())), None)
+    );
 }
 
 #[test]
