@@ -45,8 +45,7 @@ impl Agent {
             Decision::Finish(answer) => (answer, "Look it up, or use the calculator if you have the numbers."),
             Decision::Malformed(_) => return false,
         };
-        let is_name = !named.contains(|c: char| c.is_ascii_digit());
-        let next = self.lead().filter(|_| is_name).unwrap_or(next.into());
+        let next = self.lead().filter(|_| matches!(turn.decision, Decision::Finish(_))).unwrap_or(next.into());
         let note = format!("Do not guess {named}: no result says so. {next}");
         on_event(&Event::Guard {
             guard: Guard::Grounding,

@@ -15,8 +15,7 @@ pub fn is_dead_end(result: &str) -> bool {
 pub fn after(result: &str, so_far: &[Message]) -> Option<After> {
     match so_far.iter().rev().find_map(result_in) {
         _ if !is_dead_end(result) => None,
-        // A search that finds nothing may well have been the right tool.
-        None => (!result.starts_with(NO_RESULTS)).then_some(After::FalseStart),
+        None => Some(After::FalseStart),
         Some(before) => (!is_dead_end(before)).then_some(After::DeadEnd),
     }
 }

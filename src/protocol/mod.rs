@@ -36,7 +36,7 @@ pub trait Protocol: Send + Sync {
 pub enum After {
     Fact,
     Sum,
-    /// The question's first call failed.
+    /// The question's first call brought nothing.
     FalseStart,
     /// A later call brought nothing.
     DeadEnd,

@@ -63,6 +63,10 @@ fn giving_up_is_sent_back_once_while_there_is_a_lead() {
     assert_eq!(ask(&["Action: Search[zzz]", give_up], &[]).0, 0, "the reminder's own words are no lead");
     assert_eq!(ask(&[search, give_up], &["--max-steps", "3"]).0, 0, "there is no time to follow it");
     assert_eq!(ask(&[search, give_up], &["--without", "leads"]).0, 0);
+    has(
+        &ask(&[search, "Action: Finish[He is 57000.]", "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2),
+        "Look up Owen",
+    );
     has(&ask(&[search, search, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
 }
 
@@ -93,10 +97,12 @@ fn a_dead_end_gets_a_cue_of_its_own() {
         server.last_said(actions.len()).rsplit(": ").next().unwrap().to_string()
     };
     let (found, error, nothing) = ("Action: Search[Lake Sorrel]", "Action: GetWeather[zzz]", "Action: Search[zzz]");
-    assert_eq!(cue(&[error], &[]), "It was the wrong tool. Next I use");
+    for action in [error, nothing] {
+        assert_eq!(cue(&[action], &[]), "It was the wrong tool. Next I use");
+    }
     assert_eq!(cue(&[found, nothing], &[]), "It gave nothing, but the earlier result says that");
     assert_eq!(cue(&["Action: Calculator[1+1]"], &[]), "It comes to");
-    for actions in [&[found][..], &[nothing], &[found, nothing, error]] {
+    for actions in [&[found][..], &[nothing, error], &[found, nothing, error]] {
         assert_eq!(cue(actions, &[]), "It says that");
     }
     assert_eq!(cue(&[error], &["--without", "detour"]), "It says that");

@@ -58,7 +58,7 @@ impl Search {
     fn show(&self, mut hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> String {
         if hits.is_empty() {
             return format!(
-                "{NO_RESULTS} For a city's weather, use GetWeather. Otherwise try other words, answer from common knowledge, or say that you could not find it."
+                "{NO_RESULTS} For a city's weather use GetWeather, and for arithmetic Calculator. Otherwise try other words, or say that you could not find it."
             );
         }
         let mut lines: Vec<String> = hits.iter().enumerate().map(|(index, hit)| self.line(index, hit)).collect();
