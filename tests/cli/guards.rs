@@ -64,7 +64,7 @@ fn giving_up_is_sent_back_once_while_there_is_a_lead() {
     assert_eq!(ask(&[search, give_up], &["--max-steps", "3"]).0, 0, "there is no time to follow it");
     assert_eq!(ask(&[search, give_up], &["--without", "leads"]).0, 0);
     has(
-        &ask(&[search, "Action: Finish[He is 57000.]", "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2),
+        &ask(&[search, "Action: Finish[He was born in 1950.]", "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2),
         "Look up Owen",
     );
     has(&ask(&[search, search, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
