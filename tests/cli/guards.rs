@@ -63,10 +63,8 @@ fn giving_up_is_sent_back_once_while_there_is_a_lead() {
     assert_eq!(ask(&["Action: Search[zzz]", give_up], &[]).0, 0, "the reminder's own words are no lead");
     assert_eq!(ask(&[search, give_up], &["--max-steps", "3"]).0, 0, "there is no time to follow it");
     assert_eq!(ask(&[search, give_up], &["--without", "leads"]).0, 0);
-    has(
-        &ask(&[search, "Action: Finish[He was born in 1950.]", "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2),
-        "Look up Owen",
-    );
+    let guess = "Action: Finish[He was born in 1950.]";
+    has(&ask(&[search, guess, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
     has(&ask(&[search, search, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
 }
 
