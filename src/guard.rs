@@ -50,6 +50,8 @@ pub enum Guard {
     Tools,
     /// A call that brings nothing is followed by a cue to try another way
     Detour,
+    /// With nothing left to look up, the model is invited to answer
+    Enough,
 }
 
 impl std::fmt::Display for Guard {

@@ -30,8 +30,8 @@ impl Agent {
     /// Gives the model `text` as the result of `call`, without running the tool.
     pub(crate) fn tell(&mut self, call: &Call, text: &str, failed: bool, reminds: bool, on_event: Report) {
         on_event(&Event::Observation { tool: call.tool.clone(), text: text.into(), failed });
-        let (question, so_far, protocol) = (&self.question.text, self.history.split().1, self.protocol());
-        let text = if reminds { self.setup.with_reminder(text, question, so_far, call, protocol) } else { text.into() };
+        let (question, so_far) = (&self.question.text, self.history.split().1);
+        let text = if reminds { self.with_reminder(text, question, so_far, call) } else { text.into() };
         self.history.push(self.protocol().observation(call, &text), on_event);
     }
 }

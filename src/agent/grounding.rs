@@ -22,7 +22,8 @@ const SMALL: f64 = 12.0;
 const LARGE: f64 = 100.0;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let scale = r"(?<scale>\s*(?:thousand|million|billion|trillion|[千万亿]|[×x*]\s*10|e[+0-9]))?";
+    let scale =
+        r"(?<scale>\s*(?:thousand|million|billion|trillion|[千万亿]|[×x*]\s*10\s*(?:\^|\*\*|[⁰¹²³⁴-⁹⁻])|e[+0-9]))?";
     text::pattern(&format!(r"(?<digits>(?:[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]+)(?:\.[0-9]+)?){scale}"))
 });
 
@@ -45,7 +46,7 @@ impl Agent {
             Decision::Finish(answer) => (answer, "Look it up, or use the calculator if you have the numbers."),
             Decision::Malformed(_) => return false,
         };
-        let next = self.lead().filter(|_| matches!(turn.decision, Decision::Finish(_))).unwrap_or(next.into());
+        let next = self.firm_lead().filter(|_| matches!(turn.decision, Decision::Finish(_))).unwrap_or(next.into());
         let note = format!("Do not guess {named}: no result says so. {next}");
         on_event(&Event::Guard {
             guard: Guard::Grounding,
@@ -94,7 +95,10 @@ impl Agent {
         if matches!(decision, Decision::Finish(_)) {
             known.extend(one_step_from(&known));
         }
-        let mut guesses = unknown(&claim, &known, least);
+        // Before a named thing has been looked up, a round 1000 in a sum is a stand-in for its figure.
+        let names_something = reminder::names(&self.question.text).any(|name| !reminder::is_date(name));
+        let too_early = !has_results && names_something && matches!(decision, Decision::Act(_));
+        let mut guesses = unknown(&claim, &known, least, if too_early { &[] } else { CONSTANTS });
         if has_results && matches!(decision, Decision::Finish(_)) {
             guesses.extend(unknown_names(&claim, &evidence));
         }
@@ -128,7 +132,7 @@ fn one_step_from(known: &[f64]) -> Vec<f64> {
 }
 
 /// The numbers in `claim` that are no known one, however rounded.
-fn unknown(claim: &str, known: &[f64], least: f64) -> Vec<String> {
+fn unknown(claim: &str, known: &[f64], least: f64, constants: &[&str]) -> Vec<String> {
     let mut unknown = Vec::new();
     for found in NUMBER.captures_iter(claim) {
         let (written, digits) = (found["digits"].to_string(), found["digits"].replace(',', ""));
@@ -149,7 +153,7 @@ fn unknown(claim: &str, known: &[f64], least: f64) -> Vec<String> {
                 || equals(1.0 - shifted(2))
                 || found.name("scale").is_some() && (1..30).any(|power| rounds_to(shifted(power)))
         };
-        let constant = CONSTANTS.contains(&&*digits) || digits.starts_with("3.141");
+        let constant = constants.contains(&&*digits) || digits.starts_with("3.141");
         let harmless = constant || value <= least && (least > SMALL || value.fract() == 0.0);
         if !harmless && !unknown.contains(&written) && !known.iter().any(|known| rounds_to(*known) || scaled(*known)) {
             unknown.push(written);
@@ -167,10 +171,11 @@ mod tests {
         let known = values("It is 2,718 m long and 19.46 °C. The area is 510064471.91. Tax is 17%.");
         let fine =
             "2718 2,700 19.5 19 510 million 5.1亿 5.1 × 10^8 2.718 km 0.17 1.17 * 60 * 365 / 2 * 3.14159265358979";
-        assert_eq!(unknown(fine, &known, SMALL), [""; 0]);
-        assert_eq!(unknown("2,719 - 450 + 3.5 + 450", &known, SMALL), ["2,719", "450", "3.5"]);
-        assert_eq!(unknown("33.3%", &[1.0 / 3.0], SMALL), [""; 0]);
+        assert_eq!(unknown(fine, &known, SMALL, CONSTANTS), [""; 0]);
+        assert_eq!(unknown("2,719 - 450 + 3.5 + 450", &known, SMALL, CONSTANTS), ["2,719", "450", "3.5"]);
+        assert_eq!(unknown("17*1045 + 5.1×10⁸", &known, SMALL, CONSTANTS), ["1045"], "`*10` alone is no power of ten");
+        assert_eq!(unknown("33.3%", &[1.0 / 3.0], SMALL, CONSTANTS), [""; 0]);
         assert_eq!(one_step_from(&[50.0, 3.0, 20.0]), [70.0, 30.0, 1000.0]);
-        assert_eq!(unknown("I have 5 tools and work 24/7, since 1999.", &[], LARGE), ["1999"]);
+        assert_eq!(unknown("I have 5 tools and work 24/7, since 1999.", &[], LARGE, CONSTANTS), ["1999"]);
     }
 }

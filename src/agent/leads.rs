@@ -3,7 +3,7 @@
 
 use super::Agent;
 use crate::event::Report;
-use crate::protocol::{Decision, Turn, actions, detour, reminder};
+use crate::protocol::{After, Decision, Turn, actions, detour, reminder};
 use crate::{Event, Guard, Message};
 
 /// The words that the prompt asks for when there is no answer, as models vary them.
@@ -25,20 +25,29 @@ impl Agent {
         true
     }
 
+    /// The lead, with a cue. A model that has made an answer up would otherwise only say it again.
+    pub(super) fn firm_lead(&self) -> Option<String> {
+        Some(format!("{} {}", self.lead()?, self.protocol().cue(&self.setup, After::Lead)))
+    }
+
     /// A sentence that names what the first hit's snippet mentions, if the model has not asked about it yet.
     pub(super) fn lead(&self) -> Option<String> {
         // A question about two things has its own next step.
         let has_one_subject = reminder::names(&self.question.text).count() < 2;
         let applies = self.uses(Guard::Leads) && self.setup.job.is_none() && has_one_subject;
-        let name = lead(self.history.split().1).filter(|_| applies)?;
+        let so_far = self.history.split().1;
+        let name = open_lead(so_far, so_far.iter().filter_map(reminder::result_in)).filter(|_| applies)?;
         Some(format!("The result names {name}. Look up {name} next, if it can help."))
     }
 }
 
-fn lead(messages: &[Message]) -> Option<&str> {
+/// A name in the first line of the first useful one of `results`, that neither the question nor an action has.
+pub(super) fn open_lead<'a>(messages: &[Message], mut results: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let question = messages.first()?.content.to_lowercase();
-    let first = messages.iter().filter_map(reminder::result_in).find(|result| !detour::is_dead_end(result))?;
-    let name = reminder::names(first.split(['\n', '(']).next()?)
+    let first = results.find(|result| !detour::is_dead_end(result))?;
+    let line = first.trim_start_matches("Observation: ").split(['\n', '(']).next()?;
+    // A heading such as "Lima, Peru now:" only says what was asked for.
+    let name = reminder::names(line.split_once(": ").map_or(line, |(_, rest)| rest))
         .find(|name| !question.contains(&name.to_lowercase()) && !reminder::is_date(name))?;
     (!messages.iter().flat_map(actions).any(|action| action.contains(name))).then_some(name)
 }

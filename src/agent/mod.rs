@@ -3,6 +3,7 @@
 mod build;
 mod compact;
 mod correct;
+mod enough;
 mod fork;
 mod grounding;
 mod history;

@@ -1,10 +1,10 @@
 //! Running the tools that the model asked for, and telling it what they said.
 
-use super::Agent;
+use super::{Agent, enough};
 use crate::event::Report;
-use crate::protocol::Protocol;
+use crate::protocol::{After, Protocol};
 use crate::tools::{Args, Context, Tool, ToolError, Toolbox};
-use crate::{Call, Event, Guard, Outcome, text};
+use crate::{Call, Event, Guard, Message, Outcome, text};
 
 /// The most tools that run at one time.
 const AT_ONCE: usize = 8;
@@ -59,8 +59,7 @@ impl Agent {
                 all_repeats &= was_repeat;
                 // A repeat's nudge must be the last thing that the model reads.
                 if !skipped && calls.last().is_some_and(|last| std::ptr::eq(last, job.call)) {
-                    let so_far = self.history.split().1;
-                    text = self.setup.with_reminder(&text, &self.question.text, so_far, job.call, self.protocol());
+                    text = self.with_reminder(&text, &self.question.text, self.history.split().1, job.call);
                 }
                 self.history.push(self.protocol().observation(job.call, &text), on_event);
             }
@@ -68,6 +67,17 @@ impl Agent {
         self.question.repeats.count_step(all_repeats);
         self.hide_the_repeat(on_event);
         self.cancel.is_cancelled().then_some(Outcome::Cancelled)
+    }
+
+    /// The `result` of `call` as the model will read it. `so_far` is the question's messages.
+    pub(super) fn with_reminder(&self, result: &str, question: &str, so_far: &[Message], call: &Call) -> String {
+        let after = match self.setup.after(result, so_far, call) {
+            After::Fact if self.uses(Guard::Enough) && enough::nothing_is_open(question, so_far, call, result) => {
+                After::LastFact
+            }
+            other => other,
+        };
+        self.setup.with_reminder(result, question, so_far, after, self.protocol())
     }
 
     /// Whether one of `calls` is valid and has not been made before.

@@ -67,6 +67,8 @@ impl Protocol for Calls {
     fn cue(&self, _: &Setup, after: After) -> &'static str {
         match after {
             After::Fact | After::Sum => "Call the next tool, or answer.",
+            After::LastFact => "If this is the answer, give it in a full sentence. If not, call the next tool.",
+            After::Lead => "Call a tool.",
             After::FalseStart => "That gave nothing. Call another tool.",
             After::DeadEnd => "That gave nothing. Answer from the earlier results, or call another tool.",
         }

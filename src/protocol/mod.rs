@@ -35,11 +35,15 @@ pub trait Protocol: Send + Sync {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum After {
     Fact,
+    /// A fact, with nothing left to look up.
+    LastFact,
     Sum,
     /// The question's first call brought nothing.
     FalseStart,
     /// A later call brought nothing.
     DeadEnd,
+    /// It named something to look up, and the model guessed instead.
+    Lead,
 }
 
 pub fn of(mode: Mode) -> &'static dyn Protocol {
@@ -61,23 +65,28 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The result of `call`, with the reminder if that guard is on. `so_far` is the question's messages.
+    /// What kind of news the `result` of `call` is. `so_far` is the question's messages.
+    pub fn after(&self, result: &str, so_far: &[Message], call: &Call) -> After {
+        let calculated = self.tools.find(&call.tool).is_ok_and(|(_, tool)| tool.calculates());
+        let usual = if calculated && !detour::is_dead_end(result) { After::Sum } else { After::Fact };
+        detour::after(result, so_far).filter(|_| self.guards.on(Guard::Detour)).unwrap_or(usual)
+    }
+
+    /// `result`, with the reminder if that guard is on.
     pub fn with_reminder(
         &self,
         result: &str,
         question: &str,
         so_far: &[Message],
-        call: &Call,
+        after: After,
         protocol: &dyn Protocol,
     ) -> String {
         if !self.reminds() {
             return result.into();
         }
-        let calculated = self.tools.find(&call.tool).is_ok_and(|(_, tool)| tool.calculates());
-        let usual = if calculated && !detour::is_dead_end(result) { After::Sum } else { After::Fact };
-        let after = detour::after(result, so_far).filter(|_| self.guards.on(Guard::Detour)).unwrap_or(usual);
+        let result = if self.guards.on(Guard::Detour) { &detour::signposted(result, &self.tools) } else { result };
         // The names in a sum are nothing to look up.
-        reminder::remind(result, question, Some(so_far).filter(|_| !calculated), protocol.cue(self, after))
+        reminder::remind(result, question, Some(so_far).filter(|_| after != After::Sum), protocol.cue(self, after))
     }
 
     pub fn reminds(&self) -> bool {
@@ -178,7 +187,8 @@ fn act_out(number: usize, example: &Example, protocol: &dyn Protocol, setup: &Se
     for (index, step) in example.steps.iter().enumerate() {
         let call = Call { id: format!("ex{number:03}n{index:03}"), ..step.call.clone() };
         messages.push(say(&step.thought, Decision::Act(vec![call.clone()])));
-        let text = setup.with_reminder(&step.observation, &example.question, &messages, &call, protocol);
+        let after = setup.after(&step.observation, &messages, &call);
+        let text = setup.with_reminder(&step.observation, &example.question, &messages, after, protocol);
         messages.push(protocol.observation(&call, &text));
     }
     messages.push(say(&example.last_thought, Decision::Finish(example.answer.clone())));

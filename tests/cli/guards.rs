@@ -64,7 +64,8 @@ fn giving_up_is_sent_back_once_while_there_is_a_lead() {
     assert_eq!(ask(&[search, give_up], &["--max-steps", "3"]).0, 0, "there is no time to follow it");
     assert_eq!(ask(&[search, give_up], &["--without", "leads"]).0, 0);
     let guess = "Action: Finish[He was born in 1950.]";
-    has(&ask(&[search, guess, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
+    let after_a_guess = ask(&[search, guess, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2);
+    has(&after_a_guess, "Look up Owen Talgarth next, if it can help. Begin your Thought with: It is not enough.");
     has(&ask(&[search, search, "Action: Search[Owen Talgarth]", give_up], &[]).1.last_said(2), "Look up Owen Talgarth");
 }
 
@@ -89,11 +90,7 @@ fn an_unknown_zone_still_gives_the_local_time() {
 
 #[test]
 fn a_dead_end_gets_a_cue_of_its_own() {
-    let cue = |actions: &[&str], flags: &[&str]| {
-        let server = Server::saying(&[actions, &["Action: Finish[done]"]].concat());
-        User::of(&server).run(&[flags, &["--offline", "Q"]].concat()).answered("done");
-        server.last_said(actions.len()).rsplit(": ").next().unwrap().to_string()
-    };
+    let cue = |actions: &[&str], flags: &[&str]| told("Q", actions, flags).rsplit(": ").next().unwrap().to_string();
     let (found, error, nothing) = ("Action: Search[Lake Sorrel]", "Action: GetWeather[zzz]", "Action: Search[zzz]");
     for action in [error, nothing] {
         assert_eq!(cue(&[action], &[]), "It was the wrong tool. Next I use");
@@ -104,4 +101,46 @@ fn a_dead_end_gets_a_cue_of_its_own() {
         assert_eq!(cue(actions, &[]), "It says that");
     }
     assert_eq!(cue(&[error], &["--without", "detour"]), "It says that");
+}
+
+/// What the model is told after the last of `actions`.
+fn told(question: &str, actions: &[&str], flags: &[&str]) -> String {
+    let server = Server::saying(&[actions, &["Action: Finish[done]"]].concat());
+    User::of(&server).run(&[flags, &["--offline", question]].concat()).answered("done");
+    server.last_said(actions.len())
+}
+
+#[test]
+fn an_answer_is_invited_only_when_nothing_is_left_to_do() {
+    let invites = |question: &str, actions: &[&str]| told(question, actions, &[]).contains("If this is the answer");
+    let (press, owen) = ("Action: Search[Kestrel Press]", "Action: Search[Owen Talgarth]");
+    let (lima, oslo) = ("Action: GetWeather[Lima]", "Action: GetWeather[Oslo]");
+    assert!(invites("Is it windy in Lima?", &[lima]), "the country in the heading is no lead");
+    assert!(invites("How old is the founder of Kestrel Press?", &[press, owen]));
+    for (why, question, actions) in [
+        ("a first search", "How deep is Lake Sorrel?", &["Action: Search[Lake Sorrel]"][..]),
+        ("an open lead", "How old is the founder of Kestrel Press?", &[press, lima]),
+        ("a missing subject", "Is it windy in Lima?", &[oslo]),
+        ("two subjects", "How much warmer is Lima than Oslo?", &[lima, oslo]),
+        ("a number to use", "What is 3 times the wind in Lima?", &[lima]),
+        ("a dead end", "Is it windy in Lima?", &[lima, "Action: GetWeather[zzz]", "Action: Search[zzz]"]),
+    ] {
+        assert!(!invites(question, actions), "{why}");
+    }
+    lacks(&told("Is it windy in Lima?", &[lima], &["--without", "enough"]), "If this is the answer");
+}
+
+#[test]
+fn a_constant_cannot_stand_in_for_a_figure_that_was_never_looked_up() {
+    let sum = "Action: Calculator[19*1000]";
+    has(&told("What is 19 times the depth of Lake Sorrel?", &[sum], &[]), "guess 1000:");
+    has(&told("What is 19 times the depth of Lake Sorrel?", &[sum, sum], &[]), "= 19000");
+    has(&told("How many metres are 19 km?", &[sum], &[]), "= 19000");
+}
+
+#[test]
+fn an_empty_search_says_what_the_other_tools_are_for() {
+    let nothing = ["Action: Search[zzz]"];
+    has(&told("Q", &nothing, &[]), "For the date use GetCurrentTime.");
+    lacks(&told("Q", &nothing, &["--without", "detour"]), "GetCurrentTime");
 }

@@ -83,7 +83,11 @@ impl Protocol for ReAct {
         match after {
             _ if !setup.guards.on(Guard::Thought) || setup.system.is_some() => "Take the next step.",
             After::Fact => "Begin your Thought with: It says that",
+            After::LastFact => {
+                "If this is the answer, give it in a full sentence. Begin your Thought with: It says that"
+            }
             After::Sum => "Begin your Thought with: It comes to",
+            After::Lead => "Begin your Thought with: It is not enough. Next I need",
             After::FalseStart => "Begin your Thought with: It was the wrong tool. Next I use",
             After::DeadEnd => "Begin your Thought with: It gave nothing, but the earlier result says that",
         }

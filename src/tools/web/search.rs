@@ -57,9 +57,7 @@ impl Tool for Search {
 impl Search {
     fn show(&self, mut hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> String {
         if hits.is_empty() {
-            return format!(
-                "{NO_RESULTS} For a city's weather use GetWeather, and for arithmetic Calculator. Otherwise try other words, or say that you could not find it."
-            );
+            return format!("{NO_RESULTS} You can try other words, or say that you could not find it.");
         }
         let mut lines: Vec<String> = hits.iter().enumerate().map(|(index, hit)| self.line(index, hit)).collect();
         // In a small room, the last hits make way for the passages.
