@@ -124,7 +124,7 @@ impl Agent {
         let (text, was_repeat) = match result {
             None => {
                 on_event(&Event::Guard { guard: Guard::Repeats, text: "A repeated action is not run again.".into() });
-                (self.nudge(&job.identity), true)
+                (self.nudge(job.call, &job.identity), true)
             }
             Some(result) => {
                 // A coding agent may well run one command twice, to poll or to retry a test.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use super::Agent;
+use crate::protocol::detour;
+use crate::{Call, Guard, Role};
 
 /// After this many steps in a row with nothing new, the model is sent to the wrap-up.
 const PATIENCE: usize = 3;
@@ -21,12 +23,21 @@ struct Earlier {
 
 impl Agent {
     /// What the model is told in place of a new result: the earlier one, and where to go from there.
-    pub(super) fn nudge(&self, identity: &str) -> String {
+    pub(super) fn nudge(&self, call: &Call, identity: &str) -> String {
         let earlier = self.question.repeats.results.get(identity).map_or("", |earlier| &earlier.text);
         let lead = self.lead().filter(|_| self.question.repeats.steps_in_a_row == 0);
         // Given a list of the other tools, a small model tries each in turn.
-        let next = lead.unwrap_or("Use another tool, or give the final answer.".into());
+        let next =
+            self.way_meant(call, earlier).or(lead).unwrap_or("Use another tool, or give the final answer.".into());
         format!("{earlier}\n{}", self.with_question(&format!("You already did this, so do not repeat it. {next}")))
+    }
+
+    /// After a repeated dead end, holds the model to the other tool that its own thought chose.
+    fn way_meant(&self, call: &Call, earlier: &str) -> Option<String> {
+        let applies = self.uses(Guard::Detour) && self.setup.job.is_none() && detour::is_dead_end(earlier);
+        let turn = self.history.messages.iter().rfind(|message| message.role == Role::Assistant).filter(|_| applies)?;
+        let tool = detour::tool_meant(turn, &call.tool, &self.setup.tools)?;
+        Some(format!("You chose {tool}, so {}.", self.protocol().how_to_call(tool)))
     }
 }
 

@@ -64,6 +64,10 @@ impl Protocol for Calls {
         "reply with your answer in plain text, and call no tool"
     }
 
+    fn how_to_call(&self, tool: &str) -> String {
+        format!("call {tool}")
+    }
+
     fn cue(&self, _: &Setup, after: After) -> &'static str {
         match after {
             After::Fact | After::Sum => "Call the next tool, or answer.",

@@ -3,8 +3,8 @@
 
 use super::After;
 use super::reminder::result_in;
-use crate::Message;
 use crate::tools::{NO_RESULTS, Toolbox};
+use crate::{Message, Spec};
 
 /// What a small model searches for in vain, and the tool that has it.
 const SIGNPOSTS: [(&str, &str); 3] =
@@ -31,6 +31,11 @@ pub fn after(result: &str, so_far: &[Message]) -> Option<After> {
         None => Some(After::FalseStart),
         Some(before) => (!is_dead_end(before)).then_some(After::DeadEnd),
     }
+}
+
+/// Another tool that `turn` names, although it has `used` the same one again. The action was copied by reflex.
+pub fn tool_meant<'a>(turn: &Message, used: &str, tools: &'a Toolbox) -> Option<&'a str> {
+    tools.specs().iter().map(Spec::name).find(|name| *name != used && turn.content.contains(name))
 }
 
 #[cfg(test)]

@@ -27,6 +27,8 @@ pub trait Protocol: Send + Sync {
     fn preview(&self, partial: &str) -> Preview;
     /// Ends a sentence such as "If you know enough, …".
     fn how_to_finish(&self) -> &'static str;
+    /// Ends a sentence such as "You chose this tool, so …".
+    fn how_to_call(&self, tool: &str) -> String;
     /// The reminder's last words, which say how to go on from a result.
     fn cue(&self, setup: &Setup, after: After) -> &'static str;
 }

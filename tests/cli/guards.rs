@@ -144,3 +144,14 @@ fn an_empty_search_says_what_the_other_tools_are_for() {
     has(&told("Q", &nothing, &[]), "For the date use GetCurrentTime.");
     lacks(&told("Q", &nothing, &["--without", "detour"]), "GetCurrentTime");
 }
+
+#[test]
+fn a_repeated_dead_end_holds_the_model_to_the_tool_that_it_chose() {
+    let twice = |thought: &str, query: &str, flags: &[&str]| {
+        told("Q", &[&*format!("Thought: {thought}\nAction: Search[{query}]"); 2], flags)
+    };
+    has(&twice("I use GetWeather.", "zzz", &[]), "You chose GetWeather, so reply with `Action: GetWeather[…]`.");
+    lacks(&twice("I use Search.", "zzz", &[]), "You chose");
+    lacks(&twice("I use GetWeather.", "Lake Sorrel", &[]), "You chose");
+    lacks(&twice("I use GetWeather.", "zzz", &["--without", "detour"]), "You chose");
+}

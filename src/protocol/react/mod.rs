@@ -79,6 +79,10 @@ impl Protocol for ReAct {
         "reply with `Action: Finish[…]` and your answer between the brackets"
     }
 
+    fn how_to_call(&self, tool: &str) -> String {
+        format!("reply with `Action: {tool}[…]`")
+    }
+
     fn cue(&self, setup: &Setup, after: After) -> &'static str {
         match after {
             _ if !setup.guards.on(Guard::Thought) || setup.system.is_some() => "Take the next step.",
