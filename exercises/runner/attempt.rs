@@ -36,6 +36,16 @@ pub fn cargo(root: &Path) -> Command {
     cargo
 }
 
+/// Runs the checks and notes the result.
+pub fn check(exercise: &Exercise) -> Result<Verdict> {
+    let stamp = exercise.stamp()?;
+    let verdict = judge(exercise)?;
+    // The note only saves time: without it the exercise is checked again.
+    let note = if matches!(verdict, Verdict::Passed(_)) { &stamp } else { "" };
+    let _ = std::fs::write(exercise.note(), note);
+    Ok(verdict)
+}
+
 pub fn judge(exercise: &Exercise) -> Result<Verdict> {
     let build = cargo(&exercise.root)
         .args(["build", "--quiet", "--message-format=json", "--test", &exercise.name])

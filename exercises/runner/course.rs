@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use kit::tr;
 
 use crate::Result;
-use crate::attempt::{self, Verdict};
 
 /// A folder such as `03_loop`.
 pub struct Exercise {
@@ -110,16 +109,6 @@ impl Exercise {
         Ok(hasher.finish().to_string())
     }
 
-    /// Runs the checks and notes the result.
-    pub fn check(&self) -> Result<Verdict> {
-        let stamp = self.stamp()?;
-        let verdict = attempt::judge(self)?;
-        // The note only saves time: without it the exercise is checked again.
-        let note = if matches!(verdict, Verdict::Passed(_)) { &stamp } else { "" };
-        let _ = fs::write(self.note(), note);
-        Ok(verdict)
-    }
-
     pub fn was_tried(&self) -> bool {
         self.note().exists()
     }
@@ -128,7 +117,7 @@ impl Exercise {
         fs::read_to_string(self.note()).is_ok_and(|note| self.stamp() == Ok(note))
     }
 
-    fn note(&self) -> PathBuf {
+    pub fn note(&self) -> PathBuf {
         self.root.join("target").join(format!("{}.passed", self.name))
     }
 }

@@ -99,7 +99,7 @@ fn usage() -> String {
 fn next(all: &[Exercise]) -> Result<bool> {
     let mut newly_passed = false;
     for exercise in all.iter().filter(|exercise| !exercise.has_passed()) {
-        let (new, verdict) = (!exercise.was_tried(), exercise.check()?);
+        let (new, verdict) = (!exercise.was_tried(), attempt::check(exercise)?);
         if let Verdict::Passed(_) = verdict {
             say(&format!("{}\n", heading(exercise)?));
             report(exercise, &verdict);
@@ -127,7 +127,7 @@ fn next(all: &[Exercise]) -> Result<bool> {
 }
 
 fn one(exercise: &Exercise) -> Result<bool> {
-    let verdict = exercise.check()?;
+    let verdict = attempt::check(exercise)?;
     let passed = matches!(verdict, Verdict::Passed(_));
     introduce(exercise, !passed)?;
     report(exercise, &verdict);

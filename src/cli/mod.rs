@@ -1,43 +1,25 @@
 //! The command. Only this folder prints or reads the environment.
+//!
+//! Imports run one way: `commands` → `chat` → `connect` → `show` → `settings` → `console`.
 
-mod args;
-mod code;
+mod chat;
 mod commands;
-mod compare;
-mod completion;
 mod connect;
-mod demo;
-mod doctor;
-mod env;
-mod eval;
-mod fork;
-mod human;
-mod input;
-mod inspect;
-mod output;
-mod permission;
-mod pipe;
-mod recall;
-mod repl;
-mod replay;
-mod session;
+mod console;
 mod settings;
-mod shells;
-mod show_prompt;
-mod spinner;
-mod tally;
-mod terminal;
-mod trace;
-mod view;
+mod show;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::{Cancel, model};
-use args::{Cli, Command};
-use session::Session;
+use chat::session::Session;
+use chat::{question, repl};
+use commands::{compare, demo, doctor, eval, inspect, replay, shells, view};
+use console::terminal;
 use settings::Settings;
+use settings::args::{Cli, Command};
 
 /// Why the command ends with something other than success.
 #[derive(Debug)]
@@ -103,7 +85,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Doctor) => doctor::run(&settings),
         Some(Command::Completions { shell }) => shells::completions(shell),
         None if cli.demo => demo::run(&mut settings, cli.lang),
-        None if cli.compare => compare::run(&settings, input::question(&settings, &cli.question)?),
+        None if cli.compare => compare::run(&settings, question::given(&settings, &cli.question)?),
         Some(Command::Code { task }) => converse(&settings, &task),
         None => converse(&settings, &cli.question),
     }
@@ -111,7 +93,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
 
 /// One question if there is one, and otherwise the REPL.
 fn converse(settings: &Settings, words: &[String]) -> Result<(), Failure> {
-    match input::question(settings, words)? {
+    match question::given(settings, words)? {
         Some(question) => Session::start(settings)?.ask(&question),
         None => repl::run(Session::start(settings)?),
     }

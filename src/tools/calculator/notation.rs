@@ -1,10 +1,8 @@
 //! Rewrites what models write (`17% of 8,450`, `5!`, `2π`) in the plain notation that meval reads.
 
-use super::output::Output;
+use super::output::{Output, SEVERAL, not_a_number};
 
 const LONGEST: usize = 2000;
-/// Functions whose commas may part arguments, and not thousands.
-pub const SEVERAL: &[&str] = &["pow", "max", "min", "atan2", "hypot", "sum", "mean", "log"];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 pub fn rewrite(written: &str) -> Result<String, String> {
@@ -152,11 +150,4 @@ fn refuse_dates(text: &str) -> Result<(), String> {
 
 fn is_radicand(next: &str) -> bool {
     next.starts_with(|c: char| c.is_ascii_digit() || c == '(' || c == '.') || next.starts_with("pi")
-}
-
-pub fn not_a_number(word: &str) -> String {
-    format!(
-        "`{}` is not a number. Search for its value first, then calculate with only numbers and signs.",
-        crate::text::shorten(word, 10)
-    )
 }

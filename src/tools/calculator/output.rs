@@ -1,6 +1,7 @@
 //! The plain expression, built up piece by piece. It knows where the last operand began, for `5!` and `17%`.
 
-use super::notation::{SEVERAL, not_a_number};
+/// Functions whose commas may part arguments, and not thousands.
+pub const SEVERAL: &[&str] = &["pow", "max", "min", "atan2", "hypot", "sum", "mean", "log"];
 
 #[derive(Default)]
 pub struct Output {
@@ -104,4 +105,11 @@ impl Output {
             self.operator("*");
         }
     }
+}
+
+pub fn not_a_number(word: &str) -> String {
+    format!(
+        "`{}` is not a number. Search for its value first, then calculate with only numbers and signs.",
+        crate::text::shorten(word, 10)
+    )
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::encoding::Storage;
@@ -94,6 +94,20 @@ impl<'a> Change<'a> {
         workspace.originals().entry(place.real.clone()).or_insert_with(|| old.map(String::from));
         (context.report)(&Event::Diff { path: place.name.clone(), diff });
         Ok(())
+    }
+}
+
+impl Workspace {
+    /// A unified diff of every file that the file tools have changed, from then to what is on disk now.
+    pub(crate) fn diff(&self) -> String {
+        let one = |(path, before): (&PathBuf, &Option<String>)| {
+            let name = self.name(path);
+            match self.place(path).and_then(|place| load(&place)) {
+                Ok(now) => diff(&name, before.as_deref(), now.as_ref().map(|file| file.text.as_str())),
+                Err(_) => format!("Files a/{name} and b/{name} differ\n"),
+            }
+        };
+        self.originals().iter().map(one).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
-use super::{Permission, change};
+use super::Permission;
 use crate::text;
 use crate::tools::ToolError;
 
@@ -56,18 +56,6 @@ impl Workspace {
 
     pub(crate) fn root(&self) -> &Path {
         &self.root
-    }
-
-    /// A unified diff of every file that the file tools have changed, from then to what is on disk now.
-    pub(crate) fn diff(&self) -> String {
-        let one = |(path, before): (&PathBuf, &Option<String>)| {
-            let name = self.name(path);
-            match self.place(path).and_then(|place| change::load(&place)) {
-                Ok(now) => change::diff(&name, before.as_deref(), now.as_ref().map(|file| file.text.as_str())),
-                Err(_) => format!("Files a/{name} and b/{name} differ\n"),
-            }
-        };
-        self.originals().iter().map(one).collect()
     }
 
     pub(super) fn originals(&self) -> MutexGuard<'_, Originals> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::terminal;
+use crate::cli::console::terminal;
 use crate::text;
 
 #[derive(Clone, Default)]

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::Style;
 
-use super::spinner::Spinner;
-use super::terminal::{self, BOLD, CYAN, DIM, GREEN, MAGENTA, PLAIN, RED, YELLOW};
+use crate::cli::console::spinner::Spinner;
+use crate::cli::console::terminal::{self, BOLD, CYAN, DIM, GREEN, MAGENTA, PLAIN, RED, YELLOW};
 use crate::{Event, Mode, Outcome, Tier, Usage, text};
 
 #[derive(Default)]

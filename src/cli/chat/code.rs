@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use super::permission::Asker;
-use super::settings::Settings;
-use super::terminal;
 use crate::agent::SubAgent;
+use crate::cli::console::permission::Asker;
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
 use crate::model::Model;
 use crate::tools::code::{self, Workspace};
 use crate::tools::{Calculator, Tool, web};

@@ -4,9 +4,11 @@ use std::io::IsTerminal;
 
 use serde_json::json;
 
-use super::permission::Asker;
-use super::settings::Settings;
-use super::{Failure, code, pipe, terminal};
+use crate::cli::Failure;
+use crate::cli::chat::code;
+use crate::cli::console::permission::Asker;
+use crate::cli::console::{pipe, terminal};
+use crate::cli::settings::Settings;
 use crate::protocol::{Decision, react};
 use crate::tools::{self, Args, Context, Toolbox};
 use crate::{Guard, Reply, Spec, run, text};

@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 
-use super::args::Provider;
 use super::session::{Session, Work};
-use super::terminal::{self, DIM, PLAIN};
-use super::{Failure, connect};
+use crate::cli::console::terminal::{self, DIM, PLAIN};
+use crate::cli::settings::args::Provider;
+use crate::cli::{Failure, connect};
 use crate::run::{self, Store};
 use crate::{Event, Mode, text};
 

@@ -5,8 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Failure, terminal};
+use super::terminal;
 use crate::cancel::Nothing;
+use crate::cli::Failure;
 use crate::{Cancel, text};
 
 /// Far more than fits in a model's window.

@@ -3,8 +3,9 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::args::Cli;
-use super::{Failure, terminal};
+use crate::cli::Failure;
+use crate::cli::console::terminal;
+use crate::cli::settings::args::Cli;
 
 pub fn completions(shell: Shell) -> Result<(), Failure> {
     // Straight to standard output, a closed pipe would be a panic.

@@ -1,43 +1,29 @@
 //! Playing a run file. It only shows the events again, so it needs no model and no web.
 
 use std::io::IsTerminal;
-use std::path::Path;
 use std::time::Duration;
 
-use super::args::Replay;
-use super::output::Output;
-use super::settings::Settings;
-use super::show_prompt::Printer;
-use super::{Failure, fork, input, pipe, terminal};
 use crate::Event;
-use crate::run::{self, Entry, Fold, Place, Run};
+use crate::cli::Failure;
+use crate::cli::console::{input, pipe, terminal};
+use crate::cli::settings::Settings;
+use crate::cli::show::output::Output;
+use crate::cli::show::prompt::Printer;
+use crate::run::{Entry, Fold, Run};
 
 /// Nobody wants to sit through a model's loading twice.
 const LONGEST_PAUSE: u64 = 400;
 
-pub fn run(args: &Replay, settings: &Settings) -> Result<(), Failure> {
-    let run = run::open(&args.run)?;
-    let is_the_run = |path: &Path| path.canonicalize().is_ok_and(|path| args.run.canonicalize().ok() == Some(path));
-    if settings.flags.record.as_deref().is_some_and(is_the_run) {
-        return Err("--record names the run that is being played. Give it another name.".to_string().into());
-    }
-    if let (Some(step), Some(text)) = (args.fork, &args.observation) {
-        let place = Place { question: args.question, step, result: args.result.unwrap_or(1) };
-        return fork::run(&run, &place, text, args.step, settings);
-    }
-    show(&run, args.step, &mut Output::new(settings, &run.header)?, settings)
-}
-
 /// Shows all of `run`.
-pub fn show(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
-    if play(run, &run.entries, stepping, output, settings)? && run.torn {
+pub fn all(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
+    if part(run, &run.entries, stepping, output, settings)? && run.torn {
         terminal::notice("The file ends in the middle of a line: the run was stopped there.");
     }
     Ok(())
 }
 
 /// Shows `entries`, which are the start of `run`. Says whether the user stayed to the end.
-pub fn play(
+pub fn part(
     run: &Run,
     entries: &[Entry],
     mut stepping: bool,

@@ -2,10 +2,12 @@
 
 use clap::ValueEnum;
 
-use super::args::Provider;
-use super::session::{Session, Work};
-use super::settings::Settings;
-use super::{Failure, connect, recall, replay, terminal};
+use super::{play, recall};
+use crate::cli::chat::session::{Session, Work};
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Provider;
+use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, Guard, text};
 
@@ -25,7 +27,7 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
         session.agent = session.work.agent(&settings, session.model.clone(), session.mode);
     }
 
-    if !replay::play(run, branch.kept, stepping, &mut session.output, &settings)? {
+    if !play::part(run, branch.kept, stepping, &mut session.output, &settings)? {
         return Ok(());
     }
     let was = branch.forks.last().map(|fork| text::shorten(&text::one_line(&fork.was), 40)).unwrap_or_default();

@@ -1,10 +1,10 @@
 //! `--compare`: one question in both modes.
 
-use super::session::Session;
-use super::settings::Settings;
-use super::terminal::{self, BOLD, PLAIN};
-use super::{Failure, connect};
 use crate::Mode;
+use crate::cli::chat::session::Session;
+use crate::cli::console::terminal::{self, BOLD, PLAIN};
+use crate::cli::settings::Settings;
+use crate::cli::{Failure, connect};
 
 pub fn run(settings: &Settings, question: Option<String>) -> Result<(), Failure> {
     let question =

@@ -1,20 +1,23 @@
 //! The settings: a flag beats the environment, which beats `.env`.
 
+pub mod args;
+pub mod env;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ValueEnum;
 
-use super::args::{self, Flags, Provider};
-use super::env::{self, Env};
-use super::spinner::Spinner;
-use super::terminal;
+use crate::cli::console::spinner::Spinner;
+use crate::cli::console::terminal;
 use crate::guard::Guards;
 use crate::http::{self, Proxies};
 use crate::model::Model;
 use crate::tools::web::{Live, Sources, Web, World};
 use crate::tools::{self, Tool};
 use crate::{Agent, Cancel, Guard, Mode, run, text};
+use args::{Flags, Provider};
+use env::Env;
 
 const KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 

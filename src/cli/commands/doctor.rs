@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::args::Provider;
-use super::settings::Settings;
-use super::{Failure, connect, terminal};
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Provider;
+use crate::cli::{Failure, connect};
 use crate::model::{self, ErrorKind, Flow, Model, Ollama, Request};
 use crate::tools::web::{Live, Probe};
 use crate::tools::{Calculator, Tool};

@@ -3,8 +3,9 @@
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use super::settings::Settings;
-use super::{Failure, terminal};
+use crate::cli::Failure;
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
 use crate::run::{self, view};
 use crate::text;
 

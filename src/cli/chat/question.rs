@@ -1,16 +1,14 @@
-//! What the user asks and chooses: in the arguments, in a pipe or at the terminal.
+//! What the user asks: in the arguments, in a pipe, or both.
 
 use std::io::IsTerminal;
 
-use rustyline::config::{Behavior, Config};
-
-use super::args::Provider;
-use super::settings::Settings;
-use super::{Failure, pipe};
-use crate::text;
+use crate::cli::Failure;
+use crate::cli::console::pipe;
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Provider;
 
 /// The question in the arguments and the pipe. `None` means that a person is there to type it.
-pub fn question(settings: &Settings, words: &[String]) -> Result<Option<String>, Failure> {
+pub fn given(settings: &Settings, words: &[String]) -> Result<Option<String>, Failure> {
     let mut parts: Vec<String> = settings.flags.prompt.iter().cloned().chain([words.join(" ")]).collect();
     let at_terminal = std::io::stdin().is_terminal();
     if at_terminal && settings.flags.prompt.is_none() && words.is_empty() {
@@ -26,15 +24,4 @@ pub fn question(settings: &Settings, words: &[String]) -> Result<Option<String>,
         return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".to_string().into());
     }
     Ok(Some(parts.join("\n\n")))
-}
-
-/// Line editing on the terminal itself, so that standard output holds only answers.
-pub fn editing() -> rustyline::config::Builder {
-    Config::builder().behavior(Behavior::PreferTerm)
-}
-
-/// Asks a short question, and returns the answer in lower case. `None` is Ctrl-C or Ctrl-D.
-pub fn choice(prompt: &str) -> Option<String> {
-    let mut editor = rustyline::DefaultEditor::with_config(editing().build()).ok()?;
-    editor.readline(&text::printable(prompt)).ok().map(|answer| answer.trim().to_lowercase())
 }

@@ -1,15 +1,18 @@
 //! `--demo`: four questions, live if there is a model, and from recordings if there is none.
 
-use super::args::{Lang, Provider};
-use super::output::Output;
-use super::session::Session;
-use super::settings::Settings;
-use super::{Failure, connect, env, replay, terminal};
+use super::play;
+use crate::cli::chat::session::Session;
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::{Lang, Provider};
+use crate::cli::settings::env;
+use crate::cli::show::output::Output;
+use crate::cli::{Failure, connect};
 use crate::tools::web::Live;
 use crate::{Event, run};
 
 macro_rules! recordings {
-    ($($name:literal),*) => { [$(include_str!(concat!("../../data/demo/", $name, ".jsonl"))),*] };
+    ($($name:literal),*) => { [$(include_str!(concat!("../../../data/demo/", $name, ".jsonl"))),*] };
 }
 
 /// scripts/record-demo writes these. The live demo asks the questions that are in them.
@@ -62,7 +65,7 @@ fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failu
     let mut output = Output::new(settings, &runs[0].header)?;
     for run in runs {
         terminal::show(terminal::PLAIN, "\n");
-        replay::show(run, false, &mut output, settings)?;
+        play::all(run, false, &mut output, settings)?;
         // Each recording starts from an empty history, and so must its part of a new run file.
         output.event(&Event::Rewrite { start: 0, end: run.history().messages.len(), with: Vec::new() });
     }

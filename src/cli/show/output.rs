@@ -3,11 +3,11 @@
 use std::io::IsTerminal;
 use std::time::Instant;
 
-use super::Failure;
-use super::settings::Settings;
 use super::tally::Tally;
-use super::terminal::{self, BOLD};
 use super::trace::Trace;
+use crate::cli::Failure;
+use crate::cli::console::terminal::{self, BOLD};
+use crate::cli::settings::Settings;
 use crate::run::{self, Entry, Header, Writer};
 use crate::{Cancel, Event, Usage, text};
 

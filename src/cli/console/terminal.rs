@@ -4,7 +4,7 @@ use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::Failure;
+use crate::cli::Failure;
 use crate::text::printable;
 
 pub const PLAIN: Style = Style::new();

@@ -1,15 +1,20 @@
 //! From the settings to a model: which service, with which key, and which of its models.
 
+mod human;
+
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::Provider;
-use super::human::Human;
-use super::settings::{Settings, only};
-use super::{Failure, env, input, show_prompt, terminal};
+use crate::cli::Failure;
+use crate::cli::console::{input, terminal};
+use crate::cli::settings::args::Provider;
+use crate::cli::settings::env;
+use crate::cli::settings::{Settings, only};
+use crate::cli::show::prompt;
 use crate::model::{self, Anthropic, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama, openai};
 use crate::{http, text};
+use human::Human;
 
 const PREFERRED: &str = "gemma4:26b";
 const SMALL: &str = "qwen3.5:4b";
@@ -36,7 +41,7 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
         )));
     }
     let mut options = options(settings)?;
-    options.tap = settings.flags.show_prompt.then(|| show_prompt::tap(settings, &options));
+    options.tap = settings.flags.show_prompt.then(|| prompt::tap(settings, &options));
     let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from).or_else(|| in_variables(settings));
     let usage = |error: model::Error| Failure::Usage(error.to_string());
     Ok(match settings.provider {

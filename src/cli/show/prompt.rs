@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anstyle::Style;
 use serde_json::Value;
 
-use super::args::Provider;
-use super::settings::Settings;
-use super::terminal::{self, BOLD, DIM, GREEN};
+use crate::cli::console::terminal::{self, BOLD, DIM, GREEN};
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Provider;
 use crate::model::{Ollama, Options, Request, Tap};
 use crate::run::{self, Part};
 use crate::text;

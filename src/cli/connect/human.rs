@@ -9,11 +9,12 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use serde_json::Value;
 
-use super::settings::Settings;
-use super::show_prompt::Printer;
-use super::spinner::Spinner;
-use super::terminal::{self, BOLD, DIM};
-use super::{Failure, input, pipe};
+use crate::cli::Failure;
+use crate::cli::console::spinner::Spinner;
+use crate::cli::console::terminal::{self, BOLD, DIM};
+use crate::cli::console::{input, pipe};
+use crate::cli::settings::Settings;
+use crate::cli::show::prompt::Printer;
 use crate::model::{Chunk, Error, Flow, Model, Request};
 use crate::{Call, Cancel, Reply, Spec};
 

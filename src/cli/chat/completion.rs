@@ -2,7 +2,7 @@
 
 use rustyline::completion::Completer;
 
-use super::commands::COMMANDS;
+use super::slash::COMMANDS;
 use crate::text;
 
 #[derive(Default)]

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::args::Eval;
-use super::settings::Settings;
-use super::terminal::{self, DIM, GREEN, PLAIN, RED};
-use super::{Failure, connect};
+use crate::cli::console::terminal::{self, DIM, GREEN, PLAIN, RED};
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Eval;
+use crate::cli::{Failure, connect};
 use crate::eval::{self, Attempt, Combination, Report, Task};
 use crate::model::{ErrorKind, Model};
 use crate::run::{self, Entry, Writer};

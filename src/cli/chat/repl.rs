@@ -3,11 +3,13 @@
 use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, history::FileHistory};
 
-use super::args::Provider;
 use super::completion::Completion;
 use super::session::Session;
-use super::terminal::{self, DIM, PLAIN};
-use super::{Failure, commands, input};
+use super::slash;
+use crate::cli::Failure;
+use crate::cli::console::input;
+use crate::cli::console::terminal::{self, DIM, PLAIN};
+use crate::cli::settings::args::Provider;
 use crate::{run, text};
 
 type Editor = rustyline::Editor<Completion, FileHistory>;
@@ -21,7 +23,7 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
     let home = session.settings.home().ok().filter(|home| run::private_folder(home).is_ok());
     let history = home.map(|home| home.join("history"));
     history.iter().for_each(|path| drop(editor.load_history(path)));
-    let models = commands::installed(&session).unwrap_or_default();
+    let models = slash::installed(&session).unwrap_or_default();
     // A hosted service would charge for it.
     if session.settings.provider == Provider::Ollama {
         session.agent.warm_up();
@@ -51,7 +53,7 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         // A question may start with a path.
         if first.strip_prefix('/').is_some_and(|word| !word.contains(['/', '.'])) {
-            commands::run(&mut session, &first.to_lowercase(), rest.trim()).unwrap_or_else(|failure| failure.show());
+            slash::run(&mut session, &first.to_lowercase(), rest.trim()).unwrap_or_else(|failure| failure.show());
         } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask(&line) {
             return Err(failure);
         }

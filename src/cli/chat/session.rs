@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::code::Project;
-use super::output::Output;
-use super::permission::Asker;
-use super::settings::Settings;
-use super::{Failure, connect, terminal};
 use crate::agent::History;
+use crate::cli::console::permission::Asker;
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::cli::show::output::Output;
+use crate::cli::{Failure, connect};
 use crate::model::{Error, Model};
 use crate::run::{Run, Store, Writer};
 use crate::tools::Tool;

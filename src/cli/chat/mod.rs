@@ -1,0 +1,8 @@
+//! A conversation: one question or the prompt, for questions or for code.
+
+pub mod code;
+mod completion;
+pub mod question;
+pub mod repl;
+pub mod session;
+mod slash;

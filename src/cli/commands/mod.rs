@@ -1,0 +1,13 @@
+//! A file for each command that is not a conversation.
+
+pub mod compare;
+pub mod demo;
+pub mod doctor;
+pub mod eval;
+mod fork;
+pub mod inspect;
+mod play;
+mod recall;
+pub mod replay;
+pub mod shells;
+pub mod view;

@@ -1,0 +1,7 @@
+//! The terminal and the pipe. Nothing here knows of settings or agents.
+
+pub mod input;
+pub mod permission;
+pub mod pipe;
+pub mod spinner;
+pub mod terminal;
