@@ -69,6 +69,7 @@ pub mod model;
 mod properties;
 mod protocol;
 mod run;
+mod source;
 mod spec;
 mod text;
 pub mod tools;
@@ -80,6 +81,7 @@ pub use cli::main as command;
 pub use event::{Event, Mode, Outcome, Tier};
 pub use guard::Guard;
 pub use message::{Call, Message, Reply, Role, Thinking, Usage};
+pub use source::Source;
 pub use spec::{Spec, Type};
 
 /// Property tests use one seed, so that a failure is the same on every machine.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Source;
 use crate::text::tokens;
 
 /// Who speaks in a message.
@@ -51,6 +52,9 @@ pub struct Message {
     pub thinking: Thinking,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) kind: Kind,
+    /// The pages that a result shows text from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sources: Vec<Source>,
 }
 
 impl Message {

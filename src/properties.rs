@@ -29,7 +29,8 @@ fn react(bytes: &[u8]) {
 /// An expression is refused, or its observation ends in a plain, finite number.
 fn calculator(bytes: &[u8]) {
     let tool = Calculator::default();
-    let context = &mut Context { question: "", cancel: &Default::default(), room: 500, report: &mut |_| {} };
+    let (cancel, mut report) = (Default::default(), |_: &crate::Event| {});
+    let context = &mut Context::new("", &cancel, 500, &mut report);
     let result = Args::bind(&tool.spec(), &String::from_utf8_lossy(bytes)).and_then(|args| tool.run(&args, context));
     if let Ok(observation) = result {
         let last = observation.rsplit(' ').next().unwrap_or_default();

@@ -86,6 +86,20 @@ impl Spec {
         json!({"type": "object", "properties": properties, "required": required})
     }
 
+    /// Its line in a ReAct prompt, such as `- Search[query]: Search the web.`
+    pub(crate) fn line(&self) -> String {
+        let field = |p: &Param| format!("\"{}\": {}", p.name, if p.required { "…" } else { "optional" });
+        let object = format!("{{{}}}", self.params.iter().map(field).collect::<Vec<_>>().join(", "));
+        let (name, description) = (&self.name, &self.description);
+        match (self.bare(), self.params.len()) {
+            (_, 0) => format!("- {name}[]: {description}"),
+            (Some(only), 1) if only.required => format!("- {name}[{}]: {description}", only.name),
+            (Some(only), 1) => format!("- {name}[] or {name}[{}]: {description}", only.name),
+            (Some(main), _) => format!("- {name}[{}] or {name}[{object}]: {description}", main.name),
+            (None, _) => format!("- {name}[{object}]: {description}"),
+        }
+    }
+
     /// The argument that a bare input fills: the only required one, or else the first.
     pub(crate) fn bare(&self) -> Option<&Param> {
         let mut required = self.params.iter().filter(|p| p.required);

@@ -93,7 +93,7 @@ impl Agent {
             !self.uses(Guard::Repeats) || !twin && !self.question.repeats.forbids(&group[at].identity)
         };
         let (question, cancel) = (&*self.question.text, &self.cancel);
-        let run = |job: &Job, report: Report| job.run(&mut Context { question, cancel, room, report });
+        let run = |job: &Job, report: Report| job.run(&mut Context::new(question, cancel, room, report));
         if let [job] = group {
             // A sub-agent's tokens are this question's too.
             let mut spent = self.question.usage;

@@ -2,8 +2,10 @@
 
 mod args;
 mod calculator;
+pub(crate) mod cite;
 mod closure;
 pub(crate) mod code;
+mod context;
 mod example;
 mod time;
 mod toolbox;
@@ -12,15 +14,15 @@ pub(crate) mod web;
 pub use args::Args;
 pub use calculator::Calculator;
 pub use closure::{FnTool, from_fn};
+pub use context::Context;
 pub use example::Example;
 pub use time::Clock;
 pub(crate) use toolbox::{Toolbox, unknown};
 
 use std::sync::Arc;
 
-use crate::event::Report;
 use crate::guard::Guards;
-use crate::{Cancel, Spec};
+use crate::{Guard, Message, Spec};
 
 /// How a search that found nothing begins.
 pub(crate) const NO_RESULTS: &str = "No results.";
@@ -52,27 +54,14 @@ pub trait Tool: Send + Sync {
     fn examples(&self) -> Vec<Example> {
         Vec::new()
     }
-}
 
-/// What a tool knows of the run that called it.
-pub struct Context<'a> {
-    pub(crate) question: &'a str,
-    pub(crate) cancel: &'a Cancel,
-    /// The most tokens that the observation should be. The loop cuts a longer one.
-    pub(crate) room: usize,
-    pub(crate) report: Report<'a>,
-}
-
-impl Context<'_> {
-    /// The question that the agent is working on.
-    pub fn question(&self) -> &str {
-        self.question
+    /// The same tool with `guard` switched off, if that makes a difference to it.
+    fn without(&self, _guard: Guard) -> Option<Arc<dyn Tool>> {
+        None
     }
 
-    /// A slow tool should check this, and give up when it is raised.
-    pub fn cancel(&self) -> &Cancel {
-        self.cancel
-    }
+    /// Is shown each result of a conversation that is taken up again, oldest first.
+    fn recall(&self, _result: &Message) {}
 }
 
 /// A tool's failure. The model reads it, so it should say what to try next.

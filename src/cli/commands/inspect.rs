@@ -29,7 +29,8 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
     };
     // Search and ReadWeb choose their passages by the question, which `-p` can give.
     let question = settings.flags.prompt.as_deref().unwrap_or_default();
-    let context = &mut Context { question, cancel: &settings.cancel, room: 1000, report: &mut |_| {} };
+    let mut report = |_: &crate::Event| {};
+    let context = &mut Context::new(question, &settings.cancel, 1000, &mut report);
     let print = |observation: &str| terminal::print(&text::redact(observation, &settings.secrets()));
     match Args::bind(spec, &input).and_then(|args| tool.run(&args, context)) {
         _ if settings.cancel.is_cancelled() => Err(Failure::Interrupted),

@@ -190,6 +190,12 @@ pub struct Flags {
     /// Give the coding agent the web tools too
     #[arg(long, global = true)]
     pub web: bool,
+    /// Search and read the files in this folder, in place of the web
+    #[arg(long, global = true, value_name = "DIR")]
+    pub docs: Vec<PathBuf>,
+    /// Start this MCP server, and offer its tools
+    #[arg(long, global = true, value_name = "COMMAND")]
+    pub mcp: Vec<String>,
     /// Allow writes, commands and a model's download without asking
     #[arg(short, long, global = true)]
     pub yes: bool,

@@ -31,7 +31,7 @@ pub struct ReAct;
 
 impl Protocol for ReAct {
     fn rules(&self, setup: &Setup) -> Rules {
-        let tools = setup.tools.specs().iter().map(describe).collect::<Vec<_>>().join("\n");
+        let tools = setup.tools.specs().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
         let thought = if setup.guards.on(Guard::Thought) { THOUGHT } else { "" };
         let system = match &setup.system {
             Some(own) => own.replace("{tools}", &tools),
@@ -95,19 +95,5 @@ impl Protocol for ReAct {
             After::FalseStart => "Begin your Thought with: It was the wrong tool. Next I use",
             After::DeadEnd => "Begin your Thought with: It gave nothing, but the earlier result says that",
         }
-    }
-}
-
-/// A tool's line in the prompt, such as `- Search[query]: Search the web.`
-fn describe(spec: &Spec) -> String {
-    let field = |p: &crate::spec::Param| format!("\"{}\": {}", p.name, if p.required { "…" } else { "optional" });
-    let object = format!("{{{}}}", spec.params.iter().map(field).collect::<Vec<_>>().join(", "));
-    let (name, description) = (&spec.name, &spec.description);
-    match (spec.bare(), spec.params.len()) {
-        (_, 0) => format!("- {name}[]: {description}"),
-        (Some(only), 1) if only.required => format!("- {name}[{}]: {description}", only.name),
-        (Some(only), 1) => format!("- {name}[] or {name}[{}]: {description}", only.name),
-        (Some(main), _) => format!("- {name}[{}] or {name}[{object}]: {description}", main.name),
-        (None, _) => format!("- {name}[{object}]: {description}"),
     }
 }

@@ -67,7 +67,8 @@ mod tests {
 
     fn calculate(expression: &str) -> String {
         let tool = Calculator::default();
-        let context = &mut Context { question: "", cancel: &Default::default(), room: 500, report: &mut |_| {} };
+        let (cancel, mut report) = (Default::default(), |_: &crate::Event| {});
+        let context = &mut Context::new("", &cancel, 500, &mut report);
         let result = Args::bind(&tool.spec(), expression).and_then(|args| tool.run(&args, context));
         result.unwrap_or_else(|error| format!("Error: {error}"))
     }

@@ -79,7 +79,7 @@ impl Project {
         let tool = tools(&self.workspace).into_iter().find(|tool| tool.spec().name() == name).unwrap();
         let args = Args::from_json(&tool.spec(), &input.to_string()).unwrap();
         let report = &mut |event: &Event| self.events.lock().unwrap().push(event.clone());
-        let result = tool.run(&args, &mut Context { question: "", cancel: &self.cancel, room: 200, report });
+        let result = tool.run(&args, &mut Context::new("", &self.cancel, 200, report));
         let (Ok(said) | Err(ToolError { message: said, .. })) = &result;
         assert!(text::tokens(said) <= 200, "{said}");
         result.unwrap_or_else(|error| format!("Error: {error}"))

@@ -55,10 +55,7 @@ impl Kit {
 
     fn try_run(&self, name: &str, input: &str) -> Result<String, ToolError> {
         let (tool, args) = self.bind(name, input);
-        tool.run(
-            &args,
-            &mut Context { question: self.question, cancel: &self.cancel, room: self.room, report: &mut |_| {} },
-        )
+        tool.run(&args, &mut Context::new(self.question, &self.cancel, self.room, &mut |_| {}))
     }
 
     /// The observation or the error, with `HOST` for each server's address.
