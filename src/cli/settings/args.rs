@@ -56,7 +56,7 @@ pub enum Command {
     /// Parse the ReAct reply on standard input, and print the result as JSON
     Parse {
         /// A tool's name to know beside the five
-        #[arg(long = "tool", value_name = "NAME")]
+        #[arg(id = "tool", long = "tool", value_name = "NAME")]
         tools: Vec<String>,
     },
     /// Play a run file
@@ -196,6 +196,12 @@ pub struct Flags {
     /// Start this MCP server, and offer its tools
     #[arg(long, global = true, value_name = "COMMAND")]
     pub mcp: Vec<String>,
+    /// Give the model only these tools
+    #[arg(long, global = true, value_name = "NAME,…", value_delimiter = ',')]
+    pub tools: Vec<String>,
+    /// Run this tool without asking
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
+    pub allow_tool: Vec<String>,
     /// Allow writes, commands and a model's download without asking
     #[arg(short, long, global = true)]
     pub yes: bool,
