@@ -27,7 +27,12 @@ pub struct Project {
 
 impl Project {
     pub fn open(settings: &Settings, asker: Asker, window: usize) -> Result<Self, String> {
-        let workspace = workspace(settings, asker)?;
+        Self::open_in(Path::new("."), settings, asker, window)
+    }
+
+    /// A project in any folder. It keeps nothing on disk for undoing.
+    pub fn open_in(folder: &Path, settings: &Settings, asker: Asker, window: usize) -> Result<Self, String> {
+        let workspace = workspace_in(folder, settings, asker)?;
         let mut tools = code::tools(&workspace);
         tools.push(Arc::new(Calculator::default()));
         if settings.flags.web {
@@ -35,7 +40,7 @@ impl Project {
         }
         let root = workspace.root();
         let mut facts =
-            format!("Working folder: {}\nPlatform: {}\nGit: {}", root.display(), std::env::consts::OS, git());
+            format!("Working folder: {}\nPlatform: {}\nGit: {}", root.display(), std::env::consts::OS, git(root));
         facts.extend(instructions(root, window / 8).map(|text| format!("\n\nThe project's AGENTS.md:\n{text}")));
         Ok(Self { facts: text::redact(&facts, &settings.secrets()), workspace, tools })
     }
@@ -50,7 +55,11 @@ impl Project {
 
 /// The current folder, as the tools see it.
 pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
-    let workspace = Workspace::new(Path::new("."), Arc::new(asker));
+    workspace_in(Path::new("."), settings, asker)
+}
+
+fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
+    let workspace = Workspace::new(folder, Arc::new(asker));
     let workspace =
         workspace.map_err(|error| format!("Cannot work in this folder: {error}. Go to your project first."))?;
     Ok(Arc::new(workspace.hide(secret_names(&settings.secrets())).keep(settings.secrets())))
@@ -69,10 +78,10 @@ fn secret_names(keys: &[String]) -> Vec<std::ffi::OsString> {
 }
 
 /// The branch and the first few changed files.
-fn git() -> String {
+fn git(root: &Path) -> String {
     // A repository's own settings can name a program for `status` to run.
     let arguments = ["-c", "core.fsmonitor=false", "--no-optional-locks", "status", "--short", "--branch"];
-    match Command::new("git").args(arguments).stdin(Stdio::null()).output() {
+    match Command::new("git").args(arguments).current_dir(root).stdin(Stdio::null()).output() {
         Ok(output) if output.status.success() => {
             text::shorten(String::from_utf8_lossy(&output.stdout).replacen("##", "branch", 1).trim_end(), 120)
         }
