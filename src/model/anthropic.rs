@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use super::hosted::Hosted;
+use super::service::key_header;
 use super::{Chunk, Error, Flow, Model, Options, Request};
 use crate::{Call, Message, Reply, Role};
 
@@ -17,8 +18,8 @@ pub struct Anthropic(Hosted);
 impl Anthropic {
     /// A client for `model`.
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
-        let mut headers = vec![("anthropic-version", "2023-06-01".to_string())];
-        headers.extend(options.api_key.clone().map(|key| ("x-api-key", key)));
+        let mut headers = key_header(&options, "x-api-key", "")?;
+        headers.push(("anthropic-version", "2023-06-01".into()));
         Hosted::new(model, BASE_URL, options, headers).map(Self)
     }
 
@@ -33,6 +34,8 @@ impl Anthropic {
             "system": Some(system).filter(|system| !system.is_empty()),
             "messages": messages(&turns),
             "stream": true,
+            // Without it, every step pays for the whole prompt again.
+            "cache_control": {"type": "ephemeral"},
             "temperature": options.temperature,
             "thinking": if options.think { json!({"type": "adaptive", "display": "summarized"}) } else { json!({"type": "disabled"}) },
         });

@@ -11,6 +11,17 @@ pub struct Error {
     pub(crate) retry_after: Option<Duration>,
     /// The service's own words, when it found fault with the request.
     pub(crate) refused: Option<String>,
+    pub(crate) cause: Cause,
+}
+
+/// The passing failures that are dealt with in a way of their own.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Cause {
+    /// The server has no room for the request just now.
+    Busy,
+    /// The server gave up on a model that repeated one token.
+    Repeats,
+    Other,
 }
 
 /// What can be done about a failure.
@@ -32,7 +43,7 @@ pub enum ErrorKind {
 impl Error {
     /// A failure whose message names the cause and the remedy.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), retry_after: None, refused: None }
+        Self { kind, message: message.into(), retry_after: None, refused: None, cause: Cause::Other }
     }
 
     /// What can be done about it.

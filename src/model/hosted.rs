@@ -18,6 +18,7 @@ const OPTIONAL: &[&str] = &[
     "temperature",
     "seed",
     "stream_options",
+    "cache_control",
     "reasoning_effort",
     "enable_thinking",
     "thinking",
@@ -40,15 +41,13 @@ impl Hosted {
         options: Options,
         headers: Vec<(&'static str, String)>,
     ) -> Result<Self, Error> {
-        if options.api_key.as_ref().is_some_and(|key| !key.chars().all(|c| c.is_ascii_graphic())) {
-            return Err(Error::fatal("The API key holds a space or a character that no key has. Copy it again."));
-        }
         let service = Service {
             base: http::parse_base(options.base_url.as_deref().unwrap_or(usual_url)).map_err(Error::fatal)?,
             options,
             headers,
             if_unreachable: "Check the address (--base-url), the network and the proxy.".into(),
             if_no_model: format!("Choose a model other than {model} with -m."),
+            if_no_key: "It wants an API key. Set the provider's: OPENAI_API_KEY or ANTHROPIC_API_KEY.",
         };
         Ok(Self { model: model.into(), service, replaced: Mutex::default(), always_thinks: false.into() })
     }
@@ -105,6 +104,10 @@ impl Hosted {
             {
                 ("reasoning_effort", json!("none"))
             }
+            // Others list the efforts that they take, and none is not among them.
+            Some("reasoning_effort") if words.contains(&"low") && body["reasoning_effort"] == "none" => {
+                ("reasoning_effort", json!("low"))
+            }
             // Anthropic's older models think on a budget, and its newer ones refuse one. It must stay
             // below `max_tokens`, which the next rule may lower.
             _ if words.contains(&"adaptive") && body["thinking"]["type"] == "adaptive" => {
@@ -117,6 +120,13 @@ impl Hosted {
             Some(name) => (name, Value::Null),
             None => return false,
         };
+        // A model that may not be told to stop thinking would spend the reply's cap on it.
+        let must_think = match change.0 {
+            "thinking" => body["thinking"]["type"] == "disabled",
+            "enable_thinking" => body["enable_thinking"] == false,
+            _ => change.1 == "low",
+        };
+        self.always_thinks.fetch_or(must_think, Ordering::Relaxed);
         let mut replaced = self.replaced.lock().unwrap_or_else(PoisonError::into_inner);
         let new = !replaced.contains(&change);
         replaced.extend(new.then_some(change));

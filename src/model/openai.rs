@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use super::draft::{Draft, MOST_PARTS};
 use super::hosted::Hosted;
+use super::service::key_header;
 use super::{Chunk, Error, ErrorKind, Flow, Model, Options, Request};
-use crate::{Call, Message, Reply, Role, Spec, http};
+use crate::{Call, Cancel, Message, Reply, Role, Spec, http};
 
 pub const BASE_URL: &str = "https://api.openai.com/v1";
+const NO_CHAT: [&str; 6] = ["embed", "rerank", "bge-", "minilm", "whisper", "tts"];
 
 /// A model behind any OpenAI-compatible service.
 pub struct OpenAi(Hosted);
@@ -25,8 +27,22 @@ enum Dialect {
 impl OpenAi {
     /// A client for `model`. The base URL is used as given, so include its `/v1` if it has one.
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
-        let headers = options.api_key.iter().map(|key| ("authorization", format!("Bearer {key}"))).collect();
+        let headers = key_header(&options, "authorization", "Bearer ")?;
         Hosted::new(model, BASE_URL, options, headers).map(Self)
+    }
+
+    /// The names of the server's chat models. The list gives no kinds, so the others are told by name.
+    pub(crate) fn models(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
+        let list = self.0.service.ask("/models", None, cancel)?;
+        let names = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
+        let chats = |name: &&str| !NO_CHAT.iter().any(|word| name.to_lowercase().contains(word));
+        Ok(names.filter(chats).map(String::from).collect())
+    }
+
+    /// Kimi K3 has no switch for its thinking, whoever serves it. It can only be told to think less.
+    fn is_kimi_k3(&self) -> bool {
+        let name = self.0.model.to_lowercase();
+        name.contains("kimi-k3") || self.dialect() == Dialect::Kimi && name.starts_with("k3")
     }
 
     fn dialect(&self) -> Dialect {
@@ -44,7 +60,7 @@ impl OpenAi {
         let (options, dialect) = (&self.0.service.options, self.dialect());
         // DeepSeek wants the field on every assistant message once tools are in play, even empty.
         let seen = request.messages.iter().find_map(|message| message.thinking.field.as_deref());
-        let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think;
+        let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think || self.is_kimi_k3();
         let field = seen.or(always.then_some("reasoning_content")).filter(|_| !request.tools.is_empty());
         let mut body = json!({
             "model": self.0.model,
@@ -59,6 +75,7 @@ impl OpenAi {
         }
         let switch = json!({"type": if options.think { "enabled" } else { "disabled" }});
         match dialect {
+            _ if self.is_kimi_k3() => body["reasoning_effort"] = json!(if options.think { "high" } else { "low" }),
             Dialect::DeepSeek | Dialect::Kimi => body["thinking"] = switch,
             Dialect::Qwen => body["enable_thinking"] = json!(options.think),
             Dialect::OpenAi if options.think => body["reasoning_effort"] = json!("medium"),
@@ -66,7 +83,7 @@ impl OpenAi {
             Dialect::OpenAi | Dialect::Other => {}
         }
         // Thinking would count against the cap, and might meet the stop word.
-        if !self.0.thinks() {
+        if !self.0.thinks() && !self.is_kimi_k3() {
             body["stop"] = json!(Some(&request.stop).filter(|stop| !stop.is_empty()));
             // OpenAI's reasoning is hidden, so a cap there could end a reply before its first word.
             match dialect {

@@ -1,14 +1,20 @@
 //! The one retry policy, for every provider.
+//!
+//! A server that fails gets a few more tries. One that is only busy, as when a whole class asks at
+//! once, is waited for: everybody's turn comes.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::error::Cause;
 use super::{Chunk, Error, ErrorKind, Flow, Model, Request};
-use crate::Reply;
+use crate::{Cancel, Reply};
 
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// A service that asks for more than this is reported, not waited for.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// The wait doubles only this often. With longer ones, a server would stand idle while its clients sleep.
+const DOUBLINGS: u32 = 3;
+/// How long one request is tried for.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Whoever follows a request.
 pub trait Listener {
@@ -19,31 +25,120 @@ pub trait Listener {
     fn retrying(&mut self, error: &Error, wait: Duration);
 }
 
-/// Asks the model, and asks again after a passing failure, each time waiting twice as long.
+/// Asks the model, and asks again after a passing failure.
 pub fn chat(model: &dyn Model, request: &Request, listener: &mut dyn Listener) -> Result<Reply, Error> {
-    let mut retries = 0;
+    let mut tries = Tries::default();
     loop {
         let error = match model.chat(request, &mut |chunk| listener.chunk(chunk)) {
             Err(error) if error.kind == ErrorKind::Passing => error,
             result => return result,
         };
-        if retries == RETRIES || listener.has_shown_text() {
-            return Err(Error::new(
-                ErrorKind::Passing,
-                format!("{error} Ask again in a moment, or try another model."),
-            ));
+        if listener.has_shown_text() {
+            return Err(give_up(&error, ""));
         }
-        // Jitter keeps a classroom of clients from coming back all at once.
-        let backoff = (FIRST_WAIT * 2u32.pow(retries)).mul_f64(0.75 + fastrand::f64() / 4.0);
-        let wait = error.retry_after.unwrap_or(backoff);
-        if wait > LONGEST_WAIT {
-            return Err(Error::fatal(format!("{error} It asks for a wait of {} seconds.", wait.as_secs())));
+        tries.wait(error, &request.cancel, &mut |error, wait| listener.retrying(error, wait))?;
+    }
+}
+
+/// Repeats `ask`, which is anything but a chat, for as long as the server is busy.
+pub fn while_busy<T>(
+    cancel: &Cancel,
+    on_wait: &mut dyn FnMut(&Error, Duration),
+    ask: impl Fn() -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut tries = Tries::default();
+    loop {
+        match ask() {
+            Err(error) if error.cause == Cause::Busy => tries.wait(error, cancel, on_wait)?,
+            result => return result,
         }
-        listener.retrying(&error, wait);
-        request.cancel.sleep(wait);
-        if request.cancel.is_cancelled() {
-            return Err(Error::cancelled());
+    }
+}
+
+/// The tries of one request that came to nothing.
+#[derive(Default)]
+struct Tries {
+    first: Option<Instant>,
+    all: u32,
+    /// Those for which the server was not just busy.
+    failed: u32,
+}
+
+impl Tries {
+    /// Waits until it is time for the next try, or gives up.
+    fn wait(&mut self, error: Error, cancel: &Cancel, on_wait: &mut dyn FnMut(&Error, Duration)) -> Result<(), Error> {
+        let waited = self.first.get_or_insert_with(Instant::now).elapsed();
+        let wait = self.next_wait(&error, waited)?;
+        let (waited, most) = (waited.as_secs(), PATIENCE.as_secs());
+        let message = match error.cause {
+            Cause::Busy => format!("{error} Waiting for a turn: {waited} s of at most {most}."),
+            _ => error.to_string(),
+        };
+        on_wait(&Error { message, ..error }, wait);
+        cancel.sleep(wait);
+        if cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    fn next_wait(&mut self, error: &Error, waited: Duration) -> Result<Duration, Error> {
+        let backoff = FIRST_WAIT * 2u32.pow(self.all.min(DOUBLINGS));
+        self.all += 1;
+        self.failed += u32::from(error.cause != Cause::Busy);
+        let left = PATIENCE.saturating_sub(waited);
+        if self.failed > RETRIES {
+            return Err(give_up(error, ""));
         }
-        retries += 1;
+        if left.is_zero() {
+            return Err(give_up(error, &format!(" It was tried for {} seconds.", waited.as_secs())));
+        }
+        // Chance keeps a classroom of clients from coming back all at once.
+        let chance = fastrand::f64();
+        let wait = match error.retry_after.filter(|asked| !asked.is_zero()) {
+            Some(asked) if asked > left => {
+                return Err(give_up(error, &format!(" It asks for a wait of {} seconds.", asked.as_secs())));
+            }
+            Some(asked) => asked + asked.min(backoff).mul_f64(chance * 0.4),
+            None => backoff.mul_f64(0.5 + chance / 2.0),
+        };
+        Ok(wait.min(left))
+    }
+}
+
+fn give_up(error: &Error, why: &str) -> Error {
+    Error::new(ErrorKind::Passing, format!("{error}{why} Ask again later, or try another model."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The waits before giving up on a server that always answers with `error`, and the last word.
+    fn waits(cause: Cause, retry_after: Option<u64>) -> (Vec<Duration>, String) {
+        let retry_after = retry_after.map(Duration::from_secs);
+        let error = Error { cause, retry_after, ..Error::new(ErrorKind::Passing, "No.") };
+        let (mut tries, mut waits) = (Tries::default(), Vec::new());
+        loop {
+            match tries.next_wait(&error, waits.iter().sum()) {
+                Ok(wait) => waits.push(wait),
+                Err(error) => return (waits, error.message),
+            }
+        }
+    }
+
+    #[test]
+    fn a_busy_server_gets_two_minutes_and_a_failing_one_three_tries() {
+        for retry_after in [None, Some(0)] {
+            let (busy, said) = waits(Cause::Busy, retry_after);
+            assert_eq!(busy.iter().sum::<Duration>(), Duration::from_secs(120));
+            assert!(busy.len() < 70 && busy.iter().all(|wait| wait.as_secs() <= 4), "{busy:?}");
+            assert!(said.contains("tried for 120 seconds"), "{said}");
+        }
+        assert_eq!(waits(Cause::Other, None).0.len(), 3);
+    }
+
+    #[test]
+    fn a_wait_that_the_server_asks_for_is_never_cut_short() {
+        let (waits, said) = waits(Cause::Busy, Some(50));
+        assert_eq!(waits.iter().map(Duration::as_secs).collect::<Vec<_>>(), [50, 50]);
+        assert!(said.contains("a wait of 50 seconds"), "{said}");
     }
 }

@@ -7,7 +7,7 @@ use crate::user::{User, has, lacks};
 
 const KEY: &str = "sk-made-up-0123456789";
 
-fn user(provider: &str, server: &Server) -> User {
+pub fn user(provider: &str, server: &Server) -> User {
     let prefix = provider.to_uppercase();
     User::alone()
         .with("THINKLOOP_PROVIDER", provider)
@@ -15,7 +15,7 @@ fn user(provider: &str, server: &Server) -> User {
         .with(&format!("{prefix}_API_KEY"), KEY)
 }
 
-fn delta(delta: Value) -> Value {
+pub fn delta(delta: Value) -> Value {
     json!({"choices": [{"delta": delta, "finish_reason": null}], "usage": null})
 }
 
@@ -25,7 +25,7 @@ fn openai(mut events: Vec<Value>, reason: &str) -> Answer {
     Answer::events(&events, "data: [DONE]\n\n")
 }
 
-fn openai_says(text: &str) -> Answer {
+pub fn openai_says(text: &str) -> Answer {
     openai(vec![delta(json!({"content": text}))], "stop")
 }
 
@@ -48,7 +48,7 @@ fn anthropic(blocks: &[(Value, Vec<Value>)], reason: &str) -> Answer {
     Answer::events(&events, "")
 }
 
-fn anthropic_says(text: &str) -> Answer {
+pub fn anthropic_says(text: &str) -> Answer {
     anthropic(&[(json!({"type": "text", "text": ""}), vec![json!({"type": "text_delta", "text": text})])], "end_turn")
 }
 
@@ -60,7 +60,7 @@ fn react_runs_on_both() {
     ] {
         let server = Server::scripted([says("Thought: 算一下\nAction: Calculator[2+3]"), says("Action: Finish[五]")]);
         user(provider, &server).run(&["Q"]).answered("五").traced("140 prompt + 14 generated");
-        let first = &server.seen()[0];
+        let first = server.seen().into_iter().find(|seen| seen.body.is_object()).unwrap();
         assert_eq!(
             (&*first.path, &first.body[stop], first.body.get("temperature")),
             (path, &json!(["\nObservation:"]), None)
@@ -237,8 +237,8 @@ fn a_strangers_env_file_cannot_send_the_users_key_elsewhere() {
     user.run(&["Q"]).failed(2, "--base-url");
     user.write(".env", file + "OPENAI_API_KEY=${OPENAI_API_KEY}\n");
     user.run(&["Q"]).answered("ok");
-    assert_eq!(server.seen().len(), 1);
-    lacks(&server.seen()[0].headers, KEY);
+    assert_eq!(server.chats().len(), 1);
+    server.seen().iter().for_each(|seen| lacks(&seen.headers, KEY));
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod repl;
 mod runs;
 mod saved;
 mod server;
+mod servers;
 mod show_prompt;
 mod socket;
 mod user;

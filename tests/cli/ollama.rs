@@ -18,7 +18,10 @@ fn the_request_forbids_silent_truncation_and_keeps_the_models_stop_words() {
     User::of(&server).with("http_proxy", dead_proxy).with("ALL_PROXY", dead_proxy).run(&["Q"]).answered("ok");
     let mut body = server.chats().remove(0);
     body.as_object_mut().unwrap().remove("messages");
-    let options = json!({"num_ctx": 8192, "stop": ["\nObservation:", "<|end|>"], "num_predict": 1024});
+    let options = json!({
+        "num_ctx": 8192, "stop": ["\nObservation:", "<|end|>"], "num_predict": 1024,
+        "temperature": 0.2, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0,
+    });
     assert_eq!(
         body,
         json!({"model": "tiny", "stream": true, "think": false, "truncate": false, "shift": false, "options": options})
@@ -37,7 +40,8 @@ fn thinking_is_told_apart_and_meets_no_stop_word() {
         .run(&["--think", "Q"])
         .answered("ok")
         .traced("Thinking: An\n  Observation: helps\nThought: Easy.\n");
-    assert_eq!((&server.chats()[0]["think"], &server.chats()[0]["options"]), (&json!(true), &json!({"num_ctx": 8192})));
+    let options = json!({"num_ctx": 8192, "presence_penalty": 0.0, "frequency_penalty": 0.0});
+    assert_eq!((&server.chats()[0]["think"], &server.chats()[0]["options"]), (&json!(true), &options));
 }
 
 #[test]

@@ -64,6 +64,7 @@ impl Server {
                     json!({"capabilities": ["completion"], "parameters": "temperature 1\nrepeat_penalty 1.1\nstop    \"<|end|>\"", "model_info": info}),
                 )
             }
+            "/models" | "/v1/models" => Answer::raw(200, json!({"data": [{"id": "tiny"}]})),
             _ => chat(request),
         })
     }

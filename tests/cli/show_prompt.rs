@@ -94,7 +94,11 @@ fn a_hosted_request_is_shown_in_its_own_form_without_the_key_or_live_control_cod
         ran.failed(3, &format!("Sent to {path}")).traced("+   The key is [key].").traced("+   Clear\\u{1b}[2J");
         ran.traced(schema).traced(&format!("+   {}\n", server.chats()[0]["tools"][0]));
         lacks(&ran.trace, key);
-        assert_eq!(server.seen().len(), 1, "only Ollama is asked for its template");
+        assert_eq!(
+            server.seen().iter().filter(|seen| seen.body.is_object()).count(),
+            1,
+            "only Ollama is asked for its template"
+        );
     }
 }
 

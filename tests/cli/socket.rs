@@ -109,7 +109,7 @@ fn read(stream: &TcpStream) -> Option<Seen> {
     while !headers.ends_with("\r\n\r\n") {
         reader.read_line(&mut headers).ok().filter(|count| *count > 0)?;
     }
-    let length = headers.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    let length = headers.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body).ok()?;
     Some(Seen {

@@ -138,7 +138,8 @@ impl Doctor<'_> {
         let address = http::shown(&http::parse_base(base)?);
         // The other services are known to be there only when the model replies.
         if settings.provider == Provider::Ollama {
-            match Ollama::new("", options).and_then(|server| server.installed(&settings.cancel)) {
+            let server = Ollama::new("", options);
+            match server.and_then(|server| connect::patiently(settings, || server.installed(&settings.cancel))) {
                 Ok(models) => {
                     let models = terminal::counted(models.len(), "model");
                     self.say("server", Status::Ok, &format!("Ollama at {address} has {models}."))?;
@@ -184,6 +185,6 @@ impl Doctor<'_> {
     fn greet(&self, model: &dyn Model, tools: Vec<crate::Spec>) -> Result<(), model::Error> {
         let (messages, cancel) = (vec![Message::new(Role::User, "Say OK.")], self.settings.cancel.clone());
         let request = Request { tools, max_tokens: Some(16), cancel, ..Request::new(messages) };
-        model.chat(&request, &mut |_| Flow::Enough).map(drop)
+        connect::patiently(self.settings, || model.chat(&request, &mut |_| Flow::Enough)).map(drop)
     }
 }

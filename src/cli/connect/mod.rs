@@ -5,6 +5,7 @@ mod human;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use url::Url;
 
 use crate::cli::Failure;
 use crate::cli::console::{input, terminal};
@@ -12,7 +13,9 @@ use crate::cli::settings::args::Provider;
 use crate::cli::settings::env;
 use crate::cli::settings::{Settings, only};
 use crate::cli::show::prompt;
-use crate::model::{self, Anthropic, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama, openai};
+use crate::model::{
+    self, Anthropic, ErrorKind, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama, openai, retry,
+};
 use crate::{http, text};
 use human::Human;
 
@@ -49,17 +52,24 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
             let name = name.map_or_else(|| choose(settings, &options), Ok)?;
             let model = Ollama::new(&name, options).map_err(usage)?;
             // Asked for here, where Ctrl-C can end the wait.
-            model.details(&settings.cancel);
+            patiently(settings, || model.details(&settings.cancel))?;
             Arc::new(model)
         }
         Provider::Openai => {
-            let base = http::parse_base(options.base_url.as_deref().unwrap_or(openai::BASE_URL))?;
-            let usual = HOSTED.iter().find(|(domain, _)| http::is_at(&base, domain)).unwrap_or(&HOSTED[0]).1;
-            Arc::new(OpenAi::new(name.as_deref().unwrap_or(usual), options).map_err(usage)?)
+            let name = name.map_or_else(|| choose_served(settings, &options), Ok)?;
+            Arc::new(OpenAi::new(&name, options).map_err(usage)?)
         }
         Provider::Anthropic => Arc::new(Anthropic::new(name.as_deref().unwrap_or(CLAUDE), options).map_err(usage)?),
         Provider::Human => Arc::new(Human::new(settings)),
     })
+}
+
+/// Waits for a busy server, and says so. In a run, the agent does that.
+pub fn patiently<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Error>) -> Result<T, model::Error> {
+    let mut say = |error: &model::Error, wait: std::time::Duration| {
+        terminal::notice(&format!("{error} Trying again in {:.1} s.", wait.as_secs_f64()))
+    };
+    retry::while_busy(&settings.cancel, &mut say, ask)
 }
 
 /// The model that the environment or `.env` names.
@@ -83,7 +93,7 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     let moved_by_file = own_address.is_none() && url.origin() != parse(usual)?.origin();
 
     let api_key = match key {
-        None => None,
+        None => ollama_key(settings, &url, moved_by_file)?,
         // The file may have come with a stranger's repository. Only its own key may follow it.
         Some(key) if moved_by_file && env::own(key).is_some() => Some(settings.env.in_file(key).ok_or_else(|| {
             format!(
@@ -112,9 +122,48 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     })
 }
 
+/// ollama.com needs a key, and so may an Ollama behind a gate.
+fn ollama_key(settings: &Settings, url: &Url, moved_by_file: bool) -> Result<Option<String>, String> {
+    const KEY: &str = "OLLAMA_API_KEY";
+    if http::is_at(url, "ollama.com") && url.scheme() == "https" {
+        let missing = format!("{KEY} is not set, and ollama.com needs it. Put it in the environment or in .env.");
+        return settings.env.get(KEY).map(Some).ok_or(missing);
+    }
+    let key = if moved_by_file { settings.env.in_file(KEY) } else { settings.env.get(KEY) };
+    // A password in the address goes in the same header.
+    Ok(key.filter(|_| url.username().is_empty()))
+}
+
+/// The model to use when none is named: a known service's usual one, or else one that the server lists.
+fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failure> {
+    let base = http::parse_base(options.base_url.as_deref().unwrap_or(openai::BASE_URL))?;
+    if let Some((_, usual)) = HOSTED.iter().find(|(domain, _)| http::is_at(&base, domain)) {
+        return Ok(usual.to_string());
+    }
+    let (address, usual) = (http::shown(&base), HOSTED[0].1);
+    let server = OpenAi::new(usual, options.clone()).map_err(|error| error.to_string())?;
+    let names = match patiently(settings, || server.models(&settings.cancel)) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error.into()),
+        // Whatever else is wrong, the chat request will report it.
+        listed => listed.unwrap_or_default(),
+    };
+    // A server with no list may take any name. One that has OpenAI's model stands in for OpenAI.
+    if names.is_empty() || names.iter().any(|name| name == usual) {
+        return Ok(usual.into());
+    }
+    // On the internet, the first of many may be the dearest.
+    if names.len() > 1 && base.scheme() == "https" && !http::is_loopback(&base) {
+        let some = text::shorten(&names.join(", "), 60);
+        return Err(format!("{address} has {} models. Choose one with -m: {some}", names.len()).into());
+    }
+    terminal::line(terminal::DIM, &format!("Using the server's model {}. Choose another with -m.", names[0]));
+    Ok(names[0].clone())
+}
+
 /// The names of the models that Ollama has.
 pub fn installed(settings: &Settings) -> Result<Vec<String>, Failure> {
-    Ok(Ollama::new("", options(settings)?)?.installed(&settings.cancel)?)
+    let server = Ollama::new("", options(settings)?)?;
+    Ok(patiently(settings, || server.installed(&settings.cancel))?)
 }
 
 /// Whether `name` is one of `installed`. To Ollama, a name with no tag means `:latest`.
@@ -125,7 +174,7 @@ pub fn is_among(name: &str, installed: &[String]) -> bool {
 /// The installed model to use when none is named.
 fn choose(settings: &Settings, options: &Options) -> Result<String, Failure> {
     let (server, cancel) = (Ollama::new(SMALL, options.clone())?, &settings.cancel);
-    let installed = server.installed(cancel)?;
+    let installed = patiently(settings, || server.installed(cancel))?;
     let preferred = installed.iter().find(|name| *name == PREFERRED);
     // A cloud model needs a sign-in, so one that runs here comes first.
     let (cloud, local): (Vec<_>, Vec<_>) = installed.iter().partition(|name| name.ends_with("cloud"));

@@ -19,7 +19,7 @@ use crate::{Agent, Cancel, Guard, Mode, run, text};
 use args::{Flags, Provider};
 use env::Env;
 
-const KEYS: [&str; 2] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 
 #[derive(Clone)]
 pub struct Settings {

@@ -12,7 +12,7 @@ pub use host::parse_host;
 
 use super::draft::Draft;
 use super::lines::Framing;
-use super::service::Service;
+use super::service::{Service, key_header};
 use super::{Chunk, Error, Flow, Model, Options, Request};
 use crate::{Call, Message, Reply};
 
@@ -30,10 +30,11 @@ impl Ollama {
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
         let service = Service {
             base: parse_host(options.base_url.as_deref().unwrap_or_default()).map_err(Error::fatal)?,
+            headers: key_header(&options, "authorization", "Bearer ")?,
             options,
-            headers: Vec::new(),
             if_unreachable: "Start Ollama with: ollama serve (or install it from https://ollama.com/download)".into(),
             if_no_model: format!("Get it with: ollama pull {model}"),
+            if_no_key: "Set OLLAMA_API_KEY, or for a cloud model on your own Ollama run: ollama signin",
         };
         Ok(Self { model: model.into(), service, known: store::Known::default(), always_thinks: false.into() })
     }
@@ -42,8 +43,8 @@ impl Ollama {
         self.service.options.think || self.always_thinks.load(Ordering::Relaxed)
     }
 
-    fn body(&self, request: &Request) -> Value {
-        let (options, details) = (&self.service.options, self.details(&request.cancel));
+    fn body(&self, request: &Request, details: &store::Details) -> Value {
+        let options = &self.service.options;
         let mut body = json!({
             "model": self.model,
             "messages": request.messages.iter().map(message).collect::<Value>(),
@@ -63,7 +64,9 @@ impl Ollama {
             // Our list replaces the model's own, so it must include it.
             body["options"]["stop"] = json!([&request.stop[..], &details.stop].concat());
         }
-        details.sampling.iter().for_each(|(name, value)| body["options"][name] = json!(value));
+        for (name, value) in details.sampling(self.thinks()) {
+            body["options"][name] = json!(value);
+        }
         let cap = request.max_tokens.filter(|_| !self.thinks());
         for (name, value) in
             [("temperature", json!(options.temperature)), ("seed", json!(options.seed)), ("num_predict", json!(cap))]
@@ -82,7 +85,8 @@ impl Model for Ollama {
     }
 
     fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
-        let (body, mut draft) = (self.body(request), Draft::new(on_chunk));
+        let body = self.body(request, self.details(&request.cancel)?);
+        let mut draft = Draft::new(on_chunk);
         self.service.stream("/api/chat", &body, Framing::Lines, &mut draft, &request.cancel, &mut take)?;
         self.known.settle();
         let reply = draft.finish();

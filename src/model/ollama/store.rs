@@ -8,14 +8,16 @@ use serde_json::{Value, json};
 use super::Ollama;
 use crate::Cancel;
 use crate::model::draft::Draft;
+use crate::model::error::Cause;
 use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
 /// A window costs memory whether or not it is used, so a model's whole trained length is not the default.
 const LARGEST_DEFAULT_WINDOW: usize = 16_384;
-/// Ollama's defaults are for prose. An agent has to copy names and numbers that it has just read,
-/// and a repeat penalty punishes exactly that.
-const SAMPLING: [(&str, f64); 2] = [("temperature", 0.2), ("repeat_penalty", 1.0)];
+/// Ollama's defaults are for prose, and so are a model's own. An agent has to copy names, numbers and
+/// a format that it has just read, and each penalty punishes exactly that.
+const SAMPLING: [(&str, f64); 4] =
+    [("temperature", 0.2), ("repeat_penalty", 1.0), ("presence_penalty", 0.0), ("frequency_penalty", 0.0)];
 const UNKNOWN_WINDOW: usize = 8192;
 
 /// What stands in while the server has said nothing of the model.
@@ -26,8 +28,18 @@ pub struct Details {
     pub window: usize,
     /// The model's own stop words.
     pub stop: Vec<String>,
-    /// The options of [`SAMPLING`] that the model does not set itself.
-    pub sampling: Vec<(&'static str, f64)>,
+    /// What the model itself sets of [`SAMPLING`].
+    own: [Option<f64>; SAMPLING.len()],
+}
+
+impl Details {
+    /// The sampling options to send. The model's own stand if they are stricter than ours, and while it
+    /// thinks: its makers chose them so that a long thought does not go round in circles.
+    pub fn sampling(&self, thinks: bool) -> impl Iterator<Item = (&'static str, f64)> {
+        let stands = move |own: f64, ours: f64| thinks || own < ours;
+        let both = SAMPLING.into_iter().zip(self.own);
+        both.filter(move |((_, ours), own)| !own.is_some_and(|own| stands(own, *ours))).map(|(option, _)| option)
+    }
 }
 
 /// A model's details are kept once they are known, because Ollama reloads it whenever `num_ctx` changes.
@@ -42,30 +54,29 @@ impl Known {
     pub fn settle(&self) {
         self.details.get_or_init(|| GUESS.clone());
     }
-
-    fn or_guess(&self) -> &Details {
-        self.details.get().unwrap_or(&GUESS)
-    }
 }
 
 impl Ollama {
     /// A failure is not kept: the user may yet start the server or pull the model. The chat request reports it.
-    pub(crate) fn details(&self, cancel: &Cancel) -> &Details {
+    /// Only a busy server is an error here. It would load the model anew for a guessed window.
+    pub(crate) fn details(&self, cancel: &Cancel) -> Result<&Details, Error> {
         self.known.asked.store(true, Ordering::Relaxed);
-        if self.known.details.get().is_none()
-            && let Ok(show) = self.show(&self.model, cancel)
-        {
-            self.known.details.get_or_init(|| details(&show));
+        if let Some(details) = self.known.details.get() {
+            return Ok(details);
         }
-        self.known.or_guess()
+        match self.show(&self.model, cancel) {
+            Ok(show) => Ok(self.known.details.get_or_init(|| details(&show))),
+            Err(error) if error.cause == Cause::Busy => Err(error),
+            Err(_) => Ok(&GUESS),
+        }
     }
 
     /// This is wanted often and cannot be cancelled, so it asks the server only if nothing has yet.
     pub(super) fn usual_window(&self) -> usize {
         if !self.known.asked.load(Ordering::Relaxed) {
-            self.details(&Cancel::default());
+            self.details(&Cancel::default()).ok();
         }
-        self.known.or_guess().window
+        self.known.details.get().unwrap_or(&GUESS).window
     }
 
     fn show(&self, model: &str, cancel: &Cancel) -> Result<Value, Error> {
@@ -113,7 +124,7 @@ fn details(show: &Value) -> Details {
     let own = parameter("num_ctx").find_map(|value| value.parse::<usize>().ok()).filter(|length| *length > 0);
     Details {
         window: own.unwrap_or(LARGEST_DEFAULT_WINDOW).min(trained.or(own).unwrap_or(UNKNOWN_WINDOW)),
-        sampling: SAMPLING.into_iter().filter(|(name, _)| parameter(name).next().is_none()).collect(),
+        own: SAMPLING.map(|(name, _)| parameter(name).find_map(|value| value.parse().ok())),
         stop: parameter("stop").map(|value| serde_json::from_str(value).unwrap_or(value.to_string())).collect(),
     }
 }

@@ -1,6 +1,7 @@
 //! What the model clients share: post a request, read its stream, and bound every wait.
 
 mod refusal;
+mod repeats;
 
 use std::time::{Duration, Instant};
 
@@ -8,9 +9,10 @@ use serde_json::Value;
 use url::Url;
 
 use super::draft::{Draft, MOST_PARTS};
+use super::error::Cause;
 use super::lines::{Framing, Lines};
 use super::{Error, ErrorKind, Flow, Options};
-use crate::{Cancel, http, text};
+use crate::{Cancel, Reply, http, text};
 
 /// A cold model on a CPU is silent while it loads and reads the prompt.
 const FIRST_BYTE: Duration = Duration::from_secs(600);
@@ -31,6 +33,18 @@ pub struct Service {
     pub if_unreachable: String,
     /// What to do when the model is unknown.
     pub if_no_model: String,
+    /// What to do when it wants a key and got none.
+    pub if_no_key: &'static str,
+}
+
+/// The header that carries the key, if there is one.
+pub fn key_header(options: &Options, name: &'static str, prefix: &str) -> Result<Vec<(&'static str, String)>, Error> {
+    match &options.api_key {
+        Some(key) if !key.chars().all(|c| c.is_ascii_graphic()) => {
+            Err(Error::fatal("The API key holds a space or a character that no key has. Copy it again."))
+        }
+        key => Ok(key.iter().map(|key| (name, format!("{prefix}{key}"))).collect()),
+    }
 }
 
 impl Service {
@@ -65,6 +79,22 @@ impl Service {
         &self,
         path: &str,
         body: &Value,
+        framing: Framing,
+        draft: &mut Draft,
+        cancel: &Cancel,
+        take: &mut dyn FnMut(&Value, &mut Draft) -> bool,
+    ) -> Result<(), Error> {
+        match self.follow(path, body, framing, draft, cancel, take) {
+            Err(error) if error.cause == Cause::Repeats => draft.reply.cut_off = true,
+            result => result?,
+        }
+        Ok(())
+    }
+
+    fn follow(
+        &self,
+        path: &str,
+        body: &Value,
         mut framing: Framing,
         draft: &mut Draft,
         cancel: &Cancel,
@@ -80,6 +110,8 @@ impl Service {
             self.options.timeout.unwrap_or(if body["tools"].is_array() { FIRST_BYTE } else { BETWEEN_CHUNKS });
         // Pulling a model streams its progress for hours, and makes no reply.
         let is_download = body["messages"].is_null();
+        // The messages since the reply last grew. Blanks before its first word add nothing to it.
+        let mut idle = 0;
         loop {
             let bytes = match response.read(pace.close_at.map_or(deadline, |soon| soon.min(deadline))) {
                 Err(http::Error::Cancelled) => return Err(Error::cancelled()),
@@ -95,9 +127,10 @@ impl Service {
                 if message == "[DONE]" || !cut_short && take(&self.parse(&message)?, draft) {
                     return Ok(());
                 }
+                idle += 1;
                 // Only more of the reply buys more time: pings and empty chunks could go on for ever.
                 if draft.size() != size || is_download {
-                    (wait, deadline) = (next_wait, http::after(next_wait));
+                    (wait, deadline, idle) = (next_wait, http::after(next_wait), 0);
                 }
                 pace.note(draft.flow);
                 self.within(draft.parts(), MOST_PARTS, "a reply of more than 1,000 calls or blocks")?;
@@ -110,10 +143,16 @@ impl Service {
                 "a reply of more than 4 MB",
             )?;
             if bytes.is_none() {
-                let message = format!("{self} ended its reply before it was complete.");
-                return if draft.complete { Ok(()) } else { Err(Error::new(ErrorKind::Passing, message)) };
+                let only_blanks = matches!(framing, Framing::Lines) && idle >= repeats::REPEATS;
+                return if draft.complete { Ok(()) } else { Err(self.ended_early(&draft.reply, only_blanks)) };
             }
         }
+    }
+
+    fn ended_early(&self, reply: &Reply, only_blanks: bool) -> Error {
+        let repeated = only_blanks || repeats::end(&reply.content) || repeats::end(&reply.thinking.text);
+        let cause = if repeated { Cause::Repeats } else { Cause::Other };
+        Error { cause, ..Error::new(ErrorKind::Passing, format!("{self} ended its reply before it was complete.")) }
     }
 
     fn within(&self, amount: usize, limit: usize, what: &str) -> Result<(), Error> {

@@ -5,22 +5,31 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Service;
+use crate::model::error::Cause;
 use crate::model::{Error, ErrorKind};
 use crate::{http, text};
 
 // The services share no codes for these, so their wordings are matched, in lower case.
 const TOO_LONG: &[&str] = &[
     "context_length_exceeded",
-    "maximum context length",
+    "context length",
+    "context size",
+    "context window",
     "exceeds the context",
     "exceeds the available context",
     "longer than the context",
+    "maximum model length",
+    "maximum prompt length",
     "exceeded model token limit",
     "range of input length",
     "exceed_context_size_error",
     "prompt is too long",
+    "input is too long",
     "request_too_large",
 ];
+/// A model that does not fit in memory is reported with a word about its context too.
+const NO_ROOM: &[&str] = &["memory", "failed to load", "unable to load"];
+const BUSY: &[&str] = &["busy", "overloaded", "too many", "rate limit", "rate_limit", "no slot", "try again later"];
 const NO_MONEY: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
@@ -57,7 +66,7 @@ impl Service {
         let says = |words: &[&str]| words.iter().any(|word| body.contains(word));
 
         let (mut kind, remedy) = match code {
-            _ if says(TOO_LONG) => {
+            _ if says(TOO_LONG) && !says(NO_ROOM) => {
                 (ErrorKind::TooLong, "Shorten the input, or give the model a larger window with --context.")
             }
             _ if says(NO_MONEY) || code == Some(402) => (ErrorKind::Fatal, "Check the account's balance and limits."),
@@ -71,7 +80,8 @@ impl Service {
             Some(401 | 403) if self.options.api_key.is_some() => {
                 (ErrorKind::Fatal, "Check the API key, and that it belongs to this service.")
             }
-            Some(401 | 403) => (ErrorKind::Fatal, "It wants a sign-in or another host name. Check the address."),
+            Some(401) => (ErrorKind::Fatal, self.if_no_key),
+            Some(403) => (ErrorKind::Fatal, "It wants a sign-in or another host name. Check the address."),
             Some(404) if says(&["model"]) => (ErrorKind::Fatal, &*self.if_no_model),
             Some(300..=399 | 404 | 405) => (ErrorKind::Fatal, "Check the address and --provider."),
             Some(408 | 409 | 429) => (ErrorKind::Passing, ""),
@@ -89,7 +99,13 @@ impl Service {
         let colon = if said.is_empty() { "" } else { ": " };
         let message = format!("{self} {what}{colon}{}. {remedy}", said.trim_end_matches('.'));
         let refused = matches!(code, Some(400 | 422)).then_some(said);
-        Error { kind, message: message.trim_end().to_string(), retry_after: response.and_then(retry_after), refused }
+        let cause = match kind {
+            ErrorKind::Passing if says(&["token repeat limit"]) => Cause::Repeats,
+            ErrorKind::Passing if matches!(code, Some(429 | 503 | 529)) || says(BUSY) => Cause::Busy,
+            _ => Cause::Other,
+        };
+        let retry_after = response.and_then(retry_after);
+        Error { kind, message: message.trim_end().to_string(), retry_after, refused, cause }
     }
 }
 
