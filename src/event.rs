@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Guard, Message, Reply, Spec, Usage};
+use crate::message::is_default;
+use crate::{Guard, Message, Reply, Source, Spec, Usage, text};
 
 /// Where events go.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(&Event);
@@ -127,6 +128,9 @@ pub enum Event {
         text: String,
         /// Whether that is an error.
         failed: bool,
+        /// The pages that the text is from.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        sources: Vec<Source>,
     },
     /// A tool changed a file.
     #[non_exhaustive]
@@ -147,8 +151,22 @@ pub enum Event {
     Guard {
         /// Which one.
         guard: Guard,
-        /// What it did.
+        /// What it told the model, or else what it did.
         text: String,
+        /// Whether the model's turn was sent back with this text.
+        #[serde(default, skip_serializing_if = "is_default")]
+        sent_back: bool,
+    },
+    /// The same from one of your own checks, or from the loop itself.
+    #[non_exhaustive]
+    Note {
+        /// The check's name, or what the note is about.
+        by: String,
+        /// What it told the model, or else what it did.
+        text: String,
+        /// Whether the model's turn was sent back with this text.
+        #[serde(default, skip_serializing_if = "is_default")]
+        sent_back: bool,
     },
     /// The question is over.
     #[non_exhaustive]
@@ -161,6 +179,9 @@ pub enum Event {
         usage: Usage,
         /// The time that it took.
         seconds: f64,
+        /// Those of the tools' pages that the answer rests on.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        sources: Vec<Source>,
     },
     /// The model service failed, which ends the question.
     #[non_exhaustive]
@@ -171,6 +192,21 @@ pub enum Event {
 }
 
 impl Event {
+    /// The words of the check, or the part of the loop, that is called `by`.
+    pub(crate) fn said_by(by: &str, text: &str, sent_back: bool) -> Self {
+        match Guard::named(by) {
+            Some(guard) => Self::Guard { guard, text: text.into(), sent_back },
+            None => Self::Note { by: by.into(), text: text.into(), sent_back },
+        }
+    }
+
+    /// The same event with `secrets` blanked out, if it holds any.
+    pub(crate) fn redacted(&self, secrets: &[String]) -> Option<Self> {
+        let json = secrets.first().and_then(|_| serde_json::to_string(self).ok())?;
+        let blanked = text::redact(&json, secrets);
+        if blanked == json { None } else { serde_json::from_str(&blanked).ok() }
+    }
+
     /// The tokens that this event reports as newly spent.
     pub(crate) fn usage(&self) -> Option<Usage> {
         match self {

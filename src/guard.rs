@@ -26,32 +26,45 @@ pub enum Guard {
     Passages,
     /// Search results have numbers that stand for their URLs
     Handles,
-    /// A number or a name that is in neither the question nor an observation is sent back
+    /// You are warned of a number in the answer that no tool gave
     Grounding,
-    /// A first "could not find" is sent back if a result names something not yet looked up
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Leads,
-    /// The question is restated after each observation
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Reminder,
-    /// A turn that is sent back is taken out of the model's view
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Rut,
     /// The stream is closed once the action is whole
     EarlyClose,
-    /// A reply is capped at 1,024 tokens, until the cap has cut one
+    /// A local model's reply is capped at 4,096 tokens
     ReplyCap,
     /// The REPL has Ollama read the prompt while you type
     WarmUp,
     /// The history is shortened as the window fills
     Compaction,
-    /// A question in a script other than Latin names the language to answer in
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Language,
     /// The model thinks before it acts (off: the act-only baseline)
     Thought,
     /// The model has tools (off: the answer-directly baseline)
     Tools,
-    /// A call that brings nothing is followed by a cue to try another way
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Detour,
-    /// With nothing left to look up, the model is invited to answer
+    /// Retired: it does nothing
+    #[value(hide = true)]
     Enough,
+}
+
+impl Guard {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let all = <Self as clap::ValueEnum>::value_variants();
+        all.iter().copied().find(|guard| guard.to_string() == name)
+    }
 }
 
 impl std::fmt::Display for Guard {

@@ -41,19 +41,30 @@
 //!
 //! # What to read, in which order
 //!
+//! These files, about 700 lines, say what each request holds and what is done with its reply.
+//!
 //! | file in `src/` | what it shows |
 //! |---|---|
-//! | `agent/mod.rs` | the loop |
-//! | `protocol/react/mod.rs` | the prompt, and how an observation returns |
+//! | `agent/mod.rs` | the loop and its step limit |
+//! | `agent/think.rs`, `agent/history.rs` | the request |
+//! | `prompts.rs`, `tools/examples.rs` | all that we say to the model |
+//! | `protocol/opening.rs`, `protocol/react/mod.rs` | how that becomes messages, and how an observation returns |
 //! | `protocol/react/grammar.rs` | how a reply becomes an action |
-//! | `tools/mod.rs`, `tools/time/mod.rs` | what a tool is, and the simplest one |
-//! | `model/ollama/mod.rs` | one streamed HTTP request |
+//! | `agent/act.rs` | the tool call |
 //!
-//! That is a whole agent. Then read the guards, which `guard.rs` lists and most of which have a file in
-//! `agent/`, and the same loop with function calling in `protocol/calls.rs`.
+//! Then follow your interest: one streamed HTTP request in `model/ollama/mod.rs`, the simplest tool in
+//! `tools/time/mod.rs`, the cures for a model's failures in [`guards`], or function calling in `protocol/calls.rs`.
 //!
-//! Imports run one way: `cli` → `eval`, `run` → `agent` → `protocol`, `context` → `model`, `tools` → the
-//! files beside this one and `http`. Only `cli` prints or reads the environment, and nothing is `async`.
+//! # What else a program can do
+//!
+//! | to | see |
+//! |---|---|
+//! | add a check of its own | [`guards`] |
+//! | record a run for `thinkloop view`, and resume it | [`run::Recorder`] |
+//! | blank out keys | [`Agent::hiding`] |
+//!
+//! Imports run one way: `cli` → `eval`, `run` → `agent` → `guards` → `protocol`, `context` → `model`, `tools` → the
+//! files beside this one and `http`. Only `cli` prints or reads the environment, and nothing of ours is `async`.
 
 mod agent;
 mod cancel;
@@ -62,13 +73,15 @@ mod context;
 mod eval;
 mod event;
 mod guard;
+pub mod guards;
 mod http;
 mod message;
 pub mod model;
+mod prompts;
 #[cfg(any(test, fuzzing))]
 mod properties;
 mod protocol;
-mod run;
+pub mod run;
 mod source;
 mod spec;
 mod text;

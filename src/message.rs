@@ -52,6 +52,9 @@ pub struct Message {
     pub thinking: Thinking,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) kind: Kind,
+    /// Whether it is a result that tells of a tool's failure.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) failed: bool,
     /// The pages that a result shows text from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) sources: Vec<Source>,
@@ -140,6 +143,9 @@ pub struct Reply {
     /// Whether the length limit ended the reply.
     #[serde(skip_serializing_if = "is_default")]
     pub cut_off: bool,
+    /// Whether the server could not parse a call that the model wrote.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) broken_call: bool,
     /// What it cost.
     pub usage: Usage,
 }

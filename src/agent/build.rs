@@ -3,16 +3,26 @@
 use std::sync::Arc;
 
 use super::Agent;
+use crate::guards::{self, Check};
 use crate::model::Model;
-use crate::protocol::{self, Protocol};
-use crate::tools::{Tool, Toolbox};
+use crate::prompts::Job;
+use crate::protocol::Setup;
+use crate::tools::Tool;
 use crate::{Cancel, Guard, Message, Mode};
 
 impl Agent {
-    /// An agent with no tools yet. It speaks ReAct and takes at most ten steps for a question.
+    /// An agent that answers questions, with no tools yet. It speaks ReAct and takes at most ten steps for each.
     pub fn new(model: impl Model + 'static) -> Self {
-        let (mode, setup, cancel, secrets, history, meter, question) = Default::default();
-        Self { model: Arc::new(model), mode, setup, max_steps: 10, cancel, secrets, history, meter, question }
+        let (setup, history, progress, meter, cancel, secrets) = Default::default();
+        let (model, checks) = (Arc::new(model), guards::standard());
+        Self { model, setup, checks, max_steps: 10, history, progress, meter, cancel, secrets }
+    }
+
+    /// The same loop with the coding agent's prompt and guards, and no tools yet. It uses function calling
+    /// and takes at most fifty steps.
+    pub fn coding(model: impl Model + 'static) -> Self {
+        let setup = Setup { job: Job::Code, mode: Mode::Calls, ..Setup::default() };
+        Self { setup, checks: guards::coding(), max_steps: 50, ..Self::new(model) }
     }
 
     /// Adds a tool.
@@ -22,15 +32,21 @@ impl Agent {
 
     /// Adds several tools.
     pub fn tools(mut self, tools: impl IntoIterator<Item = Arc<dyn Tool>>) -> Self {
-        if self.setup.guards.on(Guard::Tools) {
-            tools.into_iter().for_each(|tool| self.setup.tools.add(tool));
-        }
+        tools.into_iter().for_each(|tool| self.setup.tools.add(tool));
+        self.setup.tools.switch_off(&self.setup.off);
+        self
+    }
+
+    /// Adds a [check](crate::guards) of your own. It is asked after the bundled ones.
+    pub fn check(mut self, check: impl Check + 'static) -> Self {
+        self.checks.push(Arc::new(check));
         self
     }
 
     /// Chooses the protocol.
-    pub fn mode(self, mode: Mode) -> Self {
-        Self { mode, ..self }
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.setup.mode = mode;
+        self
     }
 
     /// Sets the most steps for one question, the wrap-up included. It is at least one.
@@ -44,12 +60,16 @@ impl Agent {
         self
     }
 
+    /// Ends the system prompt with `facts`, such as what is in the working folder.
+    pub fn background(mut self, facts: &str) -> Self {
+        self.setup.background = Some(facts.into());
+        self
+    }
+
     /// Switches a guard off.
     pub fn without(mut self, guard: Guard) -> Self {
-        self.setup.guards.off.push(guard);
-        if guard == Guard::Tools {
-            self.setup.tools = Toolbox::default();
-        }
+        self.setup.off.push(guard);
+        self.setup.tools.switch_off(&self.setup.off);
         self
     }
 
@@ -58,14 +78,22 @@ impl Agent {
         Self { cancel: cancel.clone(), ..self }
     }
 
-    /// Gives the agent a job other than answering questions.
-    pub(crate) fn job(mut self, job: &str) -> Self {
-        self.setup.job = Some(job.into());
+    /// Blanks `keys` out of all that the model is shown and all events. A key of fewer than 8 characters, or
+    /// of fewer than 16 plain letters, is taken for a stand-in and left alone.
+    ///
+    /// ```
+    /// use thinkloop::{Agent, Spec, model::Scripted, tools};
+    ///
+    /// let settings = tools::from_fn(Spec::new("Settings", "Shows them."), |_| Ok("KEY=sk-12345678".into()));
+    /// let model = Scripted::new(["Action: Settings[]", "Action: Finish[There is one.]"]);
+    /// let mut agent = Agent::new(model).tool(settings).hiding(["sk-12345678"]);
+    /// agent.ask("Is there a key?", |_| {})?;
+    /// assert_eq!(agent.history()[2].content, "Observation: KEY=[key]");
+    /// # Ok::<(), thinkloop::model::Error>(())
+    /// ```
+    pub fn hiding(mut self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.secrets.extend(keys.into_iter().map(Into::into));
         self
-    }
-
-    pub(crate) fn hiding(self, secrets: Vec<String>) -> Self {
-        Self { secrets, ..self }
     }
 
     /// The conversation so far, without the system prompt and the examples.
@@ -73,11 +101,8 @@ impl Agent {
         &self.history.messages
     }
 
-    pub(super) fn protocol(&self) -> &'static dyn Protocol {
-        protocol::of(self.mode)
-    }
-
-    pub(super) fn uses(&self, guard: Guard) -> bool {
-        self.setup.guards.on(guard)
+    /// The model's name, the step limit, and what the prompt is made from.
+    pub(crate) fn settings(&self) -> (&str, usize, &Setup) {
+        (self.model.name(), self.max_steps, &self.setup)
     }
 }

@@ -6,7 +6,7 @@ use super::stream::Stream;
 use crate::context::{self, Parts};
 use crate::event::{Report, Tier};
 use crate::model::{Error, ErrorKind, retry};
-use crate::{Event, Guard, Message, Usage};
+use crate::{Event, Guard, Message, Usage, text};
 
 /// For a service that does not say.
 const USUAL_WINDOW: usize = 32_768;
@@ -40,17 +40,18 @@ impl Agent {
 
     /// Not if the question is too long by itself: giving up the rest of the history would gain nothing.
     fn may_compact(&self) -> bool {
-        self.uses(Guard::Compaction)
+        self.setup.uses(Guard::Compaction)
             && self.fixed() + context::tokens(Parts::of(&self.history.messages).task) < self.window()
     }
 
     /// Makes room for the next request, by the cheapest means that is enough.
     pub(super) fn fit(&mut self, on_event: Report) -> Result<(), Error> {
+        self.refuse_an_endless_question()?;
         if self.may_compact() && self.percent_full() >= 50 {
             let worth = self.room() / 6;
             self.replace(Tier::Trim, context::trimmed(&self.history.messages), worth, on_event);
             let old = context::tokens(&Parts::of(&self.history.messages).old());
-            if self.percent_full() >= 70 && !self.question.summary_failed && old > worth {
+            if self.percent_full() >= 70 && !self.meter.summary_failed && old > worth {
                 self.summarise(on_event)?;
             }
             if self.percent_full() >= 90 {
@@ -64,6 +65,19 @@ impl Agent {
         }
         on_event(&Event::Context { used: self.used(), window: self.window() });
         Ok(())
+    }
+
+    /// Some servers would cut it to fit and not say so, and the answer would be to another question.
+    fn refuse_an_endless_question(&self) -> Result<(), Error> {
+        let Some(window) = self.model.window().filter(|_| self.progress.step == 1) else { return Ok(()) };
+        let length = text::tokens(&self.progress.question);
+        if length + self.fixed().min(window / 2) <= window {
+            return Ok(());
+        }
+        let cause = format!(
+            "The question is too long: about {length} tokens, for a window of {window} that holds the prompt too."
+        );
+        Err(Error::new(ErrorKind::TooLong, cause + " Shorten it, or give the model a larger window with --context."))
     }
 
     /// Called when the server says that the prompt is too long. Says whether it is shorter now.
@@ -82,7 +96,7 @@ impl Agent {
         }
         let mut request = context::summary_request(&parts, self.window() / 2, (room / 5).clamp(50, 1000));
         request.cancel = self.cancel.clone();
-        let result = retry::chat(&*self.model, &request, &mut Stream::new(None, false, on_event));
+        let result = retry::chat(&*self.model, &request, &mut Stream::new(None, on_event));
         let reply = match result {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             result => result.unwrap_or_default(),
@@ -92,11 +106,12 @@ impl Agent {
         let shrinks = !summary.is_empty()
             && context::tokens(&shorter) + context::tokens(&parts.old()) / 4 < context::tokens(&self.history.messages);
         if shrinks {
+            on_event(&Event::said_by("summary", summary, false));
             self.rewrite(shorter, on_event);
+            self.progress.forget_old_results();
         }
         // One that failed is not asked for again in this question. The third tier needs no model.
-        self.question.summary_failed = !shrinks;
-        self.question.usage += reply.usage;
+        self.meter.summary_failed = !shrinks;
         on_event(&Event::Compaction { tier: Tier::Summary, before, after: self.used(), usage: reply.usage });
         Ok(true)
     }
@@ -107,6 +122,7 @@ impl Agent {
         if pays {
             let before = self.used();
             self.rewrite(shorter, on_event);
+            self.progress.forget_old_results();
             on_event(&Event::Compaction { tier, before, after: self.used(), usage: Usage::default() });
         }
         pays
@@ -117,7 +133,8 @@ impl Agent {
         messages.iter_mut().for_each(|message| message.thinking.blocks.clear());
         let same = messages.iter().zip(&self.history.messages).take_while(|(new, old)| new == old).count();
         if same < messages.len().max(self.history.messages.len()) {
-            self.history.rewrite(same..self.history.messages.len(), messages.split_off(same), on_event);
+            let (end, with) = (self.history.messages.len(), messages.split_off(same));
+            self.history.change(Event::Rewrite { start: same, end, with }, on_event);
         }
     }
 }

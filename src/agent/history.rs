@@ -1,82 +1,60 @@
 //! The conversation. It changes only through events, so a run file can always rebuild it.
 
 use crate::event::Report;
-use crate::message::Kind;
 use crate::model::Request;
-use crate::{Event, Message, Mode, Role};
+use crate::{Event, Message, Role};
 
 /// What the model is sent: the prompt, then every message so far.
 #[derive(Debug, Clone, Default)]
 pub struct History {
-    /// The latest [`Event::Prompt`].
-    prompt: Option<Event>,
+    /// The latest [`Event::Prompt`]: the system prompt and the examples, which open every request.
+    pub prompt: Option<Event>,
     pub messages: Vec<Message>,
 }
 
 impl History {
-    /// Makes the change that `event` describes. Folding this over a run file gives the history at any step.
-    pub fn apply(&mut self, event: &Event) {
-        match event {
-            Event::Prompt { .. } => self.prompt = Some(event.clone()),
-            Event::Message { message } => self.messages.push(message.clone()),
-            Event::Rewrite { start, end, with } => {
-                let end = self.messages.len().min(*end);
-                self.messages.splice(end.min(*start)..end, with.iter().cloned());
+    /// A model remembers nothing, so each request is the one before it with the newest messages added.
+    pub fn request(&self) -> Request {
+        let mut request = Request::default();
+        if let Some(Event::Prompt { messages, tools, stop, .. }) = self.prompt.clone() {
+            request.messages = messages;
+            request.tools = tools;
+            request.stop = stop;
+        }
+        for message in &self.messages {
+            match request.messages.last_mut() {
+                // Some servers insist that roles take turns. So a note that follows a result
+                // is sent as that message's last paragraph.
+                Some(last) if message.role == Role::User && matches!(last.role, Role::User | Role::Tool) => {
+                    last.content += "\n\n";
+                    last.content += &message.content;
+                }
+                _ => request.messages.push(message.clone()),
             }
-            _ => {}
         }
-    }
-
-    fn change(&mut self, event: Event, on_event: Report) {
-        self.apply(&event);
-        on_event(&event);
-    }
-
-    /// Says whether `prompt` is new.
-    pub fn set_prompt(&mut self, prompt: Event, on_event: Report) -> bool {
-        let new = self.prompt.as_ref() != Some(&prompt);
-        if new {
-            self.change(prompt, on_event);
-        }
-        new
-    }
-
-    /// The protocol that the messages are written in.
-    pub fn mode(&self) -> Option<Mode> {
-        if let Some(Event::Prompt { mode, .. }) = self.prompt { Some(mode) } else { None }
-    }
-
-    /// The fewest events that build this history from nothing.
-    pub fn retell(&self) -> Vec<Event> {
-        let messages = self.messages.iter().map(|message| Event::Message { message: message.clone() });
-        self.prompt.iter().cloned().chain(messages).collect()
+        request
     }
 
     pub fn push(&mut self, message: Message, on_event: Report) {
         self.change(Event::Message { message }, on_event);
     }
 
-    /// Adds the loop's own words to the model.
-    pub fn note(&mut self, text: &str, on_event: Report) {
-        self.push(Message::new(Role::User, text), on_event);
+    pub fn change(&mut self, event: Event, on_event: Report) {
+        self.apply(&event);
+        on_event(&event);
     }
 
-    pub fn rewrite(&mut self, range: std::ops::Range<usize>, with: Vec<Message>, on_event: Report) {
-        self.change(Event::Rewrite { start: range.start, end: range.end, with }, on_event);
-    }
-
-    /// The messages before the newest question, and those from it on.
-    pub fn split(&self) -> (&[Message], &[Message]) {
-        self.messages.split_at(self.messages.iter().rposition(|message| message.kind == Kind::Question).unwrap_or(0))
-    }
-
-    /// Everything that the model is sent: it has no other memory.
-    pub fn request(&self) -> Request {
-        let mut request = Request::default();
-        if let Some(Event::Prompt { messages, tools, stop, .. }) = self.prompt.clone() {
-            (request.messages, request.tools, request.stop) = (messages, tools, stop);
+    /// Makes the change that `event` describes.
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Prompt { .. } => self.prompt = Some(event.clone()),
+            Event::Message { message } => self.messages.push(message.clone()),
+            // Only when the window is filling up, or the user starts afresh.
+            Event::Rewrite { start, end, with } => {
+                let end = self.messages.len().min(*end);
+                self.messages.splice(end.min(*start)..end, with.iter().cloned());
+            }
+            _ => {}
         }
-        request.messages.extend(self.messages.iter().cloned());
-        request
     }
 }

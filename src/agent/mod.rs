@@ -1,83 +1,94 @@
-//! The loop. Each part that it calls has a file beside this one.
+//! The loop: ask the model, do what it says, tell it what happened, and ask again.
+//!
+//! `think.rs` is the asking and `act.rs` the doing. The other files beside this one can wait.
 
+mod act;
 mod build;
 mod compact;
-mod correct;
-mod enough;
-mod fork;
-mod grounding;
 mod history;
-mod language;
-mod leads;
-mod observe;
-mod pace;
+mod judge;
+mod parallel;
 mod question;
-mod repeats;
 mod resume;
-mod rut;
 mod stream;
 mod sub_agent;
 mod think;
-mod wrap_up;
 
 use std::sync::Arc;
 
 use crate::context::Meter;
 use crate::event::Report;
+use crate::guards::{Check, Progress, Verdict};
 use crate::model::{Error, Model};
 use crate::protocol::{Decision, Setup};
-use crate::{Cancel, Event, Mode, Outcome};
+use crate::{Cancel, Event, Outcome};
 pub(crate) use history::History;
-use question::Question;
 pub(crate) use sub_agent::SubAgent;
-
-/// The result of a call that never finished.
-const INTERRUPTED: &str = "The call was interrupted.";
 
 /// A model, some tools and a controlled loop. It remembers earlier questions.
 pub struct Agent {
     model: Arc<dyn Model>,
-    mode: Mode,
+    /// The tools, the protocol, and all else that the prompt is made from.
     setup: Setup,
+    /// The guards. A model that behaves well never hears from them.
+    checks: Vec<Arc<dyn Check>>,
     max_steps: usize,
+    /// What the model is sent. It has no other memory.
+    history: History,
+    /// What has happened in this question, as values for the checks to read.
+    progress: Progress,
+    meter: Meter,
     cancel: Cancel,
     /// Keys, which are blanked out of whatever the model is shown.
     secrets: Vec<String>,
-    history: History,
-    meter: Meter,
-    question: Question,
 }
 
 impl Agent {
     /// Works on a question until it has an outcome. Only a failure of the model service is an error.
+    ///
+    /// The agent prints nothing: `on_event` is told of all that happens.
     pub fn ask(&mut self, question: &str, mut on_event: impl FnMut(&Event)) -> Result<Outcome, Error> {
+        // Sets the prompt, and adds the question to the history, word for word, as a `user` message.
         self.begin(question, &mut on_event);
         loop {
+            // `step` is `take_step`, with the tokens counted and the end reported.
             if let Some(outcome) = self.step(&mut on_event)? {
                 return Ok(outcome);
             }
         }
     }
 
-    /// Takes one step on the question given to [`begin`](Self::begin). `None` means that it is not over.
-    pub fn step(&mut self, mut on_event: impl FnMut(&Event)) -> Result<Option<Outcome>, Error> {
-        self.count_step(&mut on_event)?;
-        let result = self.think_and_act(&mut on_event);
-        self.end_if_over(result, &mut on_event)
-    }
+    /// One request to the model, and what follows from its reply. `None` means that another is needed.
+    fn take_step(&mut self, on_event: Report) -> Result<Option<Outcome>, Error> {
+        self.progress.step += 1;
+        on_event(&Event::Step { number: self.progress.step, limit: self.max_steps });
 
-    fn think_and_act(&mut self, on_event: Report) -> Result<Option<Outcome>, Error> {
-        if self.must_wrap_up() {
-            return self.wrap_up(on_event);
-        }
+        // A check may have something to tell the model first, such as that this step is its last.
+        self.add_notes(on_event);
         let turn = self.think(on_event)?;
-        if self.sends_back_a_guess(&turn, on_event) || self.sends_back_a_surrender(&turn, on_event) {
-            return Ok(None);
+
+        match self.judge(&turn, on_event) {
+            // The turn is not acted on. It stays in the history, followed by the note.
+            Verdict::SendBack(note) => self.send_back(&turn, &note, on_event),
+            Verdict::End(outcome) => return Ok(Some(self.end_with(outcome, on_event))),
+            Verdict::Go | Verdict::Warn(_) => {
+                self.remember(&turn, on_event);
+                match turn.decision {
+                    Decision::Act(calls) => self.act(&calls, on_event),
+                    Decision::Finish(answer) => return Ok(Some(Outcome::Answered(answer))),
+                    // Only with the `correction` guard off, which would have sent it back.
+                    Decision::Malformed(problem) => return Ok(Some(Outcome::Malformed(problem.to_string()))),
+                }
+            }
         }
-        Ok(match &turn.decision {
-            Decision::Finish(answer) => Some(Outcome::Answered(answer.clone())),
-            Decision::Act(calls) => self.observe(calls, on_event),
-            Decision::Malformed(problem) => self.correct(&turn, problem, on_event),
-        })
+
+        if self.cancel.is_cancelled() {
+            return Ok(Some(Outcome::Cancelled));
+        }
+        // Nothing makes a model finish, so the loop must be able to end without it.
+        if self.progress.step >= self.max_steps {
+            return Ok(Some(Outcome::OutOfSteps(None)));
+        }
+        Ok(None)
     }
 }

@@ -1,115 +1,112 @@
-//! The start and the end of a question, and what the loop counts in between.
+//! The start and the end of a question.
 
 use std::time::Instant;
 
 use super::Agent;
-use super::repeats::Repeats;
 use crate::event::Report;
+use crate::guards::Progress;
 use crate::message::Kind;
-use crate::model::{Error, ErrorKind};
-use crate::protocol::{self, Rules, reminder};
-use crate::{Event, Guard, Message, Outcome, Role, Usage, context, text};
-
-/// What starts afresh with each question.
-#[derive(Default)]
-pub struct Question {
-    pub text: String,
-    /// `None` once it is over.
-    started: Option<Instant>,
-    pub step: usize,
-    pub usage: Usage,
-    pub malformed_in_a_row: usize,
-    pub repeats: Repeats,
-    /// What the grounding guard has sent back once.
-    pub doubted: Vec<String>,
-    pub was_given_leads: bool,
-    pub was_cut_off: bool,
-    pub summary_failed: bool,
-}
+use crate::model::{Error, ErrorKind, Flow, Request};
+use crate::protocol::{Decision, Turn};
+use crate::tools::cite;
+use crate::{Event, Guard, Message, Outcome, Role, Usage, context, prompts, text};
 
 impl Agent {
     /// Opens a question, for a caller that wants to take each [`step`](Self::step) itself.
     pub fn begin(&mut self, question: &str, mut on_event: impl FnMut(&Event)) {
         let on_event: Report = &mut on_event;
-        let question = &*text::redact(question, &self.secrets);
-        self.question = Question { text: question.into(), started: Some(Instant::now()), ..Question::default() };
+        let question = text::redact(question, &self.secrets);
+        self.progress = Progress::new(&question, self.max_steps, &self.setup);
+        self.progress.started = Some(Instant::now());
+        self.meter.summary_failed = false;
         self.update_prompt(on_event);
         if self.history.messages.last().is_some_and(|last| last.role != Role::Assistant) {
             // Otherwise the model would take up the old question again.
-            self.history.note("(That was interrupted. Leave it, unless I ask for it again.)", on_event);
+            on_event(&Event::said_by("last question", prompts::UNANSWERED, false));
+            self.remember(&Turn::new("", Decision::Finish(prompts::UNANSWERED.into())), on_event);
         }
-        on_event(&Event::Question { text: question.into() });
-        let mut content = question.to_string();
-        content.extend(super::language::hint(question).filter(|_| self.uses(Guard::Language)));
-        self.history.push(Message::new(Role::User, content).of_kind(Kind::Question), on_event);
+        on_event(&Event::Question { text: question.clone() });
+        self.history.push(Message::new(Role::User, question).of_kind(Kind::Question), on_event);
+    }
+
+    /// Takes one step on the question given to [`begin`](Self::begin). `None` means that it is not over.
+    pub fn step(&mut self, mut on_event: impl FnMut(&Event)) -> Result<Option<Outcome>, Error> {
+        if self.progress.started.is_none() {
+            return Err(Error::fatal("No question is open. Call `begin` before `step`."));
+        }
+        // A summary's tokens and a sub-agent's are this question's too.
+        let (mut spent, secrets) = (Usage::default(), self.secrets.clone());
+        let result = self.take_step(&mut |event| {
+            spent += event.usage().unwrap_or_default();
+            on_event(event.redacted(&secrets).as_ref().unwrap_or(event));
+        });
+        self.progress.usage += spent;
+        match result {
+            Ok(None) => Ok(None),
+            Ok(Some(outcome)) => Ok(Some(self.close(outcome, &mut on_event))),
+            Err(error) if error.kind() == ErrorKind::Cancelled => {
+                Ok(Some(self.close(Outcome::Cancelled, &mut on_event)))
+            }
+            Err(error) => Err(self.fail(error, &mut on_event)),
+        }
     }
 
     /// Forgets the conversation.
     pub fn clear(&mut self, mut on_event: impl FnMut(&Event)) {
-        self.question = Question::default();
+        self.progress = Progress::default();
         self.rewrite(Vec::new(), &mut on_event);
     }
 
-    /// One of the loop's own notes, with the reminder if that guard is on.
-    pub(super) fn with_question(&self, note: &str) -> String {
-        if self.setup.reminds() {
-            reminder::note(note, &self.question.text, self.history.split().1)
-        } else {
-            note.into()
+    fn close(&mut self, outcome: Outcome, on_event: Report) -> Outcome {
+        let Progress { question, step, steps, usage, started, .. } = &mut self.progress;
+        let seconds = started.take().map_or(0.0, |started| started.elapsed().as_millis() as f64 / 1000.0);
+        let seen: Vec<_> = steps.iter().flat_map(|step| step.sources.clone()).collect();
+        let sources = outcome.answer().map(|answer| cite::supporting(question, answer, &seen)).unwrap_or_default();
+        let end = Event::End { outcome: outcome.clone(), steps: *step, usage: *usage, seconds, sources };
+        on_event(end.redacted(&self.secrets).as_ref().unwrap_or(&end));
+        outcome
+    }
+
+    fn fail(&mut self, error: Error, on_event: Report) -> Error {
+        self.progress.started = None;
+        // A question that never fitted would get in the way of every later one.
+        if error.kind() == ErrorKind::TooLong && self.progress.step == 1 {
+            self.rewrite(context::Parts::of(&self.history.messages).earlier.to_vec(), on_event);
         }
+        on_event(&Event::Failure { error: error.to_string() });
+        error
     }
 
     pub(super) fn update_prompt(&mut self, on_event: Report) {
-        if self.history.set_prompt(self.prompt(), on_event) {
+        let prompt = self.prompt();
+        if self.history.prompt.as_ref() != Some(&prompt) {
+            self.history.change(prompt, on_event);
             // The same messages, less any thinking that was signed over the old prompt.
             self.rewrite(self.history.messages.clone(), on_event);
         }
     }
 
-    pub(super) fn prompt(&self) -> Event {
-        let Rules { tools, stop, .. } = self.protocol().rules(&self.setup);
+    fn prompt(&self) -> Event {
+        let mut examples = &self.setup.examples()[..];
+        let mut opening = self.setup.opening(examples);
         // In a small window the examples would crowd out the work, so the first ones go.
-        let mut openings = (0..).map(|skipped| protocol::opening(self.protocol(), &self.setup, skipped));
-        let fits = |messages: &Vec<Message>| messages.len() == 1 || context::tokens(messages) <= self.window() / 2;
-        let messages = openings.find(fits).unwrap_or_default();
-        Event::Prompt { model: self.model.name().into(), mode: self.mode, messages, tools, stop }
+        while !examples.is_empty() && context::tokens(&opening.messages) > self.window() / 2 {
+            examples = &examples[1..];
+            opening = self.setup.opening(examples);
+        }
+        let Request { mut messages, tools, stop, .. } = opening;
+        messages[0].content = text::redact(&messages[0].content, &self.secrets);
+        Event::Prompt { model: self.model.name().into(), mode: self.setup.mode, messages, tools, stop }
     }
 
-    pub(super) fn count_step(&mut self, on_event: Report) -> Result<(), Error> {
-        self.question.started.ok_or_else(|| Error::fatal("No question is open. Call `begin` before `step`."))?;
-        self.question.step += 1;
-        on_event(&Event::Step { number: self.question.step, limit: self.max_steps });
-        Ok(())
-    }
-
-    /// Passes a step's result on, and reports the end of the question if that is what it is.
-    pub(super) fn end_if_over(
-        &mut self,
-        result: Result<Option<Outcome>, Error>,
-        on_event: Report,
-    ) -> Result<Option<Outcome>, Error> {
-        let outcome = match result {
-            Ok(Some(outcome)) => outcome,
-            Ok(None) if self.question.step < self.max_steps => return Ok(None),
-            Ok(None) => Outcome::OutOfSteps(None),
-            Err(error) if error.kind() == ErrorKind::Cancelled => Outcome::Cancelled,
-            Err(error) => {
-                self.question.started = None;
-                // A question that never fitted would get in the way of every later one.
-                if let (ErrorKind::TooLong, (earlier, [_])) = (error.kind(), self.history.split()) {
-                    self.rewrite(earlier.to_vec(), on_event);
-                }
-                on_event(&Event::Failure { error: error.to_string() });
-                return Err(error);
-            }
-        };
-        let seconds = self.question.started.take().map_or(0.0, |started| started.elapsed().as_millis() as f64 / 1000.0);
-        on_event(&Event::End {
-            outcome: outcome.clone(),
-            steps: self.question.step,
-            usage: self.question.usage,
-            seconds,
-        });
-        Ok(Some(outcome))
+    /// Has the server load the model and read the prompt while the user is still typing.
+    pub(crate) fn warm_up(&self) {
+        if self.setup.uses(Guard::WarmUp) {
+            let mut history = self.history.clone();
+            history.apply(&self.prompt());
+            let (model, request) = (self.model.clone(), Request { max_tokens: Some(1), ..history.request() });
+            // A failure will show again when the real question is asked.
+            std::thread::spawn(move || model.chat(&request, &mut |_| Flow::Enough).ok());
+        }
     }
 }

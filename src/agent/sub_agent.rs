@@ -18,7 +18,7 @@ impl Tool for SubAgent {
             self.0().ask(args.text("task"), |event| (context.report)(&Event::Sub { event: Box::new(event.clone()) }));
         match outcome.map_err(|error| ToolError::passing(format!("The helper's model failed: {error}")))? {
             Outcome::Answered(answer) => Ok(answer),
-            Outcome::Cancelled => Err(ToolError::passing(super::INTERRUPTED)),
+            Outcome::Cancelled => Err(ToolError::passing(crate::prompts::CALL_INTERRUPTED)),
             unfinished => match unfinished.answer() {
                 Some(best) => Ok(format!("The helper did not finish. Its best answer: {best}")),
                 None => Err("The helper gave no answer. Do the task yourself, or hand over a smaller one.".into()),

@@ -6,6 +6,8 @@ pub struct Meter {
     last: Option<(usize, usize)>,
     /// A window that the server has shown to be the real one, by refusing more.
     ceiling: Option<usize>,
+    /// A summary that failed is not asked for again in the same question.
+    pub summary_failed: bool,
 }
 
 impl Meter {

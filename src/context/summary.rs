@@ -3,10 +3,7 @@
 use super::Parts;
 use crate::message::Kind;
 use crate::model::Request;
-use crate::{Message, Role, text};
-
-const PROMPT: &str = "Summarise a conversation for an assistant who must carry on without it. Keep what the user asked \
-for, the facts and numbers that were found, the files that were changed, and what is still to do. Write short notes.";
+use crate::{Message, Role, prompts, text};
 
 /// A request that fits in `room` tokens and asks for at most `length`.
 pub fn summary_request(parts: &Parts, room: usize, length: usize) -> Request {
@@ -28,13 +25,12 @@ pub fn summary_request(parts: &Parts, room: usize, length: usize) -> Request {
         format!("{}\nWrite the summary now, in at most {} words.", text::cut_middle(&transcript, room), length / 2);
     Request {
         max_tokens: Some(length),
-        ..Request::new(vec![Message::new(Role::System, PROMPT), Message::new(Role::User, ask)])
+        ..Request::new(vec![Message::new(Role::System, prompts::SUMMARISE), Message::new(Role::User, ask)])
     }
 }
 
 /// The history with `summary` in place of its old turns.
 pub fn summarised(parts: &Parts, summary: &str) -> Vec<Message> {
-    let summary =
-        [Message::new(Role::User, format!("Summary of our conversation so far:\n{summary}")).of_kind(Kind::Summary)];
+    let summary = [Message::new(Role::User, format!("{}\n{summary}", prompts::SUMMARY)).of_kind(Kind::Summary)];
     parts.with_summary(&summary)
 }

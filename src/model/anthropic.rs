@@ -163,7 +163,7 @@ fn messages(turns: &[&Message]) -> Value {
 fn blocks(message: &Message) -> Vec<Value> {
     if let Some(call) = &message.result_of {
         let mut result = json!({"type": "tool_result", "tool_use_id": call.id, "content": message.content});
-        if message.content.starts_with("Error: ") {
+        if message.failed {
             result["is_error"] = json!(true);
         }
         return vec![result];

@@ -51,6 +51,14 @@ impl Error {
         self.kind
     }
 
+    /// Whether the server could not parse a tool call that the model wrote.
+    pub(crate) fn is_broken_call(&self) -> bool {
+        let message = self.message.to_lowercase();
+        ["error parsing tool call", "failed to parse tool call", "xml syntax error"]
+            .iter()
+            .any(|words| message.contains(words))
+    }
+
     pub(crate) fn fatal(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Fatal, message)
     }

@@ -98,6 +98,8 @@ pub enum Flow {
     More,
     /// What came is enough. The stream is closed unless it ends by itself in a moment.
     Enough,
+    /// What came may be all. The stream is closed if it falls silent for a few seconds.
+    UnlessMore,
 }
 
 /// The settings of a model client. Start from `Options::default()` and set what you need.

@@ -1,40 +1,48 @@
 //! Function calling: the service is given the tools' schemas, and parses the model's calls itself.
 
-use super::{After, Decision, Preview, Problem, Protocol, Rules, Setup, Turn, json_call, react};
+use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects, react};
 use crate::message::Kind;
+use crate::model::{Flow, Request};
 use crate::tools::{Args, ToolError};
 use crate::{Call, Guard, Message, Reply, Role, Spec};
 
 pub struct Calls;
 
 impl Protocol for Calls {
-    fn rules(&self, setup: &Setup) -> Rules {
+    fn rules(&self, setup: &Setup) -> Request {
         let names = setup.tools.specs().iter().map(Spec::name).collect::<Vec<_>>().join(", ");
         let system = setup.system.as_ref().map_or(setup.job().to_string(), |own| own.replace("{tools}", &names));
-        Rules { system, tools: setup.tools.specs().to_vec(), stop: Vec::new() }
+        Request { tools: setup.tools.specs().to_vec(), ..Request::new(vec![Message::new(Role::System, system)]) }
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
-        let text = reply.content.trim();
-        let (thought, calls) = match in_text(text, setup) {
-            Some(found) if reply.calls.is_empty() && setup.guards.on(Guard::Tolerance) => found,
-            _ => (text.to_string(), reply.calls.clone()),
-        };
-        let decision = match () {
+        let (mut text, mut calls) = (dialects::without_reasoning(&reply.content).to_string(), reply.calls.clone());
+        if calls.is_empty()
+            && setup.uses(Guard::Tolerance)
+            && let Some((before, found)) =
+                dialects::calls(reply, setup.tools.specs()).or_else(|| as_react(&text, setup))
+        {
+            text = before;
+            calls = found.iter().map(|call| as_json(call, setup)).collect();
+        }
+        let decision = if reply.cut_off {
             // The last call may have lost its end, and half a command must never run.
-            _ if reply.cut_off => Decision::Malformed(Problem::CutOff),
-            _ if !calls.is_empty() => Decision::Act(calls),
-            _ if text.is_empty() => Decision::Malformed(Problem::Empty),
-            _ if text.lines().any(|line| line.starts_with(json_call::TAG)) && !text.contains("```") => {
-                Decision::Malformed(Problem::BrokenCall)
-            }
-            _ => return Turn { thought: String::new(), decision: Decision::Finish(thought) },
+            Decision::Malformed(Problem::CutOff)
+        } else if !calls.is_empty() {
+            Decision::Act(with_ids(calls))
+        } else if reply.broken_call || dialects::has_broken_call(&text) {
+            Decision::Malformed(Problem::BrokenCall)
+        } else if text.is_empty() {
+            Decision::Malformed(Problem::Empty)
+        } else {
+            // A reply that calls no tool is the answer.
+            Decision::Finish(std::mem::take(&mut text))
         };
-        Turn { thought, decision }
+        Turn { thought: text, decision, thinking: reply.thinking.clone() }
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
-        let thought = if setup.guards.on(Guard::Thought) { &*turn.thought } else { "" };
+        let thought = if setup.uses(Guard::Thought) { &*turn.thought } else { "" };
         match &turn.decision {
             Decision::Finish(answer) => Message::new(Role::Assistant, answer),
             Decision::Malformed(_) => Message::new(Role::Assistant, &turn.thought),
@@ -50,6 +58,10 @@ impl Protocol for Calls {
         Message { result_of, ..Message::new(Role::Tool, text).of_kind(Kind::Observation) }
     }
 
+    fn result_in<'a>(&self, observation: &'a Message) -> &'a str {
+        &observation.content
+    }
+
     fn arguments(&self, spec: &Spec, input: &str) -> Result<Args, ToolError> {
         Args::from_json(spec, input)
     }
@@ -57,58 +69,28 @@ impl Protocol for Calls {
     fn preview(&self, partial: &str) -> Preview {
         // Text that may turn out to be a call is held back.
         let held = partial.find(['<', '{', '[', '`']).unwrap_or(partial.len());
-        Preview { thought: partial[..held].trim().to_string(), whole: false }
-    }
-
-    fn how_to_finish(&self) -> &'static str {
-        "reply with your answer in plain text, and call no tool"
-    }
-
-    fn how_to_call(&self, tool: &str) -> String {
-        format!("call {tool}")
-    }
-
-    fn cue(&self, _: &Setup, after: After) -> &'static str {
-        match after {
-            After::Fact | After::Sum => "Call the next tool, or answer.",
-            After::LastFact => "If this is the answer, give it in a full sentence. If not, call the next tool.",
-            After::Lead => "Call a tool.",
-            After::FalseStart => "That gave nothing. Call another tool.",
-            After::DeadEnd => "That gave nothing. Answer from the earlier results, or call another tool.",
-        }
+        Preview { thought: partial[..held].trim().to_string(), flow: Flow::More }
     }
 }
 
-/// Calls that the server left in the text, and the words before them. They must end the reply:
-/// an answer that goes on after a call is only quoting it.
-fn in_text(text: &str, setup: &Setup) -> Option<(String, Vec<Call>)> {
-    let unfenced = |text: &'_ str| text.trim_matches(|c: char| c == '`' || c.is_whitespace()).is_empty();
-    let starts = text.match_indices(['<', '{', '[']).map(|(at, _)| at).take(50);
-    for start in starts.filter(|at| *at == 0 || text[..*at].ends_with('\n') || text[*at..].starts_with(json_call::TAG))
-    {
-        let (mut calls, mut rest) = (Vec::new(), &text[start..]);
-        while let Some((more, after)) = json_call::read(rest) {
-            calls.extend(more);
-            rest = after;
-        }
-        let meant =
-            text[start..].starts_with(json_call::TAG) || calls.iter().all(|call| setup.tools.find(&call.tool).is_ok());
-        if !calls.is_empty() && meant && unfenced(rest) {
-            let before = text[..start].trim_end().trim_end_matches("json").trim_end_matches('`').trim_end();
-            return Some((before.to_string(), calls.iter().map(|call| as_json(call, setup)).collect()));
-        }
-    }
-    // A reply that is nothing but `Search("tides")`, or that ends in a ReAct action.
+/// A reply that is nothing but `Search("tides")`, or that ends in a ReAct action.
+fn as_react(text: &str, setup: &Setup) -> Option<(String, Vec<Call>)> {
     let last_line = text.lines().next_back()?;
     if !text.ends_with([']', ')']) || last_line.len() < text.len() && !last_line.starts_with("Action:") {
         return None;
     }
-    match react::parse(&Reply::new(text), setup.tools.specs(), true) {
-        Turn { thought, decision: Decision::Act(calls) } => {
-            Some((thought, calls.iter().map(|call| as_json(call, setup)).collect()))
+    let turn = react::parse(&Reply::new(text), setup.tools.specs(), true);
+    if let Decision::Act(calls) = turn.decision { Some((turn.thought, calls)) } else { None }
+}
+
+/// A result is paired with its call by id, and some servers send none, or one for all.
+fn with_ids(mut calls: Vec<Call>) -> Vec<Call> {
+    for at in 0..calls.len() {
+        if calls[at].id.is_empty() || calls[..at].iter().any(|earlier| earlier.id == calls[at].id) {
+            calls[at].id = std::iter::repeat_with(fastrand::alphanumeric).take(9).collect();
         }
-        _ => None,
     }
+    calls
 }
 
 /// `call` with a bare input turned into the JSON object that a native call would have.

@@ -13,28 +13,11 @@ pub fn read(text: &str) -> Option<(Vec<Call>, &str)> {
     let text = text.trim_start();
     let tagged = text.starts_with(TAG);
     let text = text.strip_prefix(TAG).unwrap_or(text).trim_start();
-    if let Some(function) = text.strip_prefix("<function=") {
-        return xml(function);
-    }
     let json: &RawValue = serde_json::Deserializer::from_str(text).into_iter().next()?.ok()?;
     let objects: Vec<&RawValue> = serde_json::from_str(json.get()).unwrap_or(vec![json]);
     let calls = objects.into_iter().map(|object| call(object, tagged)).collect::<Option<Vec<_>>>()?;
     let rest = &text[json.get().len()..];
     Some((calls, rest.trim_start().strip_prefix("</tool_call>").unwrap_or(rest))).filter(|(calls, _)| !calls.is_empty())
-}
-
-/// Qwen's form: `<function=Search><parameter=query>tides</parameter></function>`.
-fn xml(function: &str) -> Option<(Vec<Call>, &str)> {
-    let (function, rest) = function.split_once("</function>")?;
-    let (name, parameters) = function.split_once('>')?;
-    let parameter = |text: &str| {
-        let (name, value) = text.split_once("</parameter>")?.0.split_once('>')?;
-        let value = value.strip_prefix('\n').unwrap_or(value);
-        Some((name.to_string(), value.strip_suffix('\n').unwrap_or(value).into()))
-    };
-    let arguments =
-        serde_json::Value::Object(parameters.split("<parameter=").skip(1).map(parameter).collect::<Option<_>>()?);
-    Some((vec![Call::new(name, arguments.to_string())], rest.trim_start().strip_prefix("</tool_call>").unwrap_or(rest)))
 }
 
 /// The length of the JSON object that `text` starts with.

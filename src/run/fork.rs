@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Run};
 use crate::agent::History;
 use crate::event::Report;
-use crate::{Agent, Call, Event, Guard, Usage};
+use crate::guards::Status;
+use crate::{Agent, Call, Event, Guard, Reply, Usage};
 
 /// A note in the header: one result in this file is not what the tool said.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,7 +40,6 @@ pub struct Branch<'a> {
     question: &'a str,
     /// The position of the question's first entry.
     start: usize,
-    step: usize,
     /// The question's results, up to the end of the step.
     results: Vec<Answered<'a>>,
     /// The position in `results` of the one that changed.
@@ -97,7 +97,7 @@ impl Run {
             model.ok_or("This run has no `prompt` line, so its requests cannot be rebuilt. Use another file.")?;
         forks.push(Fork { step: place.step, observation, was: result.text.into(), model });
         (result.text, result.failed, result.repeat) = (text, text.starts_with("Error:"), false);
-        Ok(Branch { kept, forks, limit, run: self, question, start, step: place.step, results, changed })
+        Ok(Branch { kept, forks, limit, run: self, question, start, results, changed })
     }
 
     /// The results of one question, and its step limit.
@@ -144,29 +144,42 @@ fn no_result(step: usize, results: &[Answered], questions: usize) -> String {
 }
 
 impl Branch<'_> {
-    /// What `tool` said in the question so far, newest first.
-    pub fn said_by(&self, tool: &str) -> impl Iterator<Item = &str> {
-        self.results.iter().rev().filter(move |result| result.call.tool == tool).map(|result| result.text)
-    }
-
     /// Brings `agent` to the end of the step, ready for the next. The events are those that follow `kept`.
     pub fn graft(&self, agent: &mut Agent, on_event: Report) {
         let (mut history, mut usage) = (History::default(), Usage::default());
         self.kept.iter().for_each(|entry| history.apply(&entry.event));
         self.kept[self.start..].iter().for_each(|entry| usage += entry.event.usage().unwrap_or_default());
-        agent.reopen(history, self.question, self.step, usage, on_event);
+        agent.reopen(history, self.question, usage, on_event);
 
-        let mut from = self.results[self.changed].at;
-        for (index, Answered { at, call, text, failed, repeat, .. }) in self.results.iter().enumerate() {
-            if !repeat {
-                agent.recall(call, text, *failed);
+        // The checks read a log, so that is rebuilt from the recording, result by result.
+        let (mut step, mut reply) = (0, &Reply::default());
+        let mut results = self.results.iter().enumerate().peekable();
+        for (at, Entry { event, .. }) in self.run.entries.iter().enumerate() {
+            let is_kept = at < self.kept.len();
+            if let Some((index, result)) = results.next_if(|(_, result)| result.at == at) {
+                // The step's later results stay. A recording does not say whether a failure was a passing one.
+                let status = match result {
+                    Answered { repeat: true, .. } => Status::NotRun { by: Guard::Repeats.to_string() },
+                    Answered { failed: true, .. } => Status::Failed { passing: true },
+                    _ => Status::Found,
+                };
+                let report: Option<Report> = if index < self.changed { None } else { Some(&mut *on_event) };
+                agent.recall(result.step, &result.call, status, result.text, report);
+                continue;
             }
-            if index >= self.changed {
-                // The step's later results stay. Their messages are written anew, since a reminder reads them all.
-                let between = self.run.entries[from..*at].iter().map(|entry| &entry.event);
-                between.filter(|event| !matches!(event, Event::Message { .. })).for_each(&mut *on_event);
-                agent.tell(call, text, *failed, index + 1 == self.results.len() && !repeat, on_event);
-                from = at + 1;
+            match event {
+                _ if results.peek().is_none() => break,
+                Event::Message { message } => agent.recall_message(message),
+                Event::Step { number, .. } => step = *number,
+                Event::Reply { reply: newest } => reply = newest,
+                Event::Guard { guard, sent_back: true, .. } if at > self.start => {
+                    agent.recall_sent_back(step, &guard.to_string(), reply)
+                }
+                Event::Note { by, sent_back: true, .. } if at > self.start => agent.recall_sent_back(step, by, reply),
+                // `recall` reports a repeat itself.
+                Event::Guard { .. } => {}
+                _ if !is_kept => on_event(event),
+                _ => {}
             }
         }
     }

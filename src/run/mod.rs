@@ -2,29 +2,31 @@
 
 mod fork;
 mod read;
+mod recorder;
 mod seen;
 mod store;
-pub mod view;
+pub(crate) mod view;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use fork::{Branch, Fork, Place};
-pub use read::{Run, open, parse};
-pub use seen::{Fold, Part, parts, shared};
-pub use store::{Store, private_folder};
-pub use write::{Writer, line};
+pub(crate) use fork::{Branch, Fork, Place};
+pub(crate) use read::{Run, open, parse};
+pub use recorder::Recorder;
+pub(crate) use seen::{Fold, Part, parts, shared};
+pub(crate) use store::{Store, private_folder};
+pub(crate) use write::{Writer, line};
 
 use crate::message::is_default;
 use crate::{Event, Guard, Mode};
 
 /// Raised when a change would make an older file mean something else.
-pub const VERSION: u64 = 1;
+pub(crate) const VERSION: u64 = 1;
 
 /// The first line. It holds no key, and no password from a URL.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "run", default)]
-pub struct Header {
+pub(crate) struct Header {
     pub version: u64,
     /// When the run began, in RFC 3339.
     pub date: String,
@@ -38,7 +40,7 @@ pub struct Header {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub mode: Mode,
     pub max_steps: usize,
     pub context: Option<usize>,
@@ -58,7 +60,7 @@ pub struct Settings {
 
 /// Every later line.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry<E = Event> {
+pub(crate) struct Entry<E = Event> {
     #[serde(flatten)]
     pub event: E,
     /// Milliseconds since the program began to write the file.

@@ -7,6 +7,7 @@ mod closure;
 pub(crate) mod code;
 mod context;
 mod example;
+mod examples;
 mod time;
 mod toolbox;
 pub(crate) mod web;
@@ -40,7 +41,8 @@ pub trait Tool: Send + Sync {
         false
     }
 
-    /// Whether it computes with the numbers that it is given, so that a guessed one should be sent back.
+    /// Retired: nothing reads it.
+    #[doc(hidden)]
     fn calculates(&self) -> bool {
         false
     }

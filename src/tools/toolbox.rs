@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Example, Tool, ToolError};
-use crate::Spec;
+use super::{Args, Example, Tool, ToolError};
+use crate::prompts::Job;
+use crate::{Call, Guard, Message, Mode, Spec};
 
 #[derive(Clone, Default)]
 pub struct Toolbox {
@@ -35,16 +36,57 @@ impl Toolbox {
         }
     }
 
-    /// The examples that use only tools of this box.
-    pub fn examples(&self) -> Vec<Example> {
-        let applies = |example: &Example| example.steps.iter().all(|step| self.find(&step.call.tool).is_ok());
-        // A small model follows the last ones most. It would otherwise search for the numbers of a word problem,
-        // and take a tool that needs no input for one that does.
-        let (arithmetic, others): (Vec<_>, Vec<_>) = self.tools.iter().partition(|tool| tool.calculates());
-        let mut all: Vec<_> =
-            others.iter().chain(&arithmetic).flat_map(|tool| tool.examples()).filter(applies).collect();
-        all.sort_by_key(|example| example.steps.iter().any(|step| !step.call.input.is_empty()));
+    /// Takes out what the guards in `off` do for the tools.
+    pub fn switch_off(&mut self, off: &[Guard]) {
+        if off.contains(&Guard::Tools) {
+            *self = Self::default();
+        }
+        for (tool, spec) in self.tools.iter_mut().zip(&mut self.specs) {
+            for guard in off {
+                if let Some(plainer) = tool.without(*guard) {
+                    (*spec, *tool) = (plainer.spec(), plainer);
+                }
+            }
+        }
+    }
+
+    /// The examples for `job` that use only tools of this box.
+    pub fn examples(&self, job: Job, mode: Mode) -> Vec<Example> {
+        let mut all: Vec<_> = self.tools.iter().flat_map(|tool| tool.examples()).collect();
+        all.retain(|example| example.job == job && (mode == Mode::React || !example.only_in_react));
+        all.retain(|example| example.steps.iter().all(|step| self.find(&step.call.tool).is_ok()));
+        all.sort_by_key(|example| example.number.unwrap_or(usize::MAX));
         all
+    }
+
+    /// Shows every tool a message of a conversation that is taken up again, if that is a result.
+    pub fn recall(&self, message: &Message) {
+        if message.kind == crate::message::Kind::Observation {
+            self.tools.iter().for_each(|tool| tool.recall(message));
+        }
+    }
+
+    /// Whether `call` names a tool, and gives it input that it can take.
+    pub fn accepts(&self, call: &Call) -> bool {
+        self.bound(call).is_some()
+    }
+
+    /// Whether `call` may change something.
+    pub fn writes(&self, call: &Call) -> bool {
+        self.bound(call).is_some_and(|(_, tool, _)| !tool.read_only())
+    }
+
+    /// Equal for two calls that are the same in all that matters.
+    pub fn identity(&self, call: &Call) -> String {
+        match self.bound(call) {
+            Some((spec, tool, args)) => format!("{} {}", spec.name, tool.identity(&args)),
+            None => format!("invalid {} {}", call.tool, call.input),
+        }
+    }
+
+    fn bound(&self, call: &Call) -> Option<(&Spec, &dyn Tool, Args)> {
+        let (spec, tool) = self.find(&call.tool).ok()?;
+        Some((spec, tool, Args::bind(spec, &call.input).ok()?))
     }
 }
 

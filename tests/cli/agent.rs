@@ -80,7 +80,7 @@ fn a_repeat_is_not_run_and_a_stuck_model_is_wrapped_up_early() {
     ran.answered("212 m").traced("kept repeating itself").traced("7 steps");
     assert_eq!(ran.trace.matches("Guard (repeats)").count(), 3);
     has(&server.last_said(4), "You already did this");
-    has(&server.last_said(4), "212 metres");
+    lacks(&server.last_said(4), "212 metres");
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_system_prompt_and_a_question_are_read_as_people_save_them() {
     let piped: Vec<u8> = "\u{feff}第一行\r\n第二行\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     user.pipe(piped, &["--system", "prompt.txt", "--temperature", "0", "--seed", "7", "-p", "总结"]).answered("好");
     assert!(server.messages(0)[0]["content"].as_str().unwrap().starts_with("Be brief.\n- Calculator[expression]"));
-    assert_eq!(server.last_said(0), "总结\n\n第一行\n第二行\n（如无特别要求，请用中文回答。）");
+    assert_eq!(server.last_said(0), "总结\n\n第一行\n第二行");
     let options = &server.chats()[0]["options"];
     assert_eq!((options["temperature"].as_f64(), options["seed"].as_u64()), (Some(0.0), Some(7)));
 }

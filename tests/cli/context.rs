@@ -98,9 +98,10 @@ fn when_the_server_says_too_long_only_the_essentials_go_again() {
 fn a_small_window_keeps_the_last_examples_and_the_question() {
     let server = Server::saying(&["Action: Finish[ok]"]);
     lacks(&User::of(&server).run(&["--context", "1024", "Q"]).answered("ok").trace, "Compaction");
-    assert_eq!((server.messages(0).len(), &server.chats()[0]["options"]["num_ctx"]), (6, &json!(1024)));
+    assert_eq!(server.chats()[0]["options"]["num_ctx"], 1024);
     let roomy = Server::saying(&["Action: Finish[ok]"]);
     User::of(&roomy).run(&["Q"]).answered("ok");
+    assert!((3..roomy.messages(0).len()).contains(&server.messages(0).len()));
     assert!(roomy.messages(0).ends_with(&server.messages(0)[1..]));
 }
 
@@ -114,6 +115,6 @@ fn a_question_that_is_too_long_by_itself_costs_no_history() {
     user.run(&["code", "My name is Ada"]).answered("ok");
     user.pipe("word ".repeat(5000), &["code", "-c", "--context", "4096"]).failed(3, "--context");
     user.run(&["code", "-c", "Who am I?"]).answered("ok");
-    let said: Vec<_> = server.messages(2)[1..].iter().map(|message| message["content"].clone()).collect();
+    let said: Vec<_> = server.messages(1)[1..].iter().map(|message| message["content"].clone()).collect();
     assert_eq!(said, ["My name is Ada", "ok", "Who am I?"]);
 }

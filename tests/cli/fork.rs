@@ -57,9 +57,7 @@ fn the_guards_go_on_from_the_changed_result() {
     let server = Server::saying(&[&replies[..], &["Action: Finish[done]"]].concat());
     let user = record(&server, &["--offline", "Who was Isaac Newton?"]);
     fork(&user, "1", "[1] Somebody else (https://sample.test/albert-einstein)", &[]).answered("done");
-    lacks(&server.last_said(1), "No result mentions");
-    has(&server.last_said(2), "No result mentions Isaac Newton");
-    has(&server.last_said(3), "Somebody else");
+    has(&server.last_said(2), "Somebody else");
     has(&server.last_said(3), "You already did this");
     has(&server.last_said(4), "theory of relativity");
     has(&server.last_said(6), "third planet");
@@ -73,7 +71,7 @@ fn a_conversation_forks_at_its_last_question_unless_another_is_named() {
     user.run(&["-c", "Second"]).answered("4");
     std::fs::copy(&user.conversations()[0], user.path("run.jsonl")).unwrap();
     fork(&user, "1", "new", &[]).answered("2\na");
-    has(&server.last_said(4), "new\nQuestion: Second");
+    assert_eq!(server.messages(4)[server.messages(4).len() - 3]["content"], "Second");
     fork(&user, "1", "new", &["--question", "1"]).answered("b");
     lacks(&server.chats()[5].to_string(), "Second");
     fork(&user, "1", "new", &["--question", "3"]).failed(2, "Its last is --question 2");

@@ -20,6 +20,7 @@ mod ollama;
 mod readme;
 #[cfg(unix)]
 mod repl;
+mod replies;
 mod runs;
 mod saved;
 mod server;

@@ -19,7 +19,7 @@ fn the_request_forbids_silent_truncation_and_keeps_the_models_stop_words() {
     let mut body = server.chats().remove(0);
     body.as_object_mut().unwrap().remove("messages");
     let options = json!({
-        "num_ctx": 8192, "stop": ["\nObservation:", "<|end|>"], "num_predict": 1024,
+        "num_ctx": 8192, "stop": ["\nObservation:", "<|end|>"], "num_predict": 4096,
         "temperature": 0.2, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0,
     });
     assert_eq!(
@@ -59,11 +59,10 @@ fn a_character_split_across_reads_is_whole() {
 }
 
 #[test]
-fn a_reply_cut_by_length_is_malformed_and_lifts_the_cap() {
+fn a_reply_cut_by_length_is_malformed() {
     let server =
         Server::scripted([Answer::lines(&[chunk("Final Answer: It is 12"), done("length")]), Answer::says(FINISH)]);
     User::of(&server).run(&["Q"]).answered("ok").traced("cut off by the length limit");
-    assert!(server.chats()[1]["options"]["num_predict"].is_null());
 }
 
 #[test]

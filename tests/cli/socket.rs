@@ -26,6 +26,8 @@ pub struct Answer {
     pub headers: String,
     /// Each piece is a write of its own.
     pub pieces: Vec<Vec<u8>>,
+    /// The pause between two pieces.
+    pub gap: Duration,
     /// Keeps the connection open after the last piece, until the client closes it.
     pub stalls: bool,
     /// Sends the last piece again and again, with this pause, until the client closes the connection.
@@ -127,7 +129,7 @@ fn write(stream: &mut TcpStream, answer: &Answer) {
     }
     for (index, piece) in answer.pieces.iter().enumerate() {
         // A pause makes the client see separate reads.
-        std::thread::sleep(Duration::from_micros(if index > 0 { 200 } else { 0 }));
+        std::thread::sleep(if index > 0 { answer.gap + Duration::from_micros(200) } else { Duration::ZERO });
         stream.write_all(piece).ok();
     }
     if let (Some(pause), Some(piece)) = (answer.repeats, answer.pieces.last()) {

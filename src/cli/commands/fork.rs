@@ -2,14 +2,14 @@
 
 use clap::ValueEnum;
 
-use super::{play, recall};
-use crate::cli::chat::session::{Session, Work};
+use super::play;
+use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
 use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
-use crate::{Event, Guard, text};
+use crate::{Event, text};
 
 pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Settings) -> Result<(), Failure> {
     let said = text::redact(said, &settings.secrets());
@@ -20,12 +20,6 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
     let mut settings = inherit(settings, &run.header, &branch, place.step)?;
     choose_model(&mut settings, &run.header)?;
     let mut session = Session::unsaved(&settings, connect::model(&settings)?)?;
-    if let Work::Questions(tools) = &mut session.work
-        && settings.guards().on(Guard::Handles)
-    {
-        recall::handles(tools, branch.said_by("Search"));
-        session.agent = session.work.agent(&settings, session.model.clone(), session.mode);
-    }
 
     if !play::part(run, branch.kept, stepping, &mut session.output, &settings)? {
         return Ok(());

@@ -7,7 +7,6 @@ pub mod eval;
 mod fork;
 pub mod inspect;
 mod play;
-mod recall;
 pub mod replay;
 pub mod shells;
 pub mod view;

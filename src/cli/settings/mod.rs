@@ -127,12 +127,9 @@ impl Settings {
     }
 
     pub fn agent(&self, model: Arc<dyn Model>, mode: Mode, tools: Vec<Arc<dyn Tool>>) -> Agent {
-        let agent = Agent::new(model)
-            .mode(mode)
-            .max_steps(self.max_steps)
-            .tools(tools)
-            .cancelled_by(&self.cancel)
-            .hiding(self.secrets());
+        let agent = if self.coding { Agent::coding(model) } else { Agent::new(model) };
+        let agent =
+            agent.mode(mode).max_steps(self.max_steps).tools(tools).cancelled_by(&self.cancel).hiding(self.secrets());
         let agent = self.flags.without.iter().fold(agent, |agent, guard| agent.without(*guard));
         // The warm-up's request would be shown in the middle of the line that the user is typing.
         let agent = if self.flags.show_prompt { agent.without(Guard::WarmUp) } else { agent };

@@ -103,8 +103,9 @@ impl Output {
             Event::Step { number, .. } => self.cost.0 = *number,
             _ => self.cost.1 += event.usage().unwrap_or_default(),
         }
-        if let Event::End { outcome, steps, usage, seconds } = event {
+        if let Event::End { outcome, steps, usage, seconds, sources } = event {
             outcome.answer().map_or(Ok(()), |answer| self.answer(answer))?;
+            self.trace.sources(sources);
             self.trace.totals(*steps, *usage, *seconds);
         }
         Ok(())

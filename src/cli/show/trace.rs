@@ -7,7 +7,7 @@ use anstyle::Style;
 
 use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal::{self, BOLD, CYAN, DIM, GREEN, MAGENTA, PLAIN, RED, YELLOW};
-use crate::{Event, Mode, Outcome, Tier, Usage, text};
+use crate::{Event, Mode, Outcome, Source, Tier, Usage, text};
 
 #[derive(Default)]
 pub struct Trace {
@@ -73,7 +73,8 @@ impl Trace {
             Event::Observation { text, failed, .. } => {
                 self.labelled(if *failed { RED } else { GREEN }, "Observation", text)
             }
-            Event::Guard { guard, text } => self.labelled(MAGENTA, &format!("Guard ({guard})"), text),
+            Event::Guard { guard, text, .. } => self.labelled(MAGENTA, &format!("Guard ({guard})"), text),
+            Event::Note { by, text, .. } => self.labelled(MAGENTA, &format!("Note ({by})"), text),
             Event::End { outcome, steps, .. } => self.ending(outcome, *steps),
             Event::Failure { error } => {
                 self.settle();
@@ -103,6 +104,12 @@ impl Trace {
         };
         let what = if outcome.answer().is_some() { "This is its best answer so far." } else { "There is no answer." };
         self.line(YELLOW, &format!("{why} {what}"));
+    }
+
+    pub fn sources(&mut self, sources: &[Source]) {
+        for Source { title, url, .. } in sources {
+            self.labelled(DIM, "Source", &text::one_line(&format!("{title} ({url})")));
+        }
     }
 
     pub fn totals(&mut self, steps: usize, usage: Usage, seconds: f64) {

@@ -217,6 +217,7 @@ impl Pace {
         self.gap = self.gap.max(gap.unwrap_or_default());
         self.close_at = match flow {
             Flow::Enough => self.close_at.or(Some(http::after(GRACE.max(self.gap * 3)))),
+            Flow::UnlessMore => Some(http::after((GRACE * 8).max(self.gap * 3))),
             Flow::More => None,
         };
     }

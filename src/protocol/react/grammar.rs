@@ -1,18 +1,27 @@
-//! The plain grammar. This is all that a well-behaved model needs:
+//! The parser for a reply that keeps to the format:
 //!
 //! ```text
 //! Thought: any text, or no such line at all
 //! Action: Name[input]
 //! ```
-//!
-//! The first action counts, and whatever follows it is ignored.
 
+use crate::Reply;
 use crate::protocol::Problem;
+
+/// A reply, taken apart.
+#[derive(Debug, PartialEq)]
+pub struct Parsed {
+    /// What stands before the action, without its `Thought:`.
+    pub thought: String,
+    /// The reply up to the end of the action. Whatever follows the first action is dropped.
+    pub text: String,
+    pub action: Result<Action, Problem>,
+}
 
 /// An action as the model wrote it. Nothing has checked yet that the tool exists.
 #[derive(Debug, PartialEq)]
 pub struct Action {
-    /// Where in the reply it starts. The thought is what stands before.
+    /// Where in the reply it starts.
     pub start: usize,
     /// Where it ends, if a closing bracket shows that it is complete.
     pub end: Option<usize>,
@@ -20,17 +29,29 @@ pub struct Action {
     pub input: String,
 }
 
-pub fn find_action(reply: &str) -> Result<Action, Problem> {
-    let starts_a_line = |at: &usize| *at == 0 || reply[..*at].ends_with('\n');
-    let start = reply.match_indices("Action:").map(|(at, _)| at).find(starts_a_line).ok_or(Problem::NoAction)?;
+pub fn parse(reply: &Reply) -> Parsed {
+    let text = reply.content.trim();
+    let action = match find_action(text) {
+        Err(_) if reply.cut_off => Err(Problem::CutOff),
+        Err(_) if text.is_empty() => Err(Problem::Empty),
+        Err(Problem::NoAction) if text.starts_with("Thought:") => Err(Problem::OnlyThought),
+        found => found,
+    };
+    let (start, end) = action.as_ref().map_or((0, None), |action| (action.start, action.end));
+    let thought = text[..start].trim_start_matches("Thought:").trim();
+    Parsed { thought: thought.into(), text: text[..end.unwrap_or(text.len())].into(), action }
+}
 
-    let (name, inside) = reply[start + "Action:".len()..].split_once('[').ok_or(Problem::NotACall)?;
-    if name.contains('\n') {
-        return Err(Problem::NotACall);
-    }
+fn find_action(text: &str) -> Result<Action, Problem> {
+    let starts_a_line = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
+    let start = text.match_indices("Action:").map(|(at, _)| at).find(starts_a_line).ok_or(Problem::NoAction)?;
+
+    let after_label = &text[start + "Action:".len()..];
+    let (name, inside) =
+        after_label.split_once('[').filter(|(name, _)| !name.contains('\n')).ok_or(Problem::NotACall)?;
     let length = closing_bracket(inside).ok_or(Problem::Unclosed)?;
-    let end = Some(reply.len() - inside.len() + length + 1);
-    Ok(Action { start, end, name: name.trim().into(), input: inside[..length].trim().into() })
+    let end = text.len() - inside.len() + length + 1;
+    Ok(Action { start, end: Some(end), name: name.trim().into(), input: inside[..length].trim().into() })
 }
 
 /// The position of the `]` that closes a bracket already open. The input may hold pairs of its own.

@@ -1,72 +1,73 @@
 //! ReAct: the model asks for tools in plain text, so it works with any model.
 
 mod grammar;
-mod parse;
 mod preview;
+#[cfg(test)]
+mod tests;
 mod tolerant;
 
-pub use parse::parse;
-
-use super::{After, Decision, Preview, Problem, Protocol, Rules, Setup, Turn};
+use super::{Decision, Preview, Problem, Protocol, Setup, Turn};
 use crate::message::Kind;
-use crate::tools::{Args, ToolError};
-use crate::{Call, Guard, Message, Reply, Role, Spec};
+use crate::model::Request;
+use crate::tools::{self, Args, ToolError};
+use crate::{Call, Guard, Message, Reply, Role, Spec, prompts};
 
-const PROMPT: &str = "\
-{job}
-
-Tools:
-{tools}
-- Finish[answer]: Gives the final answer.
-
-Reply in exactly this form, with one action, and then wait for its Observation:
-{thought}Action: Tool[input]";
-
-const THOUGHT: &str = "Thought: what you need next\n";
-
-/// Left alone, a model goes on to write the tool's result itself.
+/// Left alone, a model goes on to write the tool's result itself. So the server stops it at these words.
 const STOP: &str = "\nObservation:";
+const OBSERVATION: &str = "Observation: ";
 
 pub struct ReAct;
 
 impl Protocol for ReAct {
-    fn rules(&self, setup: &Setup) -> Rules {
+    fn rules(&self, setup: &Setup) -> Request {
+        // A line for each tool, such as `- Search[query]: Searches the web for facts.`
         let tools = setup.tools.specs().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
-        let thought = if setup.guards.on(Guard::Thought) { THOUGHT } else { "" };
+        let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
         let system = match &setup.system {
             Some(own) => own.replace("{tools}", &tools),
-            None if !setup.guards.on(Guard::Tools) => setup.job().into(),
-            None => PROMPT.replace("{thought}", thought).replace("{tools}", &tools).replacen("{job}", setup.job(), 1),
+            None if !setup.uses(Guard::Tools) => setup.job().into(),
+            None => {
+                prompts::REACT.replace("{job}", setup.job()).replace("{thought}", thought).replace("{tools}", &tools)
+            }
         };
-        let stop = setup.guards.on(Guard::Stop).then(|| STOP.to_string());
-        Rules { system, tools: Vec::new(), stop: stop.into_iter().collect() }
+        let mut request = Request::new(vec![Message::new(Role::System, system)]);
+        if setup.uses(Guard::Stop) {
+            request.stop.push(STOP.into());
+        }
+        request
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
-        let turn = parse(reply, setup.tools.specs(), setup.guards.on(Guard::Tolerance));
-        // The answer-directly baseline has no format to keep.
-        if !setup.guards.on(Guard::Tools) && turn.decision == Decision::Malformed(Problem::NoAction) {
-            return Turn { thought: String::new(), decision: Decision::Finish(turn.thought) };
+        let mut turn = parse(reply, setup.tools.specs(), setup.uses(Guard::Tolerance));
+        // With no tools, the model was told of no format.
+        if let Some(prose) = turn.prose().filter(|_| !setup.uses(Guard::Tools)) {
+            turn = Turn::new("", Decision::Finish(prose.into()));
         }
-        turn
+        Turn { thinking: reply.thinking.clone(), ..turn }
     }
 
-    /// Whatever the spelling was, the history gets the plain one: a model copies what it sees.
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
-        let actions = match &turn.decision {
-            Decision::Finish(answer) => vec![format!("Action: Finish[{answer}]")],
-            Decision::Act(calls) => calls.iter().map(|call| format!("Action: {}[{}]", call.tool, call.input)).collect(),
+        let action = match &turn.decision {
+            Decision::Act(calls) => format!("Action: {}[{}]", calls[0].tool, calls[0].input),
+            Decision::Finish(answer) => format!("Action: Finish[{answer}]"),
             Decision::Malformed(_) => return Message::new(Role::Assistant, &turn.thought),
         };
-        let thinks = !turn.thought.is_empty() && setup.guards.on(Guard::Thought);
-        let thought = if thinks { format!("Thought: {}\n", turn.thought) } else { String::new() };
-        Message::new(Role::Assistant, thought + &actions.join("\n"))
+        if turn.thought.is_empty() || !setup.uses(Guard::Thought) {
+            return Message::new(Role::Assistant, action);
+        }
+        Message::new(Role::Assistant, format!("Thought: {}\n{action}", turn.thought))
     }
 
+    /// A chat has no role for a tool that the server knows nothing of, so the result is the user's turn.
     fn observation(&self, _: &Call, text: &str) -> Message {
-        Message::new(Role::User, format!("Observation: {text}")).of_kind(Kind::Observation)
+        Message::new(Role::User, format!("{OBSERVATION}{text}")).of_kind(Kind::Observation)
     }
 
+    fn result_in<'a>(&self, observation: &'a Message) -> &'a str {
+        observation.content.strip_prefix(OBSERVATION).unwrap_or(&observation.content)
+    }
+
+    /// What stands in the brackets is the tool's one argument, or else a JSON object of several.
     fn arguments(&self, spec: &Spec, input: &str) -> Result<Args, ToolError> {
         Args::bind(spec, input)
     }
@@ -75,25 +76,32 @@ impl Protocol for ReAct {
         preview::preview(partial)
     }
 
-    fn how_to_finish(&self) -> &'static str {
-        "reply with `Action: Finish[…]` and your answer between the brackets"
+    fn may_have_met_the_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
+        tolerant::is_open_answer(reply, setup.tools.specs())
     }
+}
 
-    fn how_to_call(&self, tool: &str) -> String {
-        format!("reply with `Action: {tool}[…]`")
+/// From a reply to a turn: find the action, then check that it is one that can be taken.
+pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
+    let mut found = grammar::parse(reply);
+    if tolerate && !tolerant::is_plain(&found, reply, specs) {
+        // Markdown, quotes, JSON, `Final Answer:` and the many other ways to miss the format.
+        found = tolerant::parse(reply, specs);
     }
+    let decision = found.action.and_then(|action| decide(action.name, action.input, specs));
+    match decision {
+        Ok(decision) => Turn::new(&found.thought, decision),
+        Err(problem) => Turn::new(&found.text, Decision::Malformed(problem)),
+    }
+}
 
-    fn cue(&self, setup: &Setup, after: After) -> &'static str {
-        match after {
-            _ if !setup.guards.on(Guard::Thought) || setup.system.is_some() => "Take the next step.",
-            After::Fact => "Begin your Thought with: It says that",
-            After::LastFact => {
-                "If this is the answer, give it in a full sentence. Begin your Thought with: It says that"
-            }
-            After::Sum => "Begin your Thought with: It comes to",
-            After::Lead => "Begin your Thought with: It is not enough. Next I need",
-            After::FalseStart => "Begin your Thought with: It was the wrong tool. Next I use",
-            After::DeadEnd => "Begin your Thought with: It gave nothing, but the earlier result says that",
-        }
+fn decide(name: String, input: String, specs: &[Spec]) -> Result<Decision, Problem> {
+    // `Finish` looks like a tool to the model, but nothing runs: its input is the answer.
+    if name == "Finish" {
+        return if input.is_empty() { Err(Problem::NoInput(name)) } else { Ok(Decision::Finish(input)) };
+    }
+    match Spec::named(&name, specs) {
+        Some(spec) => Ok(Decision::Act(vec![Call::new(spec.name(), input)])),
+        None => Err(Problem::UnknownTool(tools::unknown(&name, specs))),
     }
 }

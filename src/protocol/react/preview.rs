@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::tolerant;
+use crate::model::Flow;
 use crate::protocol::Preview;
+
+/// The bytes after an action that are waited for, in case they change its meaning.
+const TRAILING: usize = 400;
 
 /// Whatever may begin an action or an invented observation.
 static HOLD: LazyLock<Regex> = LazyLock::new(|| {
@@ -15,7 +19,8 @@ static HOLD: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn preview(partial: &str) -> Preview {
-    let text = tolerant::clean(partial);
+    // A word is whole only if a space follows it, so the end is kept as it came.
+    let text = tolerant::clean(partial) + &partial[partial.trim_end().len()..];
     let safe = match HOLD.find(&text) {
         Some(label) => label.start(),
         // The last word may yet grow into a label. Chinese has no spaces, so there it is three characters.
@@ -26,16 +31,37 @@ pub fn preview(partial: &str) -> Preview {
     // So may "Final", and "Thought" is not known to be a label until its colon comes.
     let safe = safe.strip_suffix("Final").unwrap_or(safe);
     let undecided = safe.chars().count() < 12 && !safe.contains([':', '：']);
-    Preview { thought: if undecided { String::new() } else { tolerant::thought(safe) }, whole: is_whole(&text) }
+    Preview { thought: if undecided { String::new() } else { tolerant::thought(safe) }, flow: flow(&text) }
 }
 
-/// Whether a plain action has closed at the end of its line, or a result is being invented for one.
-fn is_whole(text: &str) -> bool {
-    let (Ok(plain), Ok(tolerant)) = (super::grammar::find_action(text), tolerant::find_action(text, &[])) else {
-        return tolerant::own_words(text).len() < text.len() && tolerant::find_action(text, &[]).is_ok();
+/// Whether the rest of the reply can still matter.
+fn flow(text: &str) -> Flow {
+    let Ok(action) = tolerant::find_action(text, &[]) else {
+        return if tolerant::starts_with_a_label(text) && goes_in_circles(text) { Flow::Enough } else { Flow::More };
     };
-    let rest = plain.end.filter(|_| plain.end == tolerant.end).map(|end| &text[end..]);
-    rest.is_some_and(|rest| rest.contains('\n') || rest.is_empty() && plain.input.matches('"').count() % 2 == 0)
+    let is_answer = action.name == "Finish";
+    if !is_answer && tolerant::own_words(text).len() < text.len() {
+        // The model is making a result up.
+        return Flow::Enough;
+    }
+    // A reply that opens with prose may be reasoning, whose draft of an action a `</think>` will take back.
+    let Some(end) = action.end.filter(|_| tolerant::starts_with_a_label(text)) else { return Flow::More };
+    let rest = &text[end..];
+    if tolerant::next_label(rest).is_some() {
+        return Flow::Enough;
+    }
+    // A bracket in the middle of a line, or in an answer of several, may turn out to be part of the text.
+    let ends_its_line = rest.lines().next().unwrap_or_default().trim().is_empty();
+    if !ends_its_line || is_answer && action.input.contains('\n') {
+        return Flow::More;
+    }
+    if rest.len() > TRAILING { Flow::Enough } else { Flow::UnlessMore }
+}
+
+/// Whether a thought has said its last words many times. At a low temperature it will never stop.
+fn goes_in_circles(text: &str) -> bool {
+    let last_words = text.char_indices().rev().nth(80).map(|(at, _)| &text[at..]);
+    !text.contains("Action") && last_words.is_some_and(|words| text.matches(words).count() >= 5)
 }
 
 #[cfg(test)]
@@ -62,12 +88,21 @@ mod tests {
 
     #[test]
     fn an_action_is_whole_only_when_nothing_more_can_change_it() {
-        assert!(preview("Action: Search[tides]").whole);
-        assert!(preview("Action: Finish[4]\nI hope").whole);
-        assert!(preview("Action: Search\nAction Input: tides\nObservation:").whole);
-        assert!(!preview("Action: Finish[See [1]").whole);
-        assert!(!preview("Action: Finish[Use (0, 1] for").whole);
-        assert!(!preview("Action: bash[grep \"]").whole);
-        assert!(!preview("Final Answer: one\n").whole);
+        for (partial, expected) in [
+            ("Action: Search[tides]", Flow::UnlessMore),
+            ("Action: Finish[4]\nI hope", Flow::UnlessMore),
+            ("Action: Finish[4]\nQuestion:", Flow::Enough),
+            (&format!("Action: Search[tides]\n{}", "and so on ".repeat(50)), Flow::Enough),
+            (&format!("Thought: {}", "I need to think about it again. ".repeat(20)), Flow::Enough),
+            ("Action: Search\nAction Input: tides\nObservation:", Flow::Enough),
+            ("Action: Finish[See [1]", Flow::More),
+            ("Action: Finish[Use (0, 1] for", Flow::More),
+            ("Action: Finish[a) x\nb) y :]", Flow::More),
+            ("Action: Finish[It is:\nAction: Search[x]\nObservation:", Flow::More),
+            ("Final Answer: one\nObservation:", Flow::More),
+            ("I could write\nAction: Finish[draft]\n", Flow::More),
+        ] {
+            assert_eq!(preview(partial).flow, expected, "{partial}");
+        }
     }
 }

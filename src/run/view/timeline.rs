@@ -48,7 +48,7 @@ impl<'a> Timeline<'a> {
             match event {
                 Event::Context { used, window } => context = format!("about {used} of {window} tokens"),
                 Event::Reply { reply } => bar.usage = reply.usage,
-                Event::Guard { .. } => bar.guarded = true,
+                Event::Guard { .. } | Event::Note { .. } => bar.guarded = true,
                 Event::Compaction { .. } => bar.compacted = true,
                 _ => {}
             }
@@ -94,7 +94,7 @@ impl<'a> Timeline<'a> {
                 plain("model", "The model began", &pieces.collect::<String>())
             }
             Event::Action { tool, input } => plain("action", "Action", &format!("{tool}[{input}]")),
-            Event::Observation { tool, text, failed } => {
+            Event::Observation { tool, text, failed, .. } => {
                 self.observations += 1;
                 match self.forks.iter().find(|fork| fork.observation == self.observations) {
                     Some(fork) => {
@@ -106,7 +106,8 @@ impl<'a> Timeline<'a> {
                 }
             }
             Event::Malformed { problem, .. } => plain("bad", "Malformed", problem),
-            Event::Guard { guard, text } => plain("guard", &format!("◆ Guard: {guard}"), text),
+            Event::Guard { guard, text, .. } => plain("guard", &format!("◆ Guard: {guard}"), text),
+            Event::Note { by, text, .. } => plain("guard", &format!("◆ Note: {by}"), text),
             Event::Compaction { tier, before, after, .. } => {
                 let what = match tier {
                     Tier::Trim => "Old tool output was trimmed",

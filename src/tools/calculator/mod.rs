@@ -51,11 +51,7 @@ impl Tool for Calculator {
     }
 
     fn examples(&self) -> Vec<Example> {
-        // No spaces around a sign: with some tokenizers a model that writes the space then skips the sign.
-        let example = Example::new("A ticket costs 46 euros. What do 58 cost?")
-            .step("It asks for a total, so I multiply.", "Calculator", "46*58", "46*58 = 2668")
-            .finish("It comes to 2668.", "58 tickets cost 2668 euros.");
-        vec![example]
+        super::examples::calculator()
     }
 }
 

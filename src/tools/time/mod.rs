@@ -7,7 +7,7 @@ use std::sync::Arc;
 use chrono::{DateTime, FixedOffset, Local, Utc};
 
 use super::web::Web;
-use super::{Args, Context, Example, Tool, ToolError};
+use super::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type};
 
 /// `GetCurrentTime`: the date, weekday and time, here or in a named zone or city.
@@ -47,13 +47,6 @@ impl Tool for Clock {
 
     fn identity(&self, args: &Args) -> String {
         Some(args.text("zone")).filter(|name| !zone::means_here(name)).unwrap_or_default().to_lowercase()
-    }
-
-    fn examples(&self) -> Vec<Example> {
-        let example = Example::new("What's the date?")
-            .step("It asks for the date.", "GetCurrentTime", "", "Today is Sunday, 2001-03-04. The time is 09:30.")
-            .finish("It says that the date is 2001-03-04.", "Today is 2001-03-04.");
-        vec![example]
     }
 }
 

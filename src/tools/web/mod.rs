@@ -3,7 +3,6 @@
 //! The tools only word the observations. The facts come from a [`Web`]: [`Live`] asks the real
 //! services, and a [`World`] holds a few pages in memory.
 
-mod examples;
 mod handles;
 mod link;
 mod live;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::handles::Handles;
 use super::shelf::Shelf;
-use super::{Hit, Web, examples, link, observe, passages, unquoted};
+use super::{Hit, Web, link, observe, passages, unquoted};
 use crate::tools::{Args, Context, Example, NO_RESULTS, Tool, ToolError};
 use crate::{Spec, Type, text};
 
@@ -50,7 +50,7 @@ impl Tool for Search {
     }
 
     fn examples(&self) -> Vec<Example> {
-        examples::Style { handles: self.handles.is_some(), passages: self.passages }.search()
+        crate::tools::examples::search()
     }
 }
 

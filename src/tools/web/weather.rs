@@ -56,7 +56,7 @@ impl Tool for GetWeather {
     }
 
     fn examples(&self) -> Vec<Example> {
-        super::examples::weather()
+        crate::tools::examples::weather()
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::labels::{after_input_label, ends_the_line, own_words, until_next};
-use super::{brackets, input};
+use super::labels::{after_input_label, ends_the_line, own_words, until_next, until_the_turn_ends};
+use super::{answer, brackets, input};
 use crate::protocol::react::grammar::Action;
 use crate::protocol::{Problem, json_call};
 use crate::text::pattern;
@@ -72,7 +72,7 @@ fn printed(text: &str, rest: &str, specs: &[Spec]) -> Option<Action> {
 
 /// What follows `Final Answer:`.
 pub fn answer(text: &str, start: usize, at: usize) -> Result<Action, Problem> {
-    let mut answer = until_next(&text[at..]);
+    let mut answer = until_the_turn_ends(answer::labelled(&text[at..]));
     // The label's emphasis closes after the colon, or else after the answer.
     for mark in ["**", "__", "`"] {
         if text[start..at].matches(mark).count() % 2 == 1 {
@@ -129,6 +129,13 @@ fn named(text: &str, name: &str, rest: &str, specs: &[Spec]) -> Result<Action, P
             return Err(Problem::NoInput(spec.name.clone()));
         }
         return action(if nothing { String::new() } else { input::plain(written, spec.as_ref(), false)? }, after);
+    }
+    if let Some(inside) = rest.strip_prefix('[').filter(|_| finishes) {
+        let (answer, after) = answer::bracketed(inside).ok_or(Problem::Unclosed)?;
+        return match after.filter(|after| answer.trim().is_empty() && after_input_label(after).is_some()) {
+            Some(labelled) => named(text, name, labelled, specs),
+            None => action(input::plain(answer, spec.as_ref(), false)?, after),
+        };
     }
     // "None (no tool is needed)" is a remark. `Search (tides)` is a call.
     if rest.starts_with(brackets::opens) && (spec.is_some() || text::letters(name) != "none") {
@@ -187,7 +194,7 @@ fn finish() -> Spec {
     Spec::new("Finish", "").required("answer", Type::String, "")
 }
 
-fn spec_of(name: &str, specs: &[Spec]) -> Option<Spec> {
+pub fn spec_of(name: &str, specs: &[Spec]) -> Option<Spec> {
     // OpenAI's models put a namespace first: `functions.Search`.
     let name = name.trim_end_matches('.').rsplit('.').next().unwrap_or(name);
     let finishes = ["finish", "finalanswer", "最终答案", "完成", "结束"].contains(&&*text::letters(name));

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::protocol::dialects;
 use crate::text::pattern;
 
 /// Bullets, headings, quotes, emphasis and numbers, which may stand before a label.
@@ -34,14 +35,10 @@ static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The tokens with which chat templates open and close a turn.
 static TURN_START: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:[\s\u{feff}\u{200b}]|<s>|<bos>|\[TOOL_CALLS\]|(?:<start_of_turn>|<[|｜][^<>\s]*>)(?:model|assistant)?)*",
-    )
+    pattern(r"^(?:[\s\u{feff}\u{200b}]|<s>|<bos>|(?:<start_of_turn>|<[|｜][^<>\s]*[|｜]>)(?:model|assistant)?)*")
 });
 static TURN_END: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<[|｜][^<>\s]*>|<[^<>\s]*\|>|<end_of_turn>|<eos>|</s>\s*$"));
-static THINKING_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*</think>|</think>[ \t]*$"));
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
     Action,
@@ -91,21 +88,15 @@ pub fn find(text: &str) -> impl Iterator<Item = (usize, Label, Place, usize)> {
 
 /// A reply without its template tokens and its thinking. Thinking that never ends is left in.
 pub fn clean(reply: &str) -> String {
-    let mut text = reply.trim_start_matches(['\u{feff}', ' ', '\n']).replace("\r\n", "\n");
-    for (open, close) in [("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]"), ("<|channel>", "<channel|>")] {
-        if let Some(inside) = text.strip_prefix(open) {
-            text = format!("<think>{}", inside.replacen(close, "</think>", 1));
-        }
-    }
-    let text = TURN_START.replace(&text, "");
-    let end = if text.starts_with("<think>") {
-        let mut ends = text.match_indices("</think>").map(|(at, tag)| at + tag.len());
-        ends.find(|end| !text[*end..].trim_start().starts_with("<think>"))
-    } else {
-        // Some templates open the tag themselves, so only its end is in the reply.
-        THINKING_END.find(&text).map(|tag| tag.end()).filter(|end| !text[..*end].contains("```"))
-    };
-    text[end.unwrap_or(0)..].trim_start().to_string()
+    let text = reply.replace("\r\n", "\n");
+    let text = TURN_START.replace(dialects::without_reasoning(&text), "");
+    dialects::without_reasoning(&text).to_string()
+}
+
+/// Whether `text` opens as the format does, with a thought or an action.
+pub fn starts_with_a_label(text: &str) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{LEAD}(?:{THOUGHT}|{ACTION}){COLON}")));
+    OPENING.is_match(text)
 }
 
 /// `text` up to an observation that the model made up.
@@ -129,8 +120,18 @@ pub fn after_input_label(rest: &str) -> Option<&str> {
 
 /// `rest` up to the next label or the end of the turn, for content that no bracket closes.
 pub fn until_next(rest: &str) -> &str {
-    let ends = [NEXT_LABEL.find(rest), TURN_END.find(rest)];
-    &rest[..ends.into_iter().flatten().map(|end| end.start()).min().unwrap_or(rest.len())]
+    until_the_turn_ends(&rest[..next_label(rest).unwrap_or(rest.len())])
+}
+
+/// Where the next line with a label starts.
+pub fn next_label(rest: &str) -> Option<usize> {
+    NEXT_LABEL.find(rest).map(|label| label.start())
+}
+
+pub fn until_the_turn_ends(rest: &str) -> &str {
+    // An answer may quote such a token as code.
+    let end = TURN_END.find_iter(rest).find(|token| rest[..token.start()].matches('`').count().is_multiple_of(2));
+    &rest[..end.map_or(rest.len(), |token| token.start())]
 }
 
 /// Whether nothing but punctuation or another label stands between here and the end of the line.

@@ -2,18 +2,74 @@
 //!
 //! The rule throughout: accept what can mean only one thing, and refuse the rest.
 
+mod answer;
 mod brackets;
 mod call;
 mod input;
 mod labels;
 
-pub use input::json_input;
-pub use labels::{clean, own_words, thought};
+pub use labels::{clean, next_label, own_words, starts_with_a_label, thought};
 
-use super::grammar::Action;
-use crate::Spec;
-use crate::protocol::{Problem, json_call};
+use super::grammar::{Action, Parsed};
+use crate::protocol::{Problem, dialects, json_call};
+use crate::{Reply, Spec};
 use labels::{Label, Place};
+
+/// Whether the plain parser has read all of `reply`, and nothing in it could mean something else.
+pub fn is_plain(found: &Parsed, reply: &Reply, specs: &[Spec]) -> bool {
+    let (Ok(action), text) = (&found.action, reply.content.trim()) else { return false };
+    let spec = call::spec_of(&action.name, specs).filter(|spec| spec.name == action.name);
+    let thought_is_plain =
+        action.start == 0 || text.starts_with("Thought:") && labels::find(&found.thought).count() == 0;
+    let input_is_plain = spec.is_some()
+        && !action.input.contains(['[', '"', '\\'])
+        && input::plain(&action.input, spec.as_ref(), false).as_ref() == Ok(&action.input);
+    found.text == text && thought_is_plain && input_is_plain && clean(text) == text
+}
+
+pub fn parse(reply: &Reply, specs: &[Spec]) -> Parsed {
+    let text = clean(&reply.content);
+    let written = if text.is_empty() { Err(Problem::Empty) } else { find_action(&text, specs) };
+    let action = match written {
+        // An input with no closing bracket may have lost its end to the length limit.
+        Ok(Action { end: None, .. }) | Err(_) if reply.cut_off => Err(Problem::CutOff),
+        Ok(action) => Ok(action),
+        Err(problem) => function_call(reply, &text, specs).ok_or(match problem {
+            _ if reply.broken_call || dialects::has_broken_call(&text) => Problem::BrokenCall,
+            Problem::NoAction if starts_with_a_label(&text) => Problem::OnlyThought,
+            problem => problem,
+        }),
+    };
+    let (start, end) = action.as_ref().map_or((0, None), |action| (action.start, action.end));
+    let said = own_words(&text[..end.unwrap_or(text.len())]).trim();
+    Parsed { thought: thought(&text[..start]), text: said.into(), action }
+}
+
+/// A model that was trained on function calling may do that, although no function was offered.
+fn function_call(reply: &Reply, text: &str, specs: &[Spec]) -> Option<Action> {
+    let (start, call) = match reply.calls.first() {
+        Some(call) => (text.len(), call.clone()),
+        None => {
+            let (before, calls) = dialects::calls(reply, specs)?;
+            (if text.starts_with(&before) { before.len() } else { 0 }, calls.into_iter().next()?)
+        }
+    };
+    let input = input::json_input(&call.input, Spec::named(&call.tool, specs));
+    Some(Action { start, end: Some(text.len()), name: call.tool, input })
+}
+
+/// Whether `reply` is an answer that nothing has closed, and whose next line could have been `Observation:`.
+pub fn is_open_answer(reply: &Reply, specs: &[Spec]) -> bool {
+    let text = clean(&reply.content);
+    !reply.cut_off
+        && match find_action(&text, specs) {
+            Ok(Action { name, input, end: None, .. }) if name == "Finish" => {
+                text.ends_with(']') || answer::invites_a_label(&input)
+            }
+            Err(Problem::Unclosed) => text.contains("Finish["),
+            _ => false,
+        }
+}
 
 /// The first action that the model meant, as against one that it only mentions.
 pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {

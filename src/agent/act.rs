@@ -1,0 +1,66 @@
+//! Running the tools that the model asked for, and telling it what they said.
+
+use super::Agent;
+use crate::event::Report;
+use crate::guards::{Status, Step};
+use crate::tools::{Context, ToolError};
+use crate::{Call, Event, Message, prompts, text};
+
+impl Agent {
+    /// Gives every call a result, in the order asked.
+    pub(super) fn act(&mut self, calls: &[Call], on_event: Report) {
+        let room = self.room_for_each(calls.len());
+        // A ReAct turn has one call, so there this is one group of one.
+        for group in self.groups(calls) {
+            for call in group {
+                on_event(&Event::Action { tool: call.tool.clone(), input: call.input.clone() });
+            }
+            let steps = match group {
+                [call] => vec![self.run(call, room, on_event)],
+                several => self.run_side_by_side(several, room),
+            };
+            for step in steps {
+                self.observe(step, on_event);
+            }
+        }
+    }
+
+    /// Runs one call. Its result may be about `room` tokens long.
+    pub(super) fn run(&self, call: &Call, room: usize, on_event: Report) -> Step {
+        // A check may answer in place of the tool, as when the model repeats itself.
+        if let Some(step) = self.answer_from_a_check(call) {
+            return step;
+        }
+        let mut context = Context::new(&self.progress.question, &self.cancel, room, on_event);
+        context.turn = self.progress.turn_id();
+
+        // A tool's failure does not end the run. The model reads it, and can try something else.
+        let (status, said) = match self.call_tool(call, &mut context) {
+            Ok(said) if said.trim().is_empty() => (Status::Nothing, prompts::NO_OUTPUT.into()),
+            Ok(said) if context.found_nothing => (Status::Nothing, said),
+            Ok(said) => (Status::Found, said),
+            Err(error) => (Status::Failed { passing: error.passing }, prompts::failed(&error.to_string())),
+        };
+        let said = text::cut_middle(&text::redact(&said, &self.secrets), room + room / 8);
+        Step { sources: context.sources, ..self.progress.step_of(call, status, &said) }
+    }
+
+    /// The model only wrote some text. This is where our program does what the text asks for.
+    fn call_tool(&self, call: &Call, context: &mut Context) -> Result<String, ToolError> {
+        if self.cancel.is_cancelled() {
+            return Err(ToolError::passing(prompts::CALL_INTERRUPTED));
+        }
+        let (spec, tool) = self.setup.tools.find(&call.tool)?;
+        let args = self.setup.protocol().arguments(spec, &call.input)?;
+        tool.run(&args, context)
+    }
+
+    /// Adds a result to the history, for the model, and to the log, for the checks.
+    pub(super) fn observe(&mut self, step: Step, on_event: Report) {
+        step.report(on_event);
+        let observation = self.setup.protocol().observation(&step.call, &step.text);
+        let message = Message { failed: step.failed(), sources: step.sources.clone(), ..observation };
+        self.history.push(message, on_event);
+        self.progress.steps.push(step);
+    }
+}

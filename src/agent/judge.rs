@@ -1,0 +1,75 @@
+//! Asking the checks. They only return values; what those do to the history is all here.
+
+use std::sync::Arc;
+
+use super::Agent;
+use crate::event::Report;
+use crate::guards::{Check, SentBack, Status, Step, Verdict};
+use crate::protocol::{Decision, Turn};
+use crate::{Call, Event, Guard, Message, Outcome, Role};
+
+impl Agent {
+    /// The checks that are switched on, in order.
+    fn checks(&self) -> Vec<Arc<dyn Check>> {
+        let is_on = |check: &&Arc<dyn Check>| Guard::named(check.name()).is_none_or(|guard| self.setup.uses(guard));
+        self.checks.iter().filter(is_on).cloned().collect()
+    }
+
+    pub(super) fn add_notes(&mut self, on_event: Report) {
+        for check in self.checks() {
+            if let Some(note) = check.note(&self.progress) {
+                on_event(&Event::said_by(check.name(), &note, false));
+                self.history.push(Message::new(Role::User, note), on_event);
+            }
+        }
+    }
+
+    /// The first objection to `turn`, if there is one. A warning is shown to the user, and is no objection.
+    pub(super) fn judge(&mut self, turn: &Turn, on_event: Report) -> Verdict {
+        if let Decision::Malformed(problem) = &turn.decision {
+            on_event(&Event::Malformed { text: turn.thought.clone(), problem: problem.to_string() });
+        }
+        for check in self.checks() {
+            match check.turn(&self.progress, turn) {
+                Verdict::Go => {}
+                Verdict::Warn(warning) => {
+                    on_event(&Event::said_by(check.name(), &format!("Warning: {warning}"), false))
+                }
+                Verdict::SendBack(note) => {
+                    on_event(&Event::said_by(check.name(), &note, true));
+                    let (step, by) = (self.progress.step, check.name().into());
+                    self.progress.sent_back.push(SentBack { step, by, turn: turn.clone() });
+                    return Verdict::SendBack(note);
+                }
+                end @ Verdict::End(_) => return end,
+            }
+        }
+        Verdict::Go
+    }
+
+    pub(super) fn send_back(&mut self, turn: &Turn, note: &str, on_event: Report) {
+        self.remember(turn, on_event);
+        let Decision::Act(calls) = &turn.decision else {
+            return self.history.push(Message::new(Role::User, note), on_event);
+        };
+        // A service refuses a history in which a call has no result.
+        for call in calls {
+            self.history.push(self.setup.protocol().observation(call, note), on_event);
+        }
+    }
+
+    /// A check has ended the question. The history keeps the answer, if there is one, for the next question.
+    pub(super) fn end_with(&mut self, outcome: Outcome, on_event: Report) -> Outcome {
+        if let Some(answer) = outcome.answer() {
+            self.remember(&Turn::new("", Decision::Finish(answer.into())), on_event);
+        }
+        outcome
+    }
+
+    pub(super) fn answer_from_a_check(&self, call: &Call) -> Option<Step> {
+        self.checks().iter().find_map(|check| {
+            let answer = check.call(&self.progress, call)?;
+            Some(self.progress.step_of(call, Status::NotRun { by: check.name().into() }, &answer))
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! With function calling, one turn may hold several calls. Those that only read run side by side.
+
+use super::Agent;
+use crate::guards::{Status, Step};
+use crate::{Call, prompts};
+
+/// The most tools that run at one time.
+const AT_ONCE: usize = 8;
+
+impl Agent {
+    /// `calls`, cut into runs of neighbours that cannot disturb each other.
+    pub(super) fn groups<'a>(&self, mut calls: &'a [Call]) -> Vec<&'a [Call]> {
+        let tools = &self.setup.tools;
+        let mut groups = Vec::new();
+        while !calls.is_empty() {
+            let joins = |at: usize| {
+                // A twin waits for the next group, where a check can see that it is a repeat.
+                let has_twin = calls[..at].iter().any(|earlier| tools.identity(earlier) == tools.identity(&calls[at]));
+                !tools.writes(&calls[0]) && !tools.writes(&calls[at]) && !has_twin
+            };
+            let size = 1 + (1..calls.len().min(AT_ONCE)).take_while(|at| joins(*at)).count();
+            groups.push(&calls[..size]);
+            calls = &calls[size..];
+        }
+        groups
+    }
+
+    pub(super) fn run_side_by_side(&self, calls: &[Call], room: usize) -> Vec<Step> {
+        let crashed =
+            |call| self.progress.step_of(call, Status::Failed { passing: false }, &prompts::failed(prompts::CRASHED));
+        std::thread::scope(|scope| {
+            let threads: Vec<_> =
+                calls.iter().map(|call| (call, scope.spawn(move || self.run(call, room, &mut |_| {})))).collect();
+            threads.into_iter().map(|(call, thread)| thread.join().unwrap_or_else(|_| crashed(call))).collect()
+        })
+    }
+
+    /// The tokens for each result of a step, so that one step cannot fill the window.
+    pub(super) fn room_for_each(&self, results: usize) -> usize {
+        let window = self.window();
+        (window / 6).min(window / 3 / results.max(1)).clamp(100, 4000)
+    }
+}

@@ -1,0 +1,48 @@
+//! `correction`: a model writes a reply that cannot be read. Told what is wrong, it mostly mends it.
+
+use super::{Check, Progress, Verdict};
+use crate::protocol::{Decision, Turn};
+use crate::{Outcome, Spec, prompts, text};
+
+/// This many malformed replies in a row end the question.
+const PATIENCE: usize = 3;
+
+pub struct Correction;
+
+impl Check for Correction {
+    fn name(&self) -> &str {
+        "correction"
+    }
+
+    fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
+        let Decision::Malformed(problem) = &turn.decision else { return Verdict::Go };
+        let just_before = self.in_a_row(progress);
+
+        // It was shown how to use a tool, and said the same again. So that is all that it has to say.
+        if let (Some(prose), Some(earlier)) = (turn.prose(), just_before.first().and_then(|turn| turn.prose()))
+            && says_the_same(prose, earlier)
+        {
+            return Verdict::End(Outcome::Answered(prose.into()));
+        }
+        if just_before.len() + 1 >= PATIENCE {
+            return Verdict::End(Outcome::Malformed(problem.to_string()));
+        }
+        let tools: Vec<_> = progress.setup.tools.specs().iter().map(Spec::name).collect();
+        Verdict::SendBack(prompts::correction(&problem.to_string(), progress.setup.mode, &tools))
+    }
+}
+
+impl Correction {
+    /// The turns that were corrected in the steps directly before this one, newest first.
+    fn in_a_row<'a>(&self, progress: &'a Progress) -> Vec<&'a Turn> {
+        let newest_first = progress.sent_back.iter().rev().zip((1..progress.step).rev());
+        let unbroken = newest_first.take_while(|(sent, step)| sent.step == *step && sent.by == self.name());
+        unbroken.map(|(sent, _)| &sent.turn).collect()
+    }
+}
+
+/// A model seldom repeats itself to the letter, and may put an apology first.
+fn says_the_same(prose: &str, earlier: &str) -> bool {
+    let [prose, earlier] = [prose, earlier].map(|words| text::letters(text::head(words, 200)));
+    prose.contains(&earlier) || similar::TextDiff::from_chars(&prose, &earlier).ratio() > 0.8
+}

@@ -1,0 +1,89 @@
+//! The guards: checks that cure the ways in which a model fails. Each has a file here, and you can add your own.
+//!
+//! A check reads the [`Progress`] of the question and returns a value. It keeps no state and changes nothing.
+//! Whatever it tells the model is an event too, and so is in the trace.
+//!
+//! ```
+//! use thinkloop::guards::{Check, Decision, Progress, Turn, Verdict};
+//! use thinkloop::{Agent, model::Scripted, tools};
+//!
+//! struct UseATool;
+//! impl Check for UseATool {
+//!     fn name(&self) -> &str { "use-a-tool" }
+//!     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
+//!         match turn.decision {
+//!             Decision::Finish(_) if progress.steps.is_empty() => Verdict::SendBack("Use a tool first.".into()),
+//!             _ => Verdict::Go,
+//!         }
+//!     }
+//! }
+//!
+//! let model = Scripted::new(["Action: Finish[41]", "Action: Calculator[6*7]", "Action: Finish[42]"]);
+//! let mut agent = Agent::new(model).tool(tools::Calculator::default()).check(UseATool);
+//! assert_eq!(agent.ask("What is 6*7?", |_| {})?.answer(), Some("42"));
+//! assert_eq!(agent.history()[2].content, "Use a tool first.");
+//! # Ok::<(), thinkloop::model::Error>(())
+//! ```
+
+mod correction;
+mod grounding;
+mod progress;
+mod repeats;
+mod wrap_up;
+
+use std::sync::Arc;
+
+pub use crate::protocol::{Decision, Problem, Turn};
+pub use progress::{Progress, SentBack, Status, Step};
+
+use crate::{Call, Outcome};
+
+/// A guard that the loop consults. Each method does nothing unless you write it.
+pub trait Check: Send + Sync {
+    /// Its name in the trace.
+    fn name(&self) -> &str;
+
+    /// A note for the model to read before its next turn, after the question or the newest result.
+    fn note(&self, _progress: &Progress) -> Option<String> {
+        None
+    }
+
+    /// What should become of the model's newest turn.
+    fn turn(&self, _progress: &Progress, _turn: &Turn) -> Verdict {
+        Verdict::Go
+    }
+
+    /// What to tell the model in place of running this call.
+    fn call(&self, _progress: &Progress, _call: &Call) -> Option<String> {
+        None
+    }
+}
+
+/// What a check makes of a turn.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has no objection.
+    Go,
+    /// It cannot be sure. The user is told this, the model is not, and the turn goes on.
+    Warn(String),
+    /// The turn is not acted on, and the model is told this.
+    SendBack(String),
+    /// The question ends so.
+    End(Outcome),
+}
+
+/// The checks of an agent that answers questions. The first objection counts, so their order matters.
+pub(crate) fn standard() -> Vec<Arc<dyn Check>> {
+    vec![
+        Arc::new(grounding::Grounding),
+        Arc::new(wrap_up::WrapUp),
+        Arc::new(correction::Correction),
+        Arc::new(repeats::Repeats),
+    ]
+}
+
+/// The coding agent's. Code is full of new numbers, and a file or a command may give something new each time.
+pub(crate) fn coding() -> Vec<Arc<dyn Check>> {
+    vec![Arc::new(wrap_up::WrapUp), Arc::new(correction::Correction), Arc::new(repeats::CodingRepeats)]
+}

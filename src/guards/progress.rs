@@ -1,0 +1,129 @@
+//! The log of one question. Checks read values here, and never the text that we wrote for the model.
+
+use std::time::Instant;
+
+use crate::event::Report;
+use crate::protocol::{Setup, Turn};
+use crate::{Call, Event, Source, Usage};
+
+/// What has happened since the question was asked.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The question.
+    pub question: String,
+    /// The number of the step that is being taken, from 1.
+    pub step: usize,
+    /// The number of the last step that may be taken.
+    pub limit: usize,
+    /// Each call and its result, oldest first.
+    pub steps: Vec<Step>,
+    /// Each turn that a check sent back, oldest first.
+    pub sent_back: Vec<SentBack>,
+    /// How many of `steps` a compaction may have taken out of the model's view.
+    pub(crate) forgotten: usize,
+    pub(crate) setup: Setup,
+    pub(crate) usage: Usage,
+    /// `None` once the question is over.
+    pub(crate) started: Option<Instant>,
+    id: u64,
+}
+
+/// A call, and how it went.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The step that it was made in. With function calling, several may share one.
+    pub number: usize,
+    /// What the model asked for.
+    pub call: Call,
+    /// What it was told.
+    pub text: String,
+    /// How it went.
+    pub status: Status,
+    /// The pages that the text is from.
+    pub sources: Vec<Source>,
+    /// Equal for two calls that are the same in all that matters.
+    pub(crate) identity: String,
+    /// Whether the tool may have changed something.
+    pub(crate) wrote: bool,
+}
+
+/// How a call went.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The tool gave a result.
+    Found,
+    /// The tool worked, and had nothing to give.
+    Nothing,
+    /// The tool failed.
+    #[non_exhaustive]
+    Failed {
+        /// Whether the same call may work in a moment.
+        passing: bool,
+    },
+    /// A check answered in place of the tool, as for a repeat.
+    #[non_exhaustive]
+    NotRun {
+        /// The check's name.
+        by: String,
+    },
+}
+
+/// A turn that was not acted on.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct SentBack {
+    /// The step that it was made in.
+    pub step: usize,
+    /// The name of the check that objected.
+    pub by: String,
+    /// The turn.
+    pub turn: Turn,
+}
+
+impl Progress {
+    pub(crate) fn new(question: &str, limit: usize, setup: &Setup) -> Self {
+        Self { question: question.into(), limit, setup: setup.clone(), id: fastrand::u64(..), ..Self::default() }
+    }
+
+    /// An entry for a call of the current step.
+    pub(crate) fn step_of(&self, call: &Call, status: Status, text: &str) -> Step {
+        let tools = &self.setup.tools;
+        let wrote = tools.writes(call) && !matches!(status, Status::NotRun { .. });
+        let (call, identity) = (call.clone(), tools.identity(call));
+        Step { number: self.step, call, text: text.into(), status, sources: Vec::new(), identity, wrote }
+    }
+
+    /// Differs for every reply of every agent.
+    pub(crate) fn turn_id(&self) -> u64 {
+        self.id.wrapping_add(self.step as u64)
+    }
+
+    /// The steps whose results the model can still read.
+    pub(crate) fn in_view(&self) -> &[Step] {
+        &self.steps[self.forgotten..]
+    }
+
+    /// Notes that the history was shortened, which spares only the newest step's results.
+    pub(crate) fn forget_old_results(&mut self) {
+        let newest = self.steps.last().map_or(0, |step| step.number);
+        self.forgotten = self.steps.iter().filter(|step| step.number < newest).count();
+    }
+}
+
+impl Step {
+    /// Whether the tool failed.
+    pub fn failed(&self) -> bool {
+        matches!(self.status, Status::Failed { .. })
+    }
+
+    pub(crate) fn report(&self, on_event: Report) {
+        if let Status::NotRun { by } = &self.status {
+            on_event(&Event::said_by(by, "This action is not run, and the model is told:", false));
+        }
+        let (tool, text, sources) = (self.call.tool.clone(), self.text.clone(), self.sources.clone());
+        on_event(&Event::Observation { tool, text, failed: self.failed(), sources });
+    }
+}

@@ -1,0 +1,36 @@
+//! `wrap-up`: a model uses up its steps, and all that it has found is lost. So it is asked for its best answer.
+
+use super::{Check, Progress, Verdict, repeats};
+use crate::protocol::{Decision, Turn};
+use crate::{Outcome, prompts};
+
+pub struct WrapUp;
+
+impl Check for WrapUp {
+    fn name(&self) -> &str {
+        "wrap-up"
+    }
+
+    fn note(&self, progress: &Progress) -> Option<String> {
+        is_time(progress).then(|| prompts::wrap_up(&progress.question, progress.setup.mode))
+    }
+
+    fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
+        if !is_time(progress) {
+            return Verdict::Go;
+        }
+        let is_new = |call| progress.setup.tools.accepts(call) && !repeats::is_known(progress, call);
+        let best = match &turn.decision {
+            // The shock sometimes brings the very step that was missing, and there may be time for it.
+            Decision::Act(calls) if progress.step < progress.limit && calls.iter().any(is_new) => return Verdict::Go,
+            Decision::Finish(answer) => Some(answer.clone()),
+            // There is no step left for a correction, and plain prose can only be the answer.
+            _ => turn.prose().map(String::from),
+        };
+        Verdict::End(if repeats::is_stuck(progress) { Outcome::Stuck(best) } else { Outcome::OutOfSteps(best) })
+    }
+}
+
+fn is_time(progress: &Progress) -> bool {
+    progress.step >= progress.limit || repeats::is_stuck(progress)
+}
