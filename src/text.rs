@@ -51,22 +51,19 @@ pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     Some(encoding_of(&bytes[..bytes.len().min(16)])).filter(|encoding| [UTF_16LE, UTF_16BE].contains(encoding))
 }
 
-/// The encoding of bytes that declare none: by their BOM, else UTF-8 if they are that, else a guess.
+/// The encoding of bytes that declare none. chardetng guesses it, but is slow, and knows no UTF-16.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding;
-    }
-    let zeros = |first| bytes.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > bytes.len() / 8 && even < odd / 4 + 1 => return UTF_16LE,
-        (even, odd) if even > bytes.len() / 8 && odd < even / 4 + 1 => return UTF_16BE,
-        _ => {}
-    }
-    match std::str::from_utf8(bytes) {
-        Ok(_) => UTF_8,
-        // UTF-8 that was cut inside its last character is still UTF-8.
-        Err(cut) if cut.error_len().is_none() && !bytes[..cut.valid_up_to()].is_ascii() => UTF_8,
-        Err(_) => {
+    // UTF-16 has a zero beside each Latin letter.
+    let zeros = |side| bytes.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
+    let is_wide = |side| bytes.contains(&0) && zeros(side) > bytes.len() / 8 && zeros(1 - side) <= zeros(side) / 4;
+    match (Encoding::for_bom(bytes), std::str::from_utf8(bytes)) {
+        (Some((encoding, _)), _) => encoding,
+        _ if is_wide(0) => UTF_16BE,
+        _ if is_wide(1) => UTF_16LE,
+        (_, Ok(_)) => UTF_8,
+        // A pipe or a limit on size may have cut the last character.
+        (_, Err(cut)) if cut.error_len().is_none() && !bytes[..cut.valid_up_to()].is_ascii() => UTF_8,
+        _ => {
             let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
             detector.feed(bytes, true);
             detector.guess(None, chardetng::Utf8Detection::Deny)

@@ -31,15 +31,12 @@ pub fn open(path: &Path) -> Result<Run, String> {
 
 pub fn parse(bytes: &[u8]) -> Result<Run, String> {
     // A shell may have saved it as UTF-16. Nothing else is guessed at: a stray byte is damage.
-    let decoded = text::utf16(bytes).and_then(|_| text::decode(bytes));
-    let bytes = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
-    let numbered =
-        lines.scan(1, |next, line| Some((std::mem::replace(next, *next + usize::from(line.ends_with(b"\n"))), line)));
-    let mut lines = numbered.filter(|(_, line)| !line.trim_ascii().is_empty());
+    let (all, _, damaged) = text::utf16(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes);
+    let numbered = all.split_inclusive('\n').zip(1..);
+    let lines = numbered.flat_map(|(line, number)| line.split_inclusive('\r').map(move |line| (number, line)));
+    let mut lines = lines.filter(|(_, line)| !line.trim().is_empty());
 
-    let first: Value = lines.next().and_then(|(_, line)| serde_json::from_slice(line).ok()).unwrap_or_default();
+    let first: Value = lines.next().and_then(|(_, line)| serde_json::from_str(line).ok()).unwrap_or_default();
     let header = match first["version"].as_u64().filter(|_| first["type"] == "run") {
         Some(VERSION) => serde_json::from_value(first).map_err(|error| format!("its header is damaged ({error})."))?,
         Some(version) if version > VERSION => {
@@ -51,12 +48,13 @@ pub fn parse(bytes: &[u8]) -> Result<Run, String> {
     };
     let mut run = Run { header, entries: Vec::new(), torn: false };
     for (number, line) in lines {
-        match serde_json::from_slice(line) {
-            Ok(entry) => run.entries.push(entry),
-            Err(_) if !line.ends_with(b"\n") && !line.ends_with(b"\r") && line.starts_with(b"{") => run.torn = true,
-            Err(_) if std::str::from_utf8(line).is_err() => {
+        match serde_json::from_str(line) {
+            Err(_) if !line.ends_with(['\n', '\r']) && line.starts_with('{') => run.torn = true,
+            // A file that was cut inside its last character has no other damage.
+            _ if damaged && line.contains('\u{fffd}') && !all.ends_with('\u{fffd}') => {
                 return Err(format!("line {number} is not UTF-8. Save the file as UTF-8."));
             }
+            Ok(entry) => run.entries.push(entry),
             Err(error) => {
                 let cause = error.to_string();
                 if let Some(name) = cause.strip_prefix("unknown variant ").and_then(|rest| rest.split(',').next()) {
