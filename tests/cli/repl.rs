@@ -109,6 +109,22 @@ fn it_remembers_edits_chinese_and_survives_ctrl_c() {
 }
 
 #[test]
+fn a_docstring_and_a_path_are_part_of_a_question() {
+    let server = Server::chatting(|_| Answer::says("Action: Finish[ok]"));
+    let user = User::of(&server);
+    let mut terminal = Terminal::open(&user, &COLD);
+    let code = "def f():\n    \"\"\"\n    Doc.\n    \"\"\"\n    return 1";
+    for line in ["\"\"\""].into_iter().chain(code.lines()) {
+        terminal.until(&format!("{line}\r"), "... ");
+    }
+    terminal.enter("\"\"\"");
+    terminal.enter("/tmp is full, why?");
+    has(&terminal.enter("/modle other"), "/help lists them");
+    assert_eq!((server.last_said(0), server.last_said(1)), (code.into(), "/tmp is full, why?".into()));
+    terminal.leave("\x04");
+}
+
+#[test]
 fn the_prompt_is_read_while_the_user_types() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[ok]"));
     let user = User::of(&server);
