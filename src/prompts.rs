@@ -1,4 +1,5 @@
-//! All that the loop says to a model. The worked examples, in `tools/examples.rs`, are the rest of the prompt.
+//! What the loop says to a model. The worked examples are in `tools/examples.rs`, and each tool describes itself.
+//! `tests/cli/snapshots/` has the whole of a first request, in files named `first_request`.
 //!
 //! On a CPU every token here is a wait for the user, so each sentence has to earn its place.
 
@@ -63,6 +64,7 @@ pub const REPEATED: &str = "You already did this, and its result is above. Answe
 pub const SAME_RESULT: &str = "That gave the same as before. Do something else, or finish.";
 pub const FAILED_BEFORE: &str = "You already did this, and it failed. Do what its error says, or something else.";
 
+/// `problem` is one sentence, such as "The reply has no Action line." `Problem`, in `protocol/turn.rs`, has them all.
 pub fn correction(problem: &str, mode: Mode, tools: &[&str]) -> String {
     let how_to_act = match mode {
         Mode::React => "To use a tool, write `Action:`, its name, and its input in square brackets".into(),

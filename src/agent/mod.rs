@@ -1,6 +1,10 @@
 //! The loop: ask the model, do what it says, tell it what happened, and ask again.
 //!
 //! `think.rs` is the asking and `act.rs` the doing. The other files beside this one can wait.
+//!
+//! A model reads and writes *tokens*, which are pieces of words, and can hold only a *window* of them, often 8,192.
+//! Unless told otherwise, an agent speaks ReAct (reason, then act, in plain text) and takes at most ten steps.
+//! A *guard* is any part that can be switched off, and all start on. Some shape the prompt. Others are *checks*.
 
 mod act;
 mod build;
@@ -30,7 +34,7 @@ pub struct Agent {
     model: Arc<dyn Model>,
     /// The tools, the protocol, and all else that the prompt is made from.
     setup: Setup,
-    /// The guards. A model that behaves well never hears from them.
+    /// From `guards/`, and asked in `judge.rs`. A model that behaves well never hears from them.
     checks: Vec<Arc<dyn Check>>,
     max_steps: usize,
     /// What the model is sent. It has no other memory.
@@ -63,14 +67,17 @@ impl Agent {
         self.progress.step += 1;
         on_event(&Event::Step { number: self.progress.step, limit: self.max_steps });
 
-        // A check may have something to tell the model first, such as that this step is its last.
+        // Adds nothing, but before the last step and when the model is stuck. Then it adds `prompts::wrap_up`.
         self.add_notes(on_event);
         let turn = self.think(on_event)?;
 
         match self.judge(&turn, on_event) {
-            // The turn is not acted on. It stays in the history, followed by the note.
+            // As for a reply with no action, such as plain prose. The reply stays in the history, and
+            // `prompts::correction` follows it as a `user` message.
             Verdict::SendBack(note) => self.send_back(&turn, &note, on_event),
+            // After the wrap-up, or three malformed replies in a row.
             Verdict::End(outcome) => return Ok(Some(self.end_with(outcome, on_event))),
+            // The usual case. A warning has been shown to the user already, and the model never sees it.
             Verdict::Go | Verdict::Warn(_) => {
                 self.remember(&turn, on_event);
                 match turn.decision {

@@ -35,6 +35,7 @@ impl Agent {
     pub(super) fn remember(&mut self, turn: &Turn, on_event: Report) {
         // Not the raw reply, but the turn written out afresh: a model copies what it sees.
         let written = self.setup.protocol().write(turn, &self.setup);
+        // `thinking` is not the `Thought:`. Only a reasoning model has any, and its server keeps it apart.
         let message = Message { thinking: turn.thinking.clone(), ..written };
         // Some services refuse an empty message.
         if !message.content.is_empty() || !message.calls.is_empty() {

@@ -51,6 +51,7 @@ impl Setup {
         messages
     }
 
+    /// Those that the tools offer, in the order of their numbers.
     pub fn examples(&self) -> Vec<Example> {
         if self.uses(Guard::Examples) { self.tools.examples(self.job, self.mode) } else { Vec::new() }
     }

@@ -1,4 +1,5 @@
-//! The five tools' worked examples. A small model learns more from these than from a page of rules.
+//! The worked examples that the bundled tools offer; ReadWeb and the clock have none.
+//! A small model learns more from these than from a page of rules.
 //!
 //! They follow the system prompt as if they were the chat so far, in the order of their numbers.
 //! Everything in them is made up. Each step is a thought, a tool, its input, and what the tool says.
@@ -9,7 +10,7 @@ pub fn weather() -> Vec<Example> {
     let chinese = Example::new("都灵现在冷吗？")
         .step("需要查都灵的天气。", "GetWeather", "都灵", "Turin, Italy now: temperature 11.5 °C, fog")
         .finish("气温是11.5 °C。", "都灵现在11.5 °C，有点冷。");
-    vec![chinese.number(2).only_in_react()]
+    vec![chinese.number(1).only_in_react()]
 }
 
 pub fn search() -> Vec<Example> {
@@ -30,7 +31,7 @@ pub fn search() -> Vec<Example> {
         .step("需要查青岚桥。", "Search", "青岚桥 建成", "[1] 青岚桥: 1953年动工，1957年通车。")
         .finish("1957年通车。", "青岚桥于1957年建成。");
 
-    vec![no_tool.number(3), two_hops.number(4).only_in_react(), comparison.number(5).only_in_react(), chinese.number(6)]
+    vec![no_tool.number(2), two_hops.number(3).only_in_react(), comparison.number(4).only_in_react(), chinese.number(5)]
 }
 
 pub fn calculator() -> Vec<Example> {
@@ -40,5 +41,5 @@ pub fn calculator() -> Vec<Example> {
         Example::new("Mia buys 4 boxes of 6 pens and loses a third. At $7 each, what are the rest worth?")
             .step(thought, "Calculator", "16*7", "16 * 7 = 112")
             .finish("That is what was asked.", "They are worth $112.");
-    vec![word_problem.number(7)]
+    vec![word_problem.number(6)]
 }

@@ -69,14 +69,6 @@ fn a_call_written_as_text_is_run_but_a_quoted_one_is_not() {
 }
 
 #[test]
-fn a_call_that_is_sent_back_and_stays_in_view_gets_a_result() {
-    let server =
-        Server::scripted([Answer::calls(&[("Calculator", json!({"expression": "17*456"}))]), Answer::says("No.")]);
-    User::of(&server).run(&[&CALLS[..], &["--without", "rut"]].concat()).answered("No.");
-    assert_eq!(server.messages(1).last().unwrap()["role"], "tool");
-}
-
-#[test]
 fn compare_shows_both_traces_and_their_costs() {
     let server = Server::saying(&["Action: Calculator[1+1]", "Action: Finish[two]", "Two."]);
     let ran = User::of(&server).run(&["--compare", "Q"]);

@@ -89,7 +89,7 @@ fn openai_fragments_become_calls_and_reasoning_goes_back() {
         let events = [vec![delta(json!({"reasoning_content": "Hm."}))], fragments].concat();
         let server = Server::scripted([openai(events, "stop"), openai_says("5 and 6")]);
         user("openai", &server)
-            .run(&["--mode", "calls", "--without", "reminder", "Q"])
+            .run(&["--mode", "calls", "Q"])
             .answered("5 and 6")
             .traced("Thinking: Hm.");
         let messages = server.messages(1);

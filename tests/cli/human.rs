@@ -14,7 +14,7 @@ fn the_player_sees_the_prompt_once_and_then_what_is_new() {
     let user = User::alone();
     user.write("system.txt", "Use Calculator[…], then Finish[…].");
     let replies = "Thought: Multiply.\nAction: Calculator[6*7]\nObservation: 41\n\nAction: Finish[42]\n";
-    let plain = ["--system", "system.txt", "--without", "examples,reminder", "--record", "run.jsonl"];
+    let plain = ["--system", "system.txt", "--without", "examples", "--record", "run.jsonl"];
     let ran = user.pipe(replies, &[&["--provider", "human", "What is 6 times 7?"], &plain[..]].concat());
     let trace = ran.answered("42").steady_trace();
     insta::assert_snapshot!(trace[..trace.rfind("2 steps").unwrap()]);

@@ -53,7 +53,7 @@ fn the_new_part_is_marked_in_the_messages_and_after_the_template() {
     let server = templating();
     let user = User::of(&server);
     user.write("system.txt", "Be brief.\nUse Calculator[…].");
-    let ran = user.run(&["--show-prompt", "--system", "system.txt", "--without", "examples,reminder", "Add 2 and 3."]);
+    let ran = user.run(&["--show-prompt", "--system", "system.txt", "--without", "examples", "Add 2 and 3."]);
     insta::assert_snapshot!(ran.answered("5").steady_trace());
 }
 

@@ -1,4 +1,6 @@
 //! ReAct: the model asks for tools in plain text, so it works with any model.
+//!
+//! The server knows nothing of the tools: `Request::tools` stays empty. That is for function calling, in `calls.rs`.
 
 mod grammar;
 mod preview;
@@ -20,7 +22,7 @@ pub struct ReAct;
 
 impl Protocol for ReAct {
     fn rules(&self, setup: &Setup) -> Request {
-        // A line for each tool, such as `- Search[query]: Searches the web for facts.`
+        // A line for each tool, in the order that they were added, such as `- Search[query]: Searches the web for facts.`
         let tools = setup.tools.specs().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
         let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
         let system = match &setup.system {
@@ -50,6 +52,7 @@ impl Protocol for ReAct {
         let action = match &turn.decision {
             Decision::Act(calls) => format!("Action: {}[{}]", calls[0].tool, calls[0].input),
             Decision::Finish(answer) => format!("Action: Finish[{answer}]"),
+            // A malformed turn has no action, so its `thought` is all that the model wrote.
             Decision::Malformed(_) => return Message::new(Role::Assistant, &turn.thought),
         };
         if turn.thought.is_empty() || !setup.uses(Guard::Thought) {
@@ -85,7 +88,7 @@ impl Protocol for ReAct {
 pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
     let mut found = grammar::parse(reply);
     if tolerate && !tolerant::is_plain(&found, reply, specs) {
-        // Markdown, quotes, JSON, `Final Answer:` and the many other ways to miss the format.
+        // Markdown, quotes, JSON, `Final Answer:` and the many other ways to miss the format. Prose is still no action.
         found = tolerant::parse(reply, specs);
     }
     let decision = found.action.and_then(|action| decide(action.name, action.input, specs));
