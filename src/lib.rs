@@ -82,6 +82,7 @@ mod prompts;
 mod properties;
 mod protocol;
 pub mod run;
+mod schema;
 mod source;
 mod spec;
 mod text;

@@ -3,19 +3,25 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::{schema, text};
+
 /// What a model is told about a tool.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) params: Vec<Param>,
+    /// A JSON Schema that was given whole. `params` then holds only the names at its top.
+    #[serde(rename = "schema", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) given: Option<Box<Value>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Param {
     pub name: String,
-    #[serde(rename = "type")]
-    pub kind: Type,
+    /// `None` if the spec's JSON Schema says what it is.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Type>,
     pub description: String,
     pub required: bool,
 }
@@ -35,21 +41,40 @@ pub enum Type {
     Boolean,
 }
 
-impl Type {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::String => "string",
-            Self::Integer => "integer",
-            Self::Number => "number",
-            Self::Boolean => "boolean",
-        }
-    }
-}
-
 impl Spec {
     /// A tool with no arguments yet. Hosted services accept letters, digits, `_` and `-` in a name.
     pub fn new(name: &str, description: &str) -> Self {
-        Self { name: name.into(), description: description.into(), params: Vec::new() }
+        Self { name: name.into(), description: description.into(), params: Vec::new(), given: None }
+    }
+
+    /// A tool whose arguments a JSON Schema describes, so that they can be lists, objects or choices.
+    /// Only the outermost types are checked for it.
+    ///
+    /// ```
+    /// use serde_json::json;
+    /// use thinkloop::{Spec, tools};
+    ///
+    /// let schema = json!({"type": "object", "properties": {"words": {"type": "array"}}, "required": ["words"]});
+    /// let spec = Spec::from_schema("Count", "Count words.", schema.clone());
+    /// assert_eq!(spec.schema(), schema);
+    ///
+    /// let count = tools::from_fn(spec, |args| Ok(args.to_json()["words"].as_array().map_or(0, Vec::len).to_string()));
+    /// ```
+    pub fn from_schema(name: &str, description: &str, schema: Value) -> Self {
+        let mut given = if schema.is_object() { schema } else { json!({}) };
+        // Hosted services insist on these two.
+        given["type"] = json!("object");
+        if !given["properties"].is_object() {
+            given["properties"] = json!({});
+        }
+        let param = |(name, _, required): (&str, _, _)| Param {
+            name: name.into(),
+            kind: None,
+            description: String::new(),
+            required,
+        };
+        let params = schema::properties(&schema::plain(&given)).map(param).collect();
+        Self { params, given: Some(Box::new(given)), ..Self::new(name, description) }
     }
 
     /// Adds an argument that the model must give.
@@ -63,8 +88,16 @@ impl Spec {
     }
 
     fn param(mut self, name: &str, kind: Type, description: &str, required: bool) -> Self {
+        if self.given.is_some() {
+            let mut schema = self.schema();
+            schema["properties"][name] = json!({"type": kind, "description": description});
+            let mut names = schema["required"].as_array().cloned().unwrap_or_default();
+            names.extend(required.then(|| json!(name)));
+            schema["required"] = names.into();
+            return Self::from_schema(&self.name, &self.description, schema);
+        }
         let (name, description) = (name.into(), description.into());
-        self.params.push(Param { name, kind, description, required });
+        self.params.push(Param { name, kind: Some(kind), description, required });
         self
     }
 
@@ -80,14 +113,25 @@ impl Spec {
 
     /// The arguments as a JSON Schema.
     pub fn schema(&self) -> Value {
+        if let Some(given) = &self.given {
+            return Value::clone(given);
+        }
         let property = |p: &Param| json!({"type": p.kind, "description": p.description});
         let properties: Map<_, _> = self.params.iter().map(|p| (p.name.clone(), property(p))).collect();
         let required: Vec<_> = self.params.iter().filter(|p| p.required).map(|p| &p.name).collect();
         json!({"type": "object", "properties": properties, "required": required})
     }
 
+    /// The same tool for a service that knows only part of JSON Schema.
+    pub(crate) fn plain(&self) -> Self {
+        Self { given: self.given.as_ref().map(|given| Box::new(schema::plain(given))), ..self.clone() }
+    }
+
     /// Its line in a ReAct prompt, such as `- Search[query]: Search the web.`
     pub(crate) fn line(&self) -> String {
+        if let Some(given) = &self.given {
+            return self.line_of(&schema::plain(given));
+        }
         let field = |p: &Param| format!("\"{}\": {}", p.name, if p.required { "…" } else { "optional" });
         let object = format!("{{{}}}", self.params.iter().map(field).collect::<Vec<_>>().join(", "));
         let (name, description) = (&self.name, &self.description);
@@ -98,6 +142,23 @@ impl Spec {
             (Some(main), _) => format!("- {name}[{}] or {name}[{object}]: {description}", main.name),
             (None, _) => format!("- {name}[{object}]: {description}"),
         }
+    }
+
+    /// The line for a JSON Schema. Such tools are often described at a length meant for large models.
+    fn line_of(&self, schema: &Value) -> String {
+        let input = match &self.params[..] {
+            [] if schema["anyOf"].is_array() => schema::shape(schema),
+            [] if schema.get("additionalProperties").is_some_and(|others| others != false) => "{…}".into(),
+            [] => String::new(),
+            [only] if only.required && schema::shape(&schema["properties"][&only.name]) == "string" => {
+                only.name.clone()
+            }
+            _ => schema::shape(schema),
+        };
+        let description = text::shorten(&text::one_line(&self.description), 50);
+        let notes = schema::notes(schema, 30);
+        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+        format!("- {}[{input}]: {description}{notes}", self.name)
     }
 
     /// The argument that a bare input fills: the only required one, or else the first.
@@ -111,7 +172,8 @@ impl Spec {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Param> {
-        self.params.iter().find(|p| p.name.eq_ignore_ascii_case(name))
+        let exact = self.params.iter().find(|p| p.name == name);
+        exact.or_else(|| self.params.iter().find(|p| p.name.eq_ignore_ascii_case(name)))
     }
 
     /// The one of `specs` that has `name` exactly, or else the first that answers to it.
@@ -121,6 +183,6 @@ impl Spec {
 
     /// Whether `name` is this tool's, whatever its case and separators: `get_weather` is `GetWeather`.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        crate::text::letters(&self.name) == crate::text::letters(name)
+        text::letters(&self.name) == text::letters(name)
     }
 }

@@ -96,6 +96,10 @@ impl Agent {
         self
     }
 
+    pub(crate) fn specs(&self) -> &[crate::Spec] {
+        self.setup.tools.specs()
+    }
+
     /// The conversation so far, without the system prompt and the examples.
     pub fn history(&self) -> &[Message] {
         &self.history.messages

@@ -7,10 +7,18 @@ use crate::{Event, Outcome, Spec, Type};
 /// Holds a function that makes a fresh agent, which must not have this tool itself.
 pub struct SubAgent(pub Box<dyn Fn() -> Agent + Send + Sync>);
 
+impl SubAgent {
+    pub const NAME: &str = "agent";
+}
+
 impl Tool for SubAgent {
     fn spec(&self) -> Spec {
         let description = "Hands a large task to a helper with the same tools, and gets only its answer.";
-        Spec::new("agent", description).required("task", Type::String, "the whole task; the helper knows nothing else")
+        Spec::new(Self::NAME, description).required(
+            "task",
+            Type::String,
+            "the whole task; the helper knows nothing else",
+        )
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {

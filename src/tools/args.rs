@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::ToolError;
-use crate::{Spec, Type};
+use crate::{Spec, Type, schema};
 
 /// A call's arguments. Every required one is there, and every one has its declared type.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -32,6 +32,11 @@ impl Args {
         self.0.get(name) == Some(&Value::Bool(true))
     }
 
+    /// All of them as a JSON object, which is the way to a list or an object among them.
+    pub fn to_json(&self) -> Value {
+        json!(self.0)
+    }
+
     /// Reads a JSON object of arguments, or one argument given bare.
     pub(crate) fn bind(spec: &Spec, input: &str) -> Result<Self, ToolError> {
         let input = input.trim();
@@ -53,15 +58,34 @@ impl Args {
     }
 
     fn check(spec: &Spec, given: Map<String, Value>) -> Result<Self, ToolError> {
+        let schema = schema::plain(&spec.schema());
+        // In JSON Schema, an argument that is not listed is allowed unless the schema says otherwise.
+        let is_open = spec.given.is_some()
+            && (schema["additionalProperties"] != false || schema["patternProperties"].is_object());
         let mut args = BTreeMap::new();
         for (name, value) in given {
-            let param = spec.find(&name).ok_or_else(|| invalid(spec, &format!("there is no argument `{name}`")))?;
-            // Models fill an optional argument with null or "" to leave it out.
-            if value.is_null() || !param.required && value == "" {
+            let param = match spec.find(&name) {
+                Some(param) => param,
+                None if is_open => {
+                    args.insert(name, value);
+                    continue;
+                }
+                None => return Err(invalid(spec, &format!("there is no argument `{name}`"))),
+            };
+            let expected = &schema["properties"][&param.name];
+            // Models fill an optional argument with null or "" to leave it out. A schema may give either a meaning.
+            let is_blank = value.is_null() || !param.required && value == "";
+            let is_a_choice = expected["enum"].as_array().is_none_or(|choices| choices.contains(&value));
+            let has_meaning = spec.given.is_some() && schema::fits(expected, &value) && is_a_choice;
+            if is_blank && !has_meaning {
                 continue;
             }
-            let wrong = || invalid(spec, &format!("`{name}` must be of type {}", param.kind.name()));
-            args.insert(param.name.clone(), convert(value, param.kind).ok_or_else(wrong)?);
+            let value = match param.kind {
+                Some(kind) => convert(value, kind),
+                None => fitted(value, expected),
+            };
+            let wrong = || invalid(spec, &format!("`{name}` must be of type {}", schema::shape(expected)));
+            args.insert(param.name.clone(), value.ok_or_else(wrong)?);
         }
         match spec.params.iter().find(|param| param.required && !args.contains_key(&param.name)) {
             Some(missing) => Err(invalid(spec, &format!("`{}` is missing", missing.name))),
@@ -72,7 +96,7 @@ impl Args {
 
 impl std::fmt::Display for Args {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}", json!(self.0))
+        write!(f, "{}", self.to_json())
     }
 }
 
@@ -94,9 +118,23 @@ fn convert(value: Value, kind: Type) -> Option<Value> {
     }
 }
 
+/// `value` as `schema` wants it. Models also put a list or an object inside a string.
+fn fitted(value: Value, schema: &Value) -> Option<Value> {
+    if schema::fits(schema, &value) {
+        return Some(value);
+    }
+    let text = value.as_str()?;
+    // Python's `True` is taken too.
+    let inside = serde_json::from_str(text).ok().or(text.to_lowercase().parse().ok().map(Value::Bool))?;
+    schema::fits(schema, &inside).then_some(inside)
+}
+
 fn invalid(spec: &Spec, why: &str) -> ToolError {
-    let params = spec.params.iter().map(|p| {
-        format!("\"{}\" ({}{}): {}", p.name, p.kind.name(), if p.required { "" } else { ", optional" }, p.description)
+    let schema = schema::plain(&spec.schema());
+    let params = schema::properties(&schema).map(|(name, part, required)| {
+        let optional = if required { "" } else { ", optional" };
+        let said = part["description"].as_str().map(|said| format!(": {said}")).unwrap_or_default();
+        format!("\"{name}\" ({}{optional}){said}", schema::shape(part))
     });
     let expects = if spec.params.is_empty() { "no arguments".into() } else { params.collect::<Vec<_>>().join("; ") };
     ToolError::new(format!("Invalid input: {why}. {} expects {expects}", spec.name))
@@ -123,5 +161,28 @@ mod tests {
         assert!(bind(r#"{"url": ["x"]}"#).contains("`url` must be of type string"));
         assert!(bind(r#"{"url": "x", "page": 2}"#).contains("no argument `page`"));
         assert!(bind(r#"{"url": "x"#).contains("not a valid JSON object"));
+    }
+
+    #[test]
+    fn a_json_schema_keeps_what_it_allows_and_mends_what_was_quoted() {
+        let properties = json!({
+            "ids": {"type": "array", "items": {"type": "integer"}},
+            "note": {"type": ["string", "null"]},
+            "deep": {"type": "boolean"},
+        });
+        let spec = Spec::from_schema("Tag", "", json!({"properties": properties, "required": ["ids"]}));
+        let bind = |input| Args::bind(&spec, input).map_or_else(|error| error.to_string(), |args| args.to_string());
+        assert_eq!(bind("[1, 2]"), r#"{"ids":[1,2]}"#);
+        assert_eq!(bind(r#"{"ids": "[1]", "deep": "True", "note": ""}"#), r#"{"deep":true,"ids":[1],"note":""}"#);
+        assert_eq!(bind(r#"{"ids": [], "deep": null, "note": null, "x": 1}"#), r#"{"ids":[],"note":null,"x":1}"#);
+        assert!(
+            bind("one")
+                .starts_with(r#"Invalid input: `ids` must be of type [integer]. Tag expects "ids" ([integer]);"#)
+        );
+
+        let closed =
+            Spec::from_schema("Now", "", json!({"additionalProperties": false})).optional("zone", Type::String, "");
+        assert_eq!(Args::bind(&closed, "UTC").unwrap().text("zone"), "UTC");
+        assert!(Args::bind(&closed, r#"{"x": 1}"#).unwrap_err().to_string().contains("no argument `x`"));
     }
 }

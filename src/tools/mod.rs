@@ -8,6 +8,7 @@ pub(crate) mod code;
 mod context;
 mod example;
 mod examples;
+pub mod mcp;
 mod time;
 mod toolbox;
 pub(crate) mod web;

@@ -15,6 +15,8 @@ mod gallery;
 mod guards;
 mod hosted;
 mod human;
+#[cfg(unix)]
+mod mcp;
 mod ollama;
 #[cfg(unix)]
 mod readme;

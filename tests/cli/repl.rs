@@ -200,3 +200,27 @@ fn a_person_plays_the_model_at_the_terminal() {
     has(&terminal.until("\x03", ">>> "), "Cancelled.");
     terminal.leave("\x04");
 }
+
+#[test]
+fn a_servers_tool_is_listed_asks_first_and_its_server_survives_ctrl_c() {
+    use crate::mcp::script::{Script, asked};
+
+    let server = Server::saying(&["Action: slow[]", "Action: go[]", "Action: Finish[done]"]);
+    let user = User::of(&server);
+    let mcp = Script::current(&["slow", "go"]).on("slow", ":").save(&user, "s");
+    let flags = ["--offline", "--mcp", &mcp, "--tools", "slow,go", "--allow-tool", "slow"];
+    let mut terminal = Terminal::open(&user, &[&COLD[..], &flags].concat());
+    let listed = terminal.enter("/tools");
+    ["slow ", "go ", "Does a thing.", "Describing 2 tools"].iter().for_each(|part| has(&listed, part));
+
+    terminal.press("Wait.\r");
+    wait_until(|| asked(&user, "s", "tools/call").len() == 1);
+    terminal.until("\x03", ">>> ");
+    wait_until(|| asked(&user, "s", "notifications/cancelled") == [json!({"requestId": 3})]);
+
+    has(&terminal.until("Go.\r", "Allow?"), "go: {}");
+    terminal.enter("y");
+    has(&server.last_said(2), "Observation: done");
+    assert_eq!(user.read("s.pids").lines().count(), 1);
+    terminal.leave("\x04");
+}

@@ -16,7 +16,9 @@ use crate::{Agent, Mode, text};
 /// What stays the same for a whole conversation, so that the system prompt does too.
 pub struct Project {
     pub workspace: Arc<Workspace>,
-    tools: Vec<Arc<dyn Tool>>,
+    pub tools: Vec<Arc<dyn Tool>>,
+    /// Whether the agent gets a sub-agent too.
+    pub delegates: bool,
     /// The folder, the platform, git and AGENTS.md.
     facts: String,
 }
@@ -38,14 +40,14 @@ impl Project {
         let mut facts =
             format!("Working folder: {}\nPlatform: {}\nGit: {}", root.display(), std::env::consts::OS, git(root));
         facts.extend(instructions(root, window / 8).map(|text| format!("\n\nThe project's AGENTS.md:\n{text}")));
-        Ok(Self { facts: text::redact(&facts, &settings.secrets()), workspace, tools })
+        Ok(Self { facts: text::redact(&facts, &settings.secrets()), workspace, tools, delegates: true })
     }
 
     pub fn agent(&self, settings: &Settings, model: Arc<dyn Model>, mode: Mode) -> Agent {
         let settings = Settings { coding: true, ..settings.clone() };
         let (tools, facts) = (self.tools.clone(), self.facts.clone());
         let fresh = move || settings.agent(model.clone(), mode, tools.clone()).background(&facts);
-        fresh().tool(SubAgent(Box::new(fresh)))
+        if self.delegates { fresh().tool(SubAgent(Box::new(fresh))) } else { fresh() }
     }
 }
 
@@ -62,7 +64,7 @@ fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Arc<
 }
 
 /// The variables that a command must not see: by their names, or because they hold one of our keys.
-fn secret_names(keys: &[String]) -> Vec<std::ffi::OsString> {
+pub fn secret_names(keys: &[String]) -> Vec<std::ffi::OsString> {
     let looks_secret = |name: &str| {
         ["API_KEY", "APIKEY", "SECRET", "ACCESS_KEY"].iter().any(|word| name.contains(word)) || name.ends_with("_TOKEN")
     };

@@ -2,6 +2,7 @@
 
 pub mod code;
 mod completion;
+pub mod offer;
 pub mod question;
 pub mod repl;
 pub mod session;

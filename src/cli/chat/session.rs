@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::code::Project;
-use crate::agent::History;
+use super::offer;
+use crate::agent::{History, SubAgent};
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
@@ -60,20 +61,18 @@ impl Session {
         let mode = settings.mode()?;
         let output = Output::new(settings, &settings.header(&*model, mode))?;
         let work = if settings.coding {
-            let asker = Asker::new(settings.flags.yes, output.trace.diff_shown.clone());
-            Work::Code(Project::open(settings, asker, Agent::new(model.clone()).window())?)
+            let asker =
+                Asker::new(settings.flags.yes, output.trace.diff_shown.clone()).allowing(&settings.flags.allow_tool);
+            let mut project = Project::open(settings, asker, Agent::new(model.clone()).window())?;
+            project.tools = offer::tools(settings, project.tools, &[SubAgent::NAME])?;
+            project.delegates = offer::is_picked(settings, SubAgent::NAME);
+            Work::Code(project)
         } else {
-            Work::Questions(settings.tools()?)
+            Work::Questions(offer::tools(settings, settings.tools()?, &[])?)
         };
-        Ok(Self {
-            agent: work.agent(settings, model.clone(), mode),
-            model,
-            mode,
-            output,
-            settings: settings.clone(),
-            work,
-            store: None,
-        })
+        let agent = work.agent(settings, model.clone(), mode);
+        offer::warn_if_crowded(settings, &agent, mode);
+        Ok(Self { agent, model, mode, output, settings: settings.clone(), work, store: None })
     }
 
     /// Succeeds if the question gets an answer.
@@ -111,6 +110,7 @@ impl Session {
     pub fn switch(&mut self, model: Arc<dyn Model>, mode: Mode) {
         (self.model, self.mode) = (model, mode);
         self.carry_on(self.agent.conversation());
+        offer::warn_if_crowded(&self.settings, &self.agent, mode);
     }
 
     /// Goes on with `run`, which `file` holds.

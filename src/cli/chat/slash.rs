@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 
+use super::offer;
 use super::session::{Session, Work};
 use crate::cli::console::terminal::{self, DIM, PLAIN};
 use crate::cli::settings::args::Provider;
@@ -10,9 +11,10 @@ use crate::run::{self, Store};
 use crate::{Event, Mode, text};
 
 /// Each command, its argument and its line of help.
-pub const COMMANDS: [(&str, &str, &str); 11] = [
+pub const COMMANDS: [(&str, &str, &str); 12] = [
     ("/model", "[NAME]", "show or change the model"),
     ("/mode", "[react|calls]", "show or change the protocol"),
+    ("/tools", "", "list the tools that the model has"),
     ("/compact", "", "summarise the old turns now"),
     ("/tokens", "", "show the tokens used, and their cost"),
     ("/diff", "", "show what the file tools have changed"),
@@ -28,6 +30,7 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
     let said = match command {
         "/model" => model(session, argument)?,
         "/mode" => mode(session, argument)?,
+        "/tools" => offer::list(&session.agent, session.mode),
         "/compact" => compact(session)?,
         "/tokens" => {
             let costs =

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use serde_json::json;
 
 use crate::cli::Failure;
-use crate::cli::chat::code;
+use crate::cli::chat::{code, offer};
 use crate::cli::console::permission::Asker;
 use crate::cli::console::{pipe, terminal};
 use crate::cli::settings::Settings;
@@ -15,12 +15,11 @@ use crate::{Guard, Reply, Spec, run, text};
 
 pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<(), Failure> {
     let mut toolbox = Toolbox::default();
-    let asker = Asker::new(settings.flags.yes, Default::default());
-    settings
-        .tools()?
-        .into_iter()
-        .chain(tools::code::tools(&code::workspace(settings, asker)?))
-        .for_each(|tool| toolbox.add(tool));
+    let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
+    // A name means what it does in a question, so a server's `edit_file` takes the place of the coding agent's.
+    let coding = tools::code::tools(&code::workspace(settings, asker)?);
+    let asking = offer::with_servers(settings, settings.tools()?, &[])?;
+    coding.into_iter().chain(asking).for_each(|tool| toolbox.add(tool));
     let (spec, tool) = toolbox.find(name).map_err(|unknown| unknown.to_string())?;
     let input = match input {
         Some(input) => input,

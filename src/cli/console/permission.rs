@@ -20,6 +20,11 @@ impl Asker {
     pub fn new(yes_to_all: bool, diff_shown: Arc<AtomicBool>) -> Self {
         Self { yes_to_all, always: Mutex::default(), diff_shown }
     }
+
+    /// Lets `tools` run without asking.
+    pub fn allowing(self, tools: &[String]) -> Self {
+        Self { always: Mutex::new(tools.iter().map(|tool| tool.trim().into()).collect()), ..self }
+    }
 }
 
 impl Permission for Asker {

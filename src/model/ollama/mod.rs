@@ -57,7 +57,7 @@ impl Ollama {
             "options": {"num_ctx": options.context.unwrap_or(details.window)},
         });
         if !request.tools.is_empty() {
-            body["tools"] = request.tools.iter().map(super::openai::function).collect();
+            body["tools"] = request.tools.iter().map(|spec| super::openai::function(&spec.plain())).collect();
         }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
         if !request.stop.is_empty() && !self.thinks() {

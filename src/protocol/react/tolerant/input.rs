@@ -64,8 +64,10 @@ fn only_value(fields: &Map<String, Value>, spec: Option<&Spec>) -> Option<String
     let mut fields = fields.iter();
     let Some((key, value)) = fields.next() else { return Some(String::new()) };
     let names_another = spec.is_some_and(|spec| spec.find(key).is_some() && spec.find(key) != spec.bare());
+    // A JSON Schema may tell 5 from "5", and null from nothing.
+    let is_exact = spec.is_some_and(|spec| spec.given.is_some() && (spec.find(key).is_some() || spec.bare().is_none()));
     match value {
-        _ if fields.next().is_some() || names_another => None,
+        _ if fields.next().is_some() || names_another || is_exact => None,
         Value::String(text) if !text.trim_start().starts_with("{\"") => Some(text.clone()),
         Value::Number(number) => Some(number.to_string()),
         Value::Null => Some(String::new()),

@@ -1,0 +1,152 @@
+//! Which tools the model is offered: `--mcp` adds a server's, and `--tools` picks among them all.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+
+use super::code::secret_names;
+use crate::cli::Failure;
+use crate::cli::console::permission::Asker;
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::tools::code::Permission;
+use crate::tools::mcp::{self, Server};
+use crate::tools::{Args, Tool};
+use crate::{Agent, Cancel, Mode, Spec, text};
+
+type Tools = Vec<Arc<dyn Tool>>;
+
+/// Our `own` tools and the servers', as far as the user picked them. `later` names tools that the caller will add.
+pub fn tools(settings: &Settings, own: Tools, later: &[&str]) -> Result<Tools, Failure> {
+    let mut all = with_servers(settings, own, later)?;
+    let known = names(&all, later);
+    let listed = known.join(", ");
+    if let Some(unknown) = settings.flags.tools.iter().find(|name| !is_among(name, &known)) {
+        return Err(format!("--tools: there is no tool called `{unknown}`. The tools are: {listed}.").into());
+    }
+    for unknown in settings.flags.allow_tool.iter().filter(|name| !is_among(name, &known)) {
+        terminal::notice(&format!("--allow-tool: there is no tool called `{unknown}`. The tools are: {listed}."));
+    }
+    // A server that has no tool left is stopped here.
+    all.retain(|tool| is_picked(settings, tool.spec().name()));
+    Ok(all)
+}
+
+pub fn is_picked(settings: &Settings, tool: &str) -> bool {
+    settings.flags.tools.is_empty() || is_among(tool, &settings.flags.tools)
+}
+
+fn is_among(name: &str, names: &[String]) -> bool {
+    names.iter().any(|other| other.trim() == name.trim())
+}
+
+fn names(tools: &Tools, later: &[&str]) -> Vec<String> {
+    tools.iter().map(|tool| tool.spec().name).chain(later.iter().map(|name| name.to_string())).collect()
+}
+
+/// `tools`, and after them those of every server.
+pub fn with_servers(settings: &Settings, mut tools: Tools, later: &[&str]) -> Result<Tools, Failure> {
+    let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
+    let permit =
+        Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| asker.ask(tool, &args.to_string(), None, cancel));
+
+    for line in &settings.flags.mcp {
+        let command = command(line, &secret_names(&settings.secrets()))?;
+        // The rest of the line may hold a password.
+        let program = command.get_program().to_string_lossy().into_owned();
+        let mut server = Server::new(command).beside(names(&tools, later));
+        if let Some(timeout) = settings.flags.timeout {
+            server = server.timeout(timeout);
+        }
+        let offered =
+            server.open(&settings.cancel, permit.clone()).map_err(|error| failure(&program, &error, settings))?;
+        if offered.is_empty() {
+            terminal::notice(&format!("The MCP server {program} has no tools."));
+        }
+        for tool in offered {
+            let name = tool.spec().name;
+            if name != tool.own_name && is_picked(settings, &name) {
+                terminal::notice(&format!("The tool {} of {program} is called {name} here.", tool.own_name));
+            }
+            tools.push(Arc::new(tool));
+        }
+    }
+    Ok(tools)
+}
+
+/// `NAME=value program arguments`, split as a shell would, but with no shell to run it.
+fn command(line: &str, hidden: &[OsString]) -> Result<Command, String> {
+    // On Windows a backslash is part of a path.
+    let line = if cfg!(windows) { line.replace('\\', "/") } else { line.to_string() };
+    let words = shlex::split(&line).ok_or("--mcp: a quote in the command is not closed.")?;
+    let variables: Vec<(&str, &str)> = words.iter().map_while(|word| variable(word)).collect();
+    let Some((program, arguments)) = words[variables.len()..].split_first() else {
+        return Err("--mcp needs the command that starts a server, such as: --mcp mcp-server-time".into());
+    };
+    let mut command = Command::new(from_home(program));
+    command.args(arguments.iter().map(|word| from_home(word)));
+    for name in hidden {
+        command.env_remove(name);
+    }
+    command.envs(variables);
+    Ok(command)
+}
+
+fn variable(word: &str) -> Option<(&str, &str)> {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    word.split_once('=').filter(|(name, _)| is_name(name))
+}
+
+/// Inside quotes, the user's shell has left `~` as it was.
+fn from_home(word: &str) -> PathBuf {
+    match (word.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => word.into(),
+    }
+}
+
+fn failure(program: &str, error: &mcp::Error, settings: &Settings) -> Failure {
+    let remedy = match error {
+        mcp::Error::Cancelled => return Failure::Interrupted,
+        mcp::Error::Start(_) => "Install it, or give its whole path.",
+        mcp::Error::Late(..) => "Check that it speaks MCP on standard input and output. --timeout gives it longer.",
+        _ => "Check the command, or leave this server out.",
+    };
+    Failure::Usage(text::redact(&format!("--mcp {program}: {error}\n{remedy}"), &settings.secrets()))
+}
+
+/// The tokens that a tool's description takes in every request.
+fn tokens(spec: &Spec, mode: Mode) -> usize {
+    match mode {
+        Mode::React => text::tokens(&spec.line()),
+        Mode::Calls => text::tokens(&format!("{} {} {}", spec.name, spec.description, spec.schema())),
+    }
+}
+
+/// What `/tools` shows.
+pub fn list(agent: &Agent, mode: Mode) -> String {
+    let width = agent.specs().iter().map(|spec| spec.name.len()).max().unwrap_or_default();
+    let mut lines = Vec::new();
+    for spec in agent.specs() {
+        let description = text::shorten(&text::one_line(&spec.description), 14);
+        lines.push(format!("{:width$} {:>4} tokens  {description}", spec.name, tokens(spec, mode)));
+    }
+    lines.push(cost(agent, mode).1);
+    lines.join("\n")
+}
+
+/// Warns if a server has made the tools take more than a quarter of the window.
+pub fn warn_if_crowded(settings: &Settings, agent: &Agent, mode: Mode) {
+    let (total, said) = cost(agent, mode);
+    if !settings.flags.mcp.is_empty() && total > agent.window() / 4 {
+        terminal::notice(&format!("{said} Pick a few with --tools NAME,NAME, or give more room with --context."));
+    }
+}
+
+/// The tokens of all the tools, and a sentence that says so.
+fn cost(agent: &Agent, mode: Mode) -> (usize, String) {
+    let total = agent.specs().iter().map(|spec| tokens(spec, mode)).sum();
+    let count = terminal::counted(agent.specs().len(), "tool");
+    (total, format!("Describing {count} takes about {total} of the window's {} tokens.", agent.window()))
+}

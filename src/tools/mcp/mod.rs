@@ -1,0 +1,105 @@
+//! Tools that another program provides, through the Model Context Protocol (MCP).
+//!
+//! The program, called a server, is started as a child. Each line on its standard input or output is one JSON
+//! message. A client needs to ask only two things: `tools/list` and `tools/call`.
+//!
+//! ```no_run
+//! use std::process::Command;
+//! use thinkloop::model::{Ollama, Options};
+//! use thinkloop::tools::mcp::Server;
+//! use thinkloop::{Agent, Cancel};
+//!
+//! let server = Server::new(Command::new("mcp-server-time"));
+//! let tools = server.start(&Cancel::default(), |tool, _arguments, _cancel| match tool {
+//!     "get_current_time" => Ok(()),
+//!     _ => Err("The user does not allow this tool.".into()),
+//! })?;
+//!
+//! let mut agent = Agent::new(Ollama::new("qwen3.5:4b", Options::default())?).tools(tools);
+//! let outcome = agent.ask("What time is it in Tokyo?", |_| {})?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | file | what it shows |
+//! |---|---|
+//! | `tool.rs` | a server's tool as one of ours |
+//! | `client.rs` | the protocol: agreeing on a version, listing and calling |
+//! | `rpc.rs` | a request and its response, over two pipes |
+//! | `process.rs` | a child that cannot outlive us |
+
+mod client;
+mod error;
+mod process;
+mod rpc;
+mod tool;
+
+pub use error::Error;
+
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Args, Tool, ToolError};
+use crate::Cancel;
+use client::Client;
+use tool::{Permit, ServerTool};
+
+/// The keys of the model services. A server gets one only if its command sets it.
+const KEYS: [&str; 3] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY"];
+
+/// An MCP server that has not been started yet.
+pub struct Server {
+    command: Command,
+    timeout: Duration,
+    taken: Vec<String>,
+}
+
+impl Server {
+    /// The server that `command` runs. It does not inherit the API keys of the model services.
+    pub fn new(mut command: Command) -> Self {
+        for key in KEYS {
+            if !command.get_envs().any(|(name, _)| name == key) {
+                command.env_remove(key);
+            }
+        }
+        Self { command, timeout: Duration::from_secs(60), taken: Vec::new() }
+    }
+
+    /// Sets the longest wait for one response. It is a minute by default.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Names the agent's other tools. A tool of the server with such a name gets a number, as in `search_2`.
+    pub fn beside(self, taken: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { taken: taken.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Starts the server and gives its tools. It is stopped when the last of them is dropped.
+    ///
+    /// `permit` is asked before every call, with the tool's name and arguments. An error is a refusal, and the
+    /// model reads it.
+    pub fn start(
+        self,
+        cancel: &Cancel,
+        permit: impl Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync + 'static,
+    ) -> Result<Vec<Arc<dyn Tool>>, Error> {
+        let tools = self.open(cancel, Arc::new(permit))?;
+        Ok(tools.into_iter().map(|tool| Arc::new(tool) as Arc<dyn Tool>).collect())
+    }
+
+    pub(crate) fn open(mut self, cancel: &Cancel, permit: Arc<Permit>) -> Result<Vec<ServerTool>, Error> {
+        let mut client = Client::new(self.command, self.timeout);
+        let listed = client.list_tools(cancel)?;
+        let client = Arc::new(Mutex::new(client));
+
+        let mut tools = Vec::new();
+        for entry in &listed {
+            // A tool with no name could never be called.
+            let Some(tool) = ServerTool::new(entry, &self.taken, client.clone(), permit.clone()) else { continue };
+            self.taken.push(tool.spec().name);
+            tools.push(tool);
+        }
+        Ok(tools)
+    }
+}
