@@ -86,7 +86,8 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Completions { shell }) => shells::completions(shell),
         None if cli.demo => demo::run(&mut settings, cli.lang),
         None if cli.compare => compare::run(&settings, question::given(&settings, &cli.question)?),
-        Some(Command::Code { task }) => converse(&settings, &task),
+        Some(Command::Code { undo: true, .. }) => terminal::print(&chat::code::undo(&settings)?),
+        Some(Command::Code { task, .. }) => converse(&settings, &task),
         None => converse(&settings, &cli.question),
     }
 }

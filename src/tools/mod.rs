@@ -16,6 +16,7 @@ pub(crate) mod web;
 pub use args::Args;
 pub use calculator::Calculator;
 pub use closure::{FnTool, from_fn};
+pub use code::{Proposal, coding};
 pub use context::Context;
 pub use example::Example;
 pub use time::Clock;

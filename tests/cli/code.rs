@@ -70,7 +70,7 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    assert_eq!(tools(0), "read_file list_files glob grep write_file edit_file bash Calculator agent");
+    assert_eq!(tools(0), "read_file list_files glob grep write_file edit_file append_file bash Calculator agent");
     has(&tools(1), "Search ReadWeb GetWeather");
 }
 
@@ -94,7 +94,7 @@ fn a_read_after_a_write_sees_it_and_react_works_too() {
     let calls = [
         read.clone(),
         ("glob", json!({"pattern": "*.txt"})),
-        ("write_file", json!({"path": "a.txt", "content": "new"})),
+        ("edit_file", json!({"path": "a.txt", "old": "old", "new": "new"})),
         read,
     ];
     let edit = r#"Action: edit_file[{"path": "a.txt", "old": "new", "new": "[newer]"}]"#;
@@ -109,7 +109,8 @@ fn a_read_after_a_write_sees_it_and_react_works_too() {
     user.run(&["code", "-y", "go"]).answered("ok");
     let results: Vec<_> =
         server.messages(1)[3..].iter().map(|result| result["content"].as_str().unwrap().trim().to_string()).collect();
-    assert_eq!([&results[0], &results[1], &results[3]], ["old", "a.txt", "new"]);
+    let shown = |text| format!("a.txt has 1 line:\n```\n{text}\n```");
+    assert_eq!([&results[0], &results[1], &results[3]], [&shown("old"), "a.txt", &shown("new")]);
     user.run(&["code", "-y", "--mode", "react", "go"]).answered("ok");
     assert_eq!(user.read("a.txt"), "[newer]");
 }
@@ -179,4 +180,22 @@ fn a_command_runs_again_but_one_that_brings_nothing_new_is_wrapped_up() {
     let user = User::of(&server);
     user.run(&["code", "-y", "go"]).failed(1, "kept repeating itself");
     assert_eq!(user.read("log.txt").lines().count(), 4);
+}
+
+#[test]
+fn a_user_may_replace_a_file_unread() {
+    let user = User::alone();
+    user.write("a.txt", "one\ntwo\n");
+    let ran = user.run(&["tool", "-y", "write_file", r#"{"path": "a.txt", "content": "a\\nb"}"#]);
+    assert_eq!((ran.status, user.read("a.txt")), (0, r"a\nb".into()));
+}
+
+#[test]
+fn a_huge_diff_is_cut_on_the_screen() {
+    let edit = ("edit_file", json!({"path": "a.txt", "old": "old", "new": "new", "all": true}));
+    let server = Server::scripted([Answer::calls(&[edit]), Answer::says("ok")]);
+    let user = User::of(&server);
+    user.write("a.txt", "old\n".repeat(1000));
+    let ran = user.run(&["code", "-y", "go"]);
+    assert!(ran.answered("ok").traced("and 1803 more lines of diff").trace.lines().count() < 300);
 }

@@ -88,10 +88,7 @@ fn openai_fragments_become_calls_and_reasoning_goes_back() {
     for fragments in [interleaved, one_index(json!(0)), one_index(Value::Null)] {
         let events = [vec![delta(json!({"reasoning_content": "Hm."}))], fragments].concat();
         let server = Server::scripted([openai(events, "stop"), openai_says("5 and 6")]);
-        user("openai", &server)
-            .run(&["--mode", "calls", "Q"])
-            .answered("5 and 6")
-            .traced("Thinking: Hm.");
+        user("openai", &server).run(&["--mode", "calls", "Q"]).answered("5 and 6").traced("Thinking: Hm.");
         let messages = server.messages(1);
         let [turn, a, b] = &messages[messages.len() - 3..] else { panic!() };
         assert_eq!(

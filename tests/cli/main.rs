@@ -29,5 +29,6 @@ mod server;
 mod servers;
 mod show_prompt;
 mod socket;
+mod undo;
 mod user;
 mod view;

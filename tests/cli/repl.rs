@@ -162,6 +162,48 @@ fn changes_are_asked_about() {
 }
 
 #[test]
+fn a_key_pressed_before_the_question_does_not_answer_it() {
+    let typed = Arc::new(std::sync::Barrier::new(2));
+    let wait = typed.clone();
+    let server = Server::chatting(move |_| {
+        wait.wait();
+        wait.wait();
+        Answer::calls(&[("write_file", json!({"path": "a.txt", "content": "row\n".repeat(300) + "the end"}))])
+    });
+    let user = User::of(&server);
+    let mut terminal = Terminal::open(&user, &["code", COLD[0], COLD[1]]);
+    terminal.press("go\r");
+    typed.wait();
+    terminal.press("y\r");
+    wait_until(|| terminal.screen().contains("y\r\n"));
+    typed.wait();
+    wait_until(|| terminal.screen().contains("Allow?"));
+    lacks(&terminal.screen(), "+the end");
+    terminal.press("v\r");
+    wait_until(|| terminal.screen().split_once("+the end").is_some_and(|(_, after)| after.contains("Allow?")));
+    terminal.until("\x03", ">>> ");
+    assert!(!user.path("a.txt").exists());
+    terminal.leave("exit\r");
+}
+
+#[test]
+fn diff_and_undo_outlive_the_program() {
+    let write = Answer::calls(&[("write_file", json!({"path": "a.txt", "content": "new line\n"}))]);
+    let server = Server::scripted([write, Answer::says("ok")]);
+    let user = User::of(&server);
+    user.run(&["code", "-y", "go"]).answered("ok");
+    let mut terminal = Terminal::open(&user, &["code", COLD[0], COLD[1]]);
+    has(&terminal.enter("/diff"), "changed nothing");
+    terminal.leave("exit\r");
+
+    let mut terminal = Terminal::open(&user, &["code", "-c", COLD[0], COLD[1]]);
+    has(&terminal.enter("/diff"), "+new line");
+    has(&terminal.enter("/undo"), "Removed a.txt");
+    has(&terminal.enter("/diff"), "changed nothing");
+    terminal.leave("exit\r");
+}
+
+#[test]
 fn the_slash_commands() {
     let long = format!("Action: Finish[{}]", "Very long. ".repeat(40));
     let server = Server::saying(&[&long, "Second.", "They talked.", "Action: Finish[Back.]"]);

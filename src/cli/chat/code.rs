@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
+use super::changes;
 use crate::agent::SubAgent;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
@@ -25,12 +26,17 @@ pub struct Project {
 
 impl Project {
     pub fn open(settings: &Settings, asker: Asker, window: usize) -> Result<Self, String> {
-        Self::open_in(Path::new("."), settings, asker, window)
+        let project = Self::open_in(Path::new("."), settings, asker, window)?;
+        // With no home, the user is told that the conversation is not saved either.
+        if keep_journal(&project.workspace, settings).is_ok() && settings.flags.resume {
+            project.workspace.journal().load_originals().unwrap_or_else(|problem| terminal::notice(&problem));
+        }
+        Ok(project)
     }
 
     /// A project in any folder. It keeps nothing on disk for undoing.
     pub fn open_in(folder: &Path, settings: &Settings, asker: Asker, window: usize) -> Result<Self, String> {
-        let workspace = workspace_in(folder, settings, asker)?;
+        let workspace = Arc::new(workspace_in(folder, settings, asker)?);
         let mut tools = code::tools(&workspace);
         tools.push(Arc::new(Calculator::default()));
         if settings.flags.web {
@@ -39,6 +45,8 @@ impl Project {
         let root = workspace.root();
         let mut facts =
             format!("Working folder: {}\nPlatform: {}\nGit: {}", root.display(), std::env::consts::OS, git(root));
+        let files = code::few_files(&workspace, &settings.cancel);
+        facts.extend(files.as_ref().map(|files| format!("\nFiles at the start: {files}")));
         facts.extend(instructions(root, window / 8).map(|text| format!("\n\nThe project's AGENTS.md:\n{text}")));
         Ok(Self { facts: text::redact(&facts, &settings.secrets()), workspace, tools, delegates: true })
     }
@@ -51,16 +59,31 @@ impl Project {
     }
 }
 
-/// The current folder, as the tools see it.
-pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
-    workspace_in(Path::new("."), settings, asker)
+/// `thinkloop code --undo`, which needs no model.
+pub fn undo(settings: &Settings) -> Result<String, String> {
+    let workspace = workspace(settings, Asker::new(false, Default::default()))?;
+    keep_journal(&workspace, settings)?;
+    changes::undo(&workspace)
 }
 
-fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
+fn keep_journal(workspace: &Workspace, settings: &Settings) -> Result<(), String> {
+    let folder = text::fingerprint(&workspace.root().to_string_lossy());
+    workspace.journal().store = Some(settings.home()?.join("changes").join(folder));
+    Ok(())
+}
+
+/// The current folder, for a user who calls the tools by hand.
+pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
+    let mut workspace = workspace_in(Path::new("."), settings, asker)?;
+    workspace.by_hand = true;
+    Ok(Arc::new(workspace))
+}
+
+fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Workspace, String> {
     let workspace = Workspace::new(folder, Arc::new(asker));
     let workspace =
         workspace.map_err(|error| format!("Cannot work in this folder: {error}. Go to your project first."))?;
-    Ok(Arc::new(workspace.hide(secret_names(&settings.secrets())).keep(settings.secrets())))
+    Ok(workspace.hide(secret_names(&settings.secrets())).keep(settings.secrets()))
 }
 
 /// The variables that a command must not see: by their names, or because they hold one of our keys.

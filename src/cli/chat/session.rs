@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::changes;
 use super::code::Project;
 use super::offer;
 use crate::agent::{History, SubAgent};
@@ -85,7 +86,10 @@ impl Session {
             // The file must hold all that came before it, the prompt included.
             self.agent.conversation().retell().iter().for_each(|event| self.output.save(event));
         }
+        let workspace = if let Work::Code(project) = &self.work { Some(project.workspace.clone()) } else { None };
+        workspace.iter().for_each(|workspace| workspace.journal().begin_turn());
         let result = self.agent.ask(question, |event| self.output.event(event));
+        workspace.iter().for_each(|workspace| changes::warn(workspace, &self.settings.cancel));
         self.conclude(result)
     }
 

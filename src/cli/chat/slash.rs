@@ -2,22 +2,25 @@
 
 use clap::ValueEnum;
 
+use super::changes;
 use super::offer;
 use super::session::{Session, Work};
 use crate::cli::console::terminal::{self, DIM, PLAIN};
 use crate::cli::settings::args::Provider;
 use crate::cli::{Failure, connect};
 use crate::run::{self, Store};
+use crate::tools::code::Workspace;
 use crate::{Event, Mode, text};
 
 /// Each command, its argument and its line of help.
-pub const COMMANDS: [(&str, &str, &str); 12] = [
+pub const COMMANDS: [(&str, &str, &str); 13] = [
     ("/model", "[NAME]", "show or change the model"),
     ("/mode", "[react|calls]", "show or change the protocol"),
     ("/tools", "", "list the tools that the model has"),
     ("/compact", "", "summarise the old turns now"),
     ("/tokens", "", "show the tokens used, and their cost"),
-    ("/diff", "", "show what the file tools have changed"),
+    ("/diff", "[all]", "show what the file tools have changed"),
+    ("/undo", "", "put back what they changed in the last turn"),
     ("/save", "[NAME]", "keep this conversation under a name"),
     ("/sessions", "", "list the saved conversations"),
     ("/load", "NAME", "go on with one of them"),
@@ -37,7 +40,8 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
                 session.output.tally.report(&session.settings.env.get("THINKLOOP_PRICES").unwrap_or_default())?;
             format!("{costs}The context holds {} of {} tokens.", session.agent.used(), session.agent.window())
         }
-        "/diff" => diff(session),
+        "/diff" => changes::diff(workspace(session)?, argument == "all", &session.settings.secrets()),
+        "/undo" => changes::undo(workspace(session)?)?,
         "/save" => save(session, argument)?,
         "/sessions" => sessions(store(&session.store)?),
         "/load" if argument.is_empty() => "Say which: /load NAME. /sessions lists them.".into(),
@@ -105,11 +109,9 @@ fn compact(session: &mut Session) -> Result<String, Failure> {
     Ok(if summarised? { String::new() } else { "There are no old turns to summarise.".into() })
 }
 
-fn diff(session: &Session) -> String {
-    let Work::Code(project) = &session.work else { return "Only `thinkloop code` changes files.".into() };
-    let diff = project.workspace.diff();
-    terminal::diff(&text::redact(&diff, &session.settings.secrets()));
-    if diff.is_empty() { "The file tools have changed nothing.".into() } else { String::new() }
+fn workspace(session: &Session) -> Result<&Workspace, String> {
+    let Work::Code(project) = &session.work else { return Err("Only `thinkloop code` changes files.".into()) };
+    Ok(&project.workspace)
 }
 
 fn store(store: &Option<Store>) -> Result<&Store, String> {

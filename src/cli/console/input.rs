@@ -9,6 +9,25 @@ pub fn editing() -> rustyline::config::Builder {
     Config::builder().behavior(Behavior::PreferTerm)
 }
 
+/// Throws away what was typed and not yet read, so that it cannot answer a question that nobody has seen.
+pub fn forget_typed() {
+    #[cfg(unix)]
+    // SAFETY: no memory is involved.
+    unsafe {
+        libc::tcflush(libc::STDIN_FILENO, libc::TCIFLUSH);
+    }
+    #[cfg(windows)]
+    {
+        use std::os::windows::io::{AsRawHandle, RawHandle};
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            fn FlushConsoleInputBuffer(console: RawHandle) -> i32;
+        }
+        // SAFETY: no memory is involved, and a handle that is no console's is only an error.
+        unsafe { FlushConsoleInputBuffer(std::io::stdin().as_raw_handle()) };
+    }
+}
+
 /// Asks a short question, and returns the answer in lower case. `None` is Ctrl-C or Ctrl-D.
 pub fn choice(prompt: &str) -> Option<String> {
     let mut editor = rustyline::DefaultEditor::with_config(editing().build()).ok()?;

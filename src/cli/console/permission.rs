@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{input, terminal};
 use crate::tools::ToolError;
-use crate::tools::code::Permission;
+use crate::tools::code::{Permission, REFUSED};
 use crate::{Cancel, text};
 
 pub struct Asker {
@@ -39,18 +39,17 @@ impl Permission for Asker {
             )
             .into());
         }
-        // What is agreed to is shown whole, with its control codes spelled out.
+        // What is agreed to can be seen whole, with its control codes spelled out.
         terminal::line(terminal::BOLD, &format!("{tool}: {}", text::escaped(what).replace('\n', "\n  ")));
-        diff.into_iter().for_each(terminal::diff);
+        let is_cut = diff.is_some_and(|diff| !terminal::diff(diff));
+        let view = if is_cut { "[v]iew all, " } else { "" };
         loop {
-            match input::choice(&format!("Allow? [y]es, [n]o, [a]lways for {tool}: ")).as_deref() {
+            input::forget_typed();
+            match input::choice(&format!("Allow? [y]es, [n]o, {view}[a]lways for {tool}: ")).as_deref() {
+                Some("v" | "view") => diff.into_iter().for_each(terminal::whole_diff),
                 Some("y" | "yes") => break,
                 Some("a" | "always") => break always.push(tool.into()),
-                Some("n" | "no") => {
-                    return Err(
-                        "The user refused this. Do not try it again. Do something else, or ask what they want.".into(),
-                    );
-                }
+                Some("n" | "no") => return Err(REFUSED.into()),
                 Some(_) => {}
                 None => {
                     cancel.cancel();

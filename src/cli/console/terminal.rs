@@ -43,8 +43,20 @@ pub fn error(text: &str) {
     line(PLAIN, text);
 }
 
+/// Shows the start of a unified diff, and says whether that was all of it.
+pub fn diff(diff: &str) -> bool {
+    let lines: usize = diff.split_inclusive('\n').take(200).map(str::len).sum();
+    let start = crate::text::head(&diff[..lines], 8000);
+    whole_diff(start);
+    let rest = &diff[start.len()..];
+    if !rest.is_empty() {
+        line(YELLOW, &format!("  … and {} of diff, not shown.", counted(rest.lines().count(), "more line")));
+    }
+    rest.is_empty()
+}
+
 /// Shows a unified diff in colour.
-pub fn diff(diff: &str) {
+pub fn whole_diff(diff: &str) {
     for text in diff.lines() {
         let style = match text.chars().next() {
             _ if text.starts_with("+++ ") || text.starts_with("--- ") => BOLD,

@@ -44,6 +44,9 @@ pub enum Command {
     Code {
         /// The task. Without one, it asks for tasks
         task: Vec<String>,
+        /// Put back what the file tools changed in this folder's last turn
+        #[arg(long, conflicts_with_all = ["task", "prompt"])]
+        undo: bool,
     },
     /// Run one tool and print its observation
     Tool {

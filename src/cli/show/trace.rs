@@ -45,7 +45,7 @@ impl Trace {
                 self.spin("waiting for the model");
             }
             Event::Compaction { tier, before, after, .. } => self.compaction(*tier, *before, *after),
-            Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => terminal::diff(diff),
+            Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => _ = terminal::diff(diff),
             Event::Sub { event } => {
                 let (diff_shown, spinner) = (self.diff_shown.clone(), self.spinner.clone());
                 let indented = || Box::new(Self { margin: "    ", diff_shown, spinner, ..Self::default() });

@@ -30,6 +30,11 @@ impl Storage {
         (!binary).then_some(Self { encoding, bom })
     }
 
+    /// Whether the encoding is only a guess. A few Chinese words in GBK are good Korean too.
+    pub fn is_guess(self) -> bool {
+        self.encoding.output_encoding() != UTF_8
+    }
+
     /// The text of `bytes`, but only if encoding it gives the very same bytes back.
     pub fn decode(self, bytes: &[u8]) -> Option<String> {
         let (text, _) = self.encoding.decode_without_bom_handling(bytes.get(self.bom..)?);

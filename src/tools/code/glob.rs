@@ -39,7 +39,8 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
 
 /// A glob. With no `/` it matches a name at any depth; with one, a path from either of two folders.
 pub struct Pattern<'a> {
-    matcher: GlobMatcher,
+    /// It may be read in several ways, and any of them will do.
+    matchers: Vec<GlobMatcher>,
     /// The working folder and the one searched. Models write patterns from both.
     bases: [&'a Path; 2],
 }
@@ -57,12 +58,26 @@ impl<'a> Pattern<'a> {
         if glob.len() > 1000 || glob.matches('{').count() > 20 {
             return Err(invalid("it is too long".into()).into());
         }
-        let glob = GlobBuilder::new(&glob).literal_separator(true).build();
-        let matcher = glob.map_err(|error| invalid(error.kind().to_string()))?.compile_matcher();
-        Ok(Self { matcher, bases: [root, start] })
+        // Brackets are a choice of letters in `*.[ch]`, but a part of the name in `app/[id]/page.tsx`.
+        let (folders, name) = glob.split_at(glob.rfind('/').unwrap_or(0));
+        let readings = [glob.clone(), literal(folders) + name, literal(&glob)];
+        let [usual, others @ ..] = readings.map(|glob| GlobBuilder::new(&glob).literal_separator(true).build());
+        if let Some(error) = usual.as_ref().err().filter(|_| !glob.contains(']') || others.iter().all(Result::is_err)) {
+            return Err(invalid(error.kind().to_string()).into());
+        }
+        let matchers = others.into_iter().chain([usual]).flatten().map(|glob| glob.compile_matcher()).collect();
+        Ok(Self { matchers, bases: [root, start] })
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        self.bases.iter().filter_map(|base| path.strip_prefix(base).ok()).any(|path| self.matcher.is_match(path))
+        self.bases
+            .iter()
+            .filter_map(|base| path.strip_prefix(base).ok())
+            .any(|path| self.matchers.iter().any(|matcher| matcher.is_match(path)))
     }
+}
+
+/// `glob` with its brackets standing for themselves.
+fn literal(glob: &str) -> String {
+    glob.chars().map(|c| if matches!(c, '[' | ']') { format!("[{c}]") } else { c.into() }).collect()
 }

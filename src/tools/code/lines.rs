@@ -3,8 +3,6 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use encoding_rs::Encoding;
-
 use super::change::LARGEST;
 use super::encoding::Storage;
 use super::go_on;
@@ -20,7 +18,7 @@ const CHUNK: usize = 64 << 10;
 pub struct Lines<'a> {
     place: &'a Place,
     bytes: Box<dyn Read>,
-    pub encoding: &'static Encoding,
+    pub storage: Storage,
     /// Whether reading to the end, only to count the lines, would take long.
     pub huge: bool,
 }
@@ -38,9 +36,9 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         more(&mut start, LARGEST)?;
-        let Some(Storage { encoding, .. }) = Storage::of(&start) else { return Ok(None) };
+        let Some(storage) = Storage::of(&start) else { return Ok(None) };
         let huge = start.len() > LARGEST;
-        Ok(Some(Self { place, bytes: Box::new(std::io::Cursor::new(start).chain(file)), encoding, huge }))
+        Ok(Some(Self { place, bytes: Box::new(std::io::Cursor::new(start).chain(file)), storage, huge }))
     }
 
     /// Calls `visit` with the number and text of each line until it breaks. LF, CRLF and CR all end a line.
@@ -49,7 +47,7 @@ impl<'a> Lines<'a> {
         cancel: &Cancel,
         mut visit: impl FnMut(usize, &str) -> ControlFlow<()>,
     ) -> Result<(), ToolError> {
-        let mut decoder = self.encoding.new_decoder_with_bom_removal();
+        let mut decoder = self.storage.encoding.new_decoder_with_bom_removal();
         let (mut chunk, mut line) = (vec![0; CHUNK], String::new());
         let (mut number, mut after_cr, mut skipping) = (0, false, false);
         loop {

@@ -3,8 +3,13 @@
 use super::Workspace;
 use super::page::Page;
 use super::walk::Walk;
+use super::workspace::Place;
 use crate::tools::{Args, Context, ToolError};
-use crate::{Spec, Type};
+use crate::{Cancel, Spec, Type, text};
+
+/// The most entries and tokens of a list that is given unasked.
+const FEW: usize = 50;
+const FEW_TOKENS: usize = 120;
 
 pub fn spec() -> Spec {
     Spec::new("list_files", "List the files in a folder.").optional("path", Type::String, "the folder")
@@ -35,4 +40,32 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         "Only the top level is shown. Give a folder as path to see inside it."
     });
     Ok(top.finish())
+}
+
+/// Every file of the working folder on one line, if there are few. That saves the model a step.
+pub fn few(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
+    let mut walk = Walk::new(workspace, &workspace.place("").ok()?).ok()?;
+    let mut names = Vec::new();
+    for _ in 0..FEW {
+        match walk.next(cancel).ok()? {
+            Some(entry) if entry.is_folder => {}
+            Some(entry) => names.push(text::escaped(&workspace.name(&entry.path)).replace('\n', "\\n")),
+            None if names.is_empty() => return Some("none".into()),
+            None => return Some(names.join(", ")).filter(|list| text::tokens(list) <= FEW_TOKENS),
+        }
+    }
+    None
+}
+
+/// Fails if `place` is a folder or is missing, with the files that there are.
+pub fn point_the_way(workspace: &Workspace, place: &Place, context: &Context) -> Result<(), ToolError> {
+    let what = match place.real.try_exists() {
+        Ok(false) => "does not exist",
+        Ok(true) if place.real.is_dir() => "is a folder",
+        _ => return Ok(()),
+    };
+    Err(place.error(&match few(workspace, context.cancel) {
+        Some(files) => format!("{what}. The files are: {files}"),
+        None => format!("{what}. Use list_files to find the right path."),
+    }))
 }

@@ -1,28 +1,45 @@
-//! The coding agent's tools: four that look, two that change a file, and a shell.
+//! The coding agent's tools: four that look, three that change a file, and a shell.
 
+mod append_file;
+mod approve;
 mod bash;
 mod change;
 mod edit_file;
 mod encoding;
 mod glob;
 mod grep;
+mod journal;
 mod line_ends;
 mod lines;
 mod list_files;
+mod loose;
+mod output;
 mod page;
+mod parses;
+mod process;
 mod read_file;
+mod renamed;
+mod review;
+mod seen;
 #[cfg(test)]
 mod tests;
+mod undo;
 mod walk;
 mod workspace;
 mod write_file;
 
 use std::sync::Arc;
 
+pub use approve::{Proposal, coding};
+pub(crate) use list_files::few as few_files;
+pub(crate) use undo::Undone;
 pub(crate) use workspace::Workspace;
 
 use super::{Args, Context, Tool, ToolError};
 use crate::{Cancel, Spec};
+
+pub(crate) const REFUSED: &str =
+    "The user refused this. Do not try it again. Do something else, or ask what they want.";
 
 /// Whoever decides if a change may be made.
 pub(crate) trait Permission: Send + Sync {
@@ -43,6 +60,7 @@ pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
         tool(grep::spec(), grep::run, true),
         tool(write_file::spec(), write_file::run, false),
         tool(edit_file::spec(), edit_file::run, false),
+        tool(append_file::spec(), append_file::run, false),
         tool(bash::spec(), bash::run, false),
     ]
 }

@@ -5,9 +5,16 @@ use crate::text;
 /// The tokens kept back for the notes that say what was left out.
 const NOTES: usize = 100;
 
+/// What stands above and below a file's text, so that it cannot be mistaken for our words about it.
+pub const FENCE: &str = "```";
+
+pub fn lines(count: usize) -> String {
+    format!("{count} line{}", if count == 1 { "" } else { "s" })
+}
+
 pub struct Page {
     lines: Vec<String>,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     left: usize,
     /// Whether a line was turned away.
     pub full: bool,
@@ -17,7 +24,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(room: usize) -> Self {
-        let left = room.saturating_sub(NOTES).max(20);
+        Self::holding(room.saturating_sub(NOTES).max(20))
+    }
+
+    /// A page with `left` tokens for its lines alone.
+    pub fn holding(left: usize) -> Self {
         Self { lines: Vec::new(), notes: Vec::new(), left, full: false, clipped: false }
     }
 
@@ -43,6 +54,14 @@ impl Page {
 
     pub fn note(&mut self, note: impl AsRef<str>) {
         self.notes.push(format!("[{}]", note.as_ref()));
+    }
+
+    /// The page as the text of a file, under `heading`. The fence is longer than any in the text.
+    pub fn fenced(&self, heading: &str) -> String {
+        let ticks = |line: &String| line.trim_start().bytes().take_while(|byte| *byte == b'`').count();
+        let fence = "`".repeat(self.lines.iter().map(|line| ticks(line) + 1).fold(FENCE.len(), usize::max));
+        let notes: String = self.notes.iter().map(|note| format!("\n{note}")).collect();
+        format!("{heading}\n{fence}\n{}\n{fence}{notes}", self.lines.join("\n"))
     }
 
     pub fn finish(self) -> String {

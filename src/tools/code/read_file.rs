@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::Workspace;
 use super::lines::Lines;
-use super::page::Page;
+use super::page::{self, Page};
+use super::seen::Version;
+use super::{Workspace, list_files};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type};
 
@@ -18,12 +19,16 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let (start, end) = range(args)?;
     let place = workspace.place(args.text("path"))?;
+    if !place.real.is_file() {
+        list_files::point_the_way(workspace, &place, context)?;
+    }
     let lines = Lines::open(&place)?.ok_or_else(|| place.error("is binary. Inspect it with a bash command."))?;
-    let (encoding, huge) = (lines.encoding, lines.huge);
+    let (storage, huge) = (lines.storage, lines.huge);
 
-    let (mut page, mut total, mut counted) = (Page::new(context.room), 0, true);
+    let (mut page, mut version, mut total, mut counted) = (Page::new(context.room), Version::default(), 0, true);
     lines.each(context.cancel, |number, line| {
         total = number;
+        version.add(line);
         if (start..=end).contains(&number) {
             page.push(line);
         }
@@ -41,16 +46,26 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     if page.clipped {
         page.note("This line is cut. See the rest with grep or bash.");
     }
-    let of = if counted { format!(" of {total}") } else { String::new() };
     if last < total || !counted {
-        page.note(format!("Lines {start}-{last}{of}. Read on with start_line {}.", last + 1));
-    } else if start > 1 {
-        page.note(format!("Lines {start}-{last}{of}."));
+        page.note(format!("Read on with start_line {}.", last + 1));
     }
-    if encoding != encoding_rs::UTF_8 {
-        page.note(format!("Decoded as {}.", encoding.name()));
+    if storage.is_guess() {
+        page.note(format!("Not UTF-8. Decoded as {}, which is a guess.", storage.encoding.name()));
+    } else if storage.encoding != encoding_rs::UTF_8 {
+        page.note(format!("Decoded as {}.", storage.encoding.name()));
     }
-    Ok(page.finish())
+    let heading = place.says(&match counted {
+        true if page.shown() == total => format!("has {}:", page::lines(total)),
+        true => format!("has {total} lines. Lines {start}-{last} are:"),
+        false => format!("is very long. Lines {start}-{last} are:"),
+    });
+
+    let mut seen = workspace.seen();
+    if !page.clipped {
+        seen.read(&place.real, &version, start..=last, context.turn);
+    }
+    seen.remarks.extend(page.notes.iter().chain([&heading]).cloned());
+    Ok(page.fenced(&heading))
 }
 
 /// The first and last line asked for. Models often write 0 for "the top" and -1 for "the end".

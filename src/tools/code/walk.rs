@@ -1,9 +1,12 @@
-//! The files under a folder, in order of name, without `.git` and what `.gitignore` names.
+//! The files under a folder, in order of name, without `.git` and what `.gitignore` names, unless git tracks it.
 //!
 //! The `ignore` crate's own walker is not used. Outside a repository it obeys every `.gitignore` up
 //! to `/`, so one in the home folder could hide a whole project.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -18,6 +21,8 @@ pub struct Entry {
     pub path: PathBuf,
     /// A link to a folder is not one, so a walk can neither leave the working folder nor go in circles.
     pub is_folder: bool,
+    /// Whether it is met only because git tracks it, or something in it.
+    is_ignored: bool,
 }
 
 pub struct Walk {
@@ -25,6 +30,9 @@ pub struct Walk {
     pending: Vec<Entry>,
     /// The rules of each folder above the current entry, the nearest last.
     rules: Vec<Gitignore>,
+    start: PathBuf,
+    /// The files that git tracks. It is asked only once something is ignored.
+    tracked: OnceCell<BTreeSet<PathBuf>>,
     /// Whether to enter the folders that are met.
     pub deep: bool,
     pub ignored: usize,
@@ -39,11 +47,12 @@ impl Walk {
         let above = start.real.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
         let mut rules: Vec<_> = above.filter_map(rules_of).collect();
         rules.reverse();
-        let mut walk = Self { pending: Vec::new(), rules, deep: true, ignored: 0, unreadable: 0 };
+        let (pending, tracked, ignored, unreadable) = Default::default();
+        let mut walk = Self { pending, rules, start: start.real.clone(), tracked, deep: true, ignored, unreadable };
         if fs::metadata(&start.real).map_err(|error| start.unreadable(&error))?.is_dir() {
-            walk.enter(&start.real).map_err(|error| start.unreadable(&error))?;
+            walk.enter(&start.real, false).map_err(|error| start.unreadable(&error))?;
         } else {
-            walk.pending.push(Entry { path: start.real.clone(), is_folder: false });
+            walk.pending.push(Entry { path: start.real.clone(), is_folder: false, is_ignored: false });
         }
         Ok(walk)
     }
@@ -51,13 +60,13 @@ impl Walk {
     pub fn next(&mut self, cancel: &Cancel) -> Result<Option<Entry>, ToolError> {
         go_on(cancel)?;
         let Some(entry) = self.pending.pop() else { return Ok(None) };
-        if entry.is_folder && self.deep && self.enter(&entry.path).is_err() {
+        if entry.is_folder && self.deep && self.enter(&entry.path, entry.is_ignored).is_err() {
             self.unreadable += 1;
         }
         Ok(Some(entry))
     }
 
-    fn enter(&mut self, folder: &Path) -> io::Result<()> {
+    fn enter(&mut self, folder: &Path, inside_ignored: bool) -> io::Result<()> {
         self.rules.retain(|rules| folder.starts_with(rules.path()));
         self.rules.extend(rules_of(folder));
         let mut entries = Vec::new();
@@ -65,15 +74,22 @@ impl Walk {
             let found = found?;
             let (path, is_folder) = (found.path(), found.file_type()?.is_dir());
             let verdict = self.rules.iter().rev().map(|rules| rules.matched(&path, is_folder)).find(|v| !v.is_none());
-            if verdict.is_some_and(|verdict| verdict.is_ignore()) {
+            let is_ignored = inside_ignored || verdict.is_some_and(|verdict| verdict.is_ignore());
+            if is_ignored && !self.is_tracked(&path) {
                 self.ignored += 1;
             } else if found.file_name() != ".git" {
-                entries.push(Entry { path, is_folder });
+                entries.push(Entry { path, is_folder, is_ignored });
             }
         }
         entries.sort_by(|a, b| b.path.cmp(&a.path));
         self.pending.extend(entries);
         Ok(())
+    }
+
+    /// Whether git tracks `path`, or anything in it.
+    fn is_tracked(&self, path: &Path) -> bool {
+        let tracked = self.tracked.get_or_init(|| tracked_in(&self.start));
+        tracked.range(path.to_path_buf()..).next().is_some_and(|file| file.starts_with(path))
     }
 
     /// Says what the walk did not see, where that could be mistaken for nothing being there.
@@ -85,6 +101,14 @@ impl Walk {
             page.note("What .gitignore names was skipped. To see it, give it as path or use bash.");
         }
     }
+}
+
+fn tracked_in(folder: &Path) -> BTreeSet<PathBuf> {
+    // A repository's own settings can name a program for git to run.
+    let arguments = ["-c", "core.fsmonitor=false", "ls-files", "-z"];
+    let listed = Command::new("git").args(arguments).current_dir(folder).stdin(Stdio::null()).output();
+    let names = listed.map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&names).split_terminator('\0').map(|name| folder.join(name)).collect()
 }
 
 fn rules_of(folder: &Path) -> Option<Gitignore> {

@@ -1,19 +1,17 @@
 //! The working folder, and the check that keeps every path inside it.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
 use super::Permission;
+use super::journal::Journal;
+use super::seen::Seen;
 use crate::text;
 use crate::tools::ToolError;
 
 const OUTSIDE: &str = "leads outside the working folder. Use a relative path that stays inside it.";
-
-/// The text of each changed file before its first change. `None` means that it did not exist.
-type Originals = BTreeMap<PathBuf, Option<String>>;
 
 /// The folder that the tools work in.
 pub(crate) struct Workspace {
@@ -22,7 +20,10 @@ pub(crate) struct Workspace {
     pub(super) hidden: Vec<OsString>,
     /// Keys, which the model sees only blanked out.
     pub(super) secrets: Vec<String>,
-    originals: Mutex<Originals>,
+    /// Whether a person calls the tools. What guards against a model's slips is then off.
+    pub(crate) by_hand: bool,
+    journal: Mutex<Journal>,
+    seen: Mutex<Seen>,
 }
 
 /// A path that is known to be inside the working folder. It need not exist.
@@ -40,7 +41,8 @@ impl Workspace {
         if !root.is_dir() {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        Ok(Self { root, permission, hidden: Vec::new(), secrets: Vec::new(), originals: Mutex::default() })
+        let (hidden, secrets, by_hand, journal, seen) = Default::default();
+        Ok(Self { root, permission, hidden, secrets, by_hand, journal, seen })
     }
 
     /// Names environment variables that commands must not get.
@@ -58,8 +60,12 @@ impl Workspace {
         &self.root
     }
 
-    pub(super) fn originals(&self) -> MutexGuard<'_, Originals> {
-        self.originals.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where `path` really leads, if that is inside the working folder.

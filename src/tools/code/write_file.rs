@@ -1,10 +1,15 @@
-//! `write_file`: a whole file at once.
+//! `write_file`: a whole file at once. It never replaces a line that the model has not seen.
 
 use super::Workspace;
 use super::change::Change;
 use super::line_ends::View;
+use super::page::lines;
+use super::review::{self, Draft};
+use super::seen::Version;
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type};
+
+const UNSEEN: &str = "was not replaced: you had not read all of it as it is now. Read it, then use edit_file.";
 
 pub fn spec() -> Spec {
     Spec::new("write_file", "Create a file, or replace all of one.")
@@ -13,20 +18,32 @@ pub fn spec() -> Spec {
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-    let (change, content) = (Change::begin(workspace, args.text("path"))?, args.text("content"));
-    let lines = content.lines().count();
-    let size = format!("{lines} line{}", if lines == 1 { "" } else { "s" });
-    let Some(before) = &change.before else {
-        change.commit("write_file", content, context)?;
-        return Ok(change.place.says(&format!("was created with {size}.")));
-    };
-    // The model never saw the file's BOM or line ends, so they are kept, unless it spells out its own ends.
-    let (view, content) = (View::new(&before.text), content.trim_start_matches('\u{feff}'));
-    let whole = 0..view.text.len();
-    let text = if content.contains('\r') { content.into() } else { view.replace(&[whole], content) };
-    if text == before.text {
-        return Ok(change.place.says("already has this content."));
+    let (change, given) = (Change::begin(workspace, args.text("path"))?, args.text("content"));
+    let place = &change.place;
+    let text = change.before.as_ref().map_or(given.into(), |before| in_the_form_of(&before.text, given));
+    if change.before.is_some() && text == change.old() {
+        return Ok(place.says("already has this content."));
     }
-    change.commit("write_file", &text, context)?;
-    Ok(change.place.says(&format!("was replaced and now has {size}.")))
+    change.spares_keys(&text)?;
+    if !workspace.by_hand && !change.is_known(context) {
+        // After a read, the very same call may be right.
+        return Err(ToolError::passing(place.says(UNSEEN)));
+    }
+    let notes = review::apply(&change, Draft { tool: "write_file", given, text: &text }, context)?;
+    workspace.seen().wrote(&place.real, &Version::of(&text));
+
+    let (had, has) = (change.old().lines().count(), given.lines().count());
+    let what = match change.before {
+        None => format!("was created with {}.", lines(has)),
+        Some(_) if has < had => format!("was replaced and now has {}. It had {had}.", lines(has)),
+        Some(_) => format!("was replaced and now has {}.", lines(has)),
+    };
+    Ok(place.says(&what) + &notes)
+}
+
+/// The model never saw the file's BOM or line ends, so they are kept, unless it spells out its own ends.
+fn in_the_form_of(before: &str, given: &str) -> String {
+    let (view, given) = (View::new(before), given.trim_start_matches('\u{feff}'));
+    let whole = 0..view.text.len();
+    if given.contains('\r') { given.into() } else { view.replace(&[whole], given) }
 }

@@ -1,13 +1,13 @@
 //! `bash`: one command, with a time limit and bounded output.
 
-mod output;
-mod process;
 mod ruinous;
 mod syntax;
 
+use std::io::ErrorKind;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use self::process::End;
+use super::process::{self, End};
 use super::{Workspace, go_on};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
@@ -38,7 +38,14 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     workspace.permission.ask("bash", command, None, context.cancel)?;
     go_on(context.cancel)?;
 
-    let (end, output) = process::run(workspace, command, Duration::from_secs(seconds), context.cancel)
+    let run = |mut shell: Command| {
+        workspace.hidden.iter().for_each(|name| _ = shell.env_remove(name));
+        shell.current_dir(workspace.root()).stdin(Stdio::null());
+        process::run(shell, Duration::from_secs(seconds), context.cancel)
+    };
+    let [usual, other] = process::shells(command);
+    let (end, output) = run(usual)
+        .or_else(|error| if error.kind() == ErrorKind::NotFound { run(other) } else { Err(error) })
         .map_err(|error| format!("The shell could not be run ({error}). Tell the user."))?;
     let status = match end {
         End::Exited(status) => match status.code() {

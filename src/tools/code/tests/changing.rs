@@ -7,7 +7,7 @@ use super::*;
 fn changes_are_asked_for_reported_and_summed_up() {
     let project = Project::new(&[("old", "a\r\nb\r\n")]);
     assert_eq!(project.write("d/new", "one\n"), "d/new was created with 1 line.");
-    assert_eq!(project.edit("old", "b", "c"), "old was edited at line 2.");
+    assert!(project.edit("old", "b", "c").starts_with("old was edited at line 2."));
     assert_snapshot!(project.asked(), @r"
     write_file d/new
     --- /dev/null
@@ -25,7 +25,7 @@ fn changes_are_asked_for_reported_and_summed_up() {
     assert!(matches!(&project.events.lock().unwrap()[..], [_, Event::Diff { path, .. }] if path == "old"));
     project.edit("old", "c", "b");
     project.edit("d/new", "one", "two");
-    assert_eq!(project.workspace.diff(), "--- /dev/null\n+++ b/d/new\n@@ -0,0 +1 @@\n+two\n");
+    assert_eq!(project.workspace.diffs().concat(), "--- /dev/null\n+++ b/d/new\n@@ -0,0 +1 @@\n+two\n");
 }
 
 #[test]
@@ -43,18 +43,20 @@ fn an_edit_that_is_not_certain_changes_nothing() {
     ];
     assert_snapshot!(said.join("\n"), @r"
     Error: `old` matches 2 times, at lines 1, 1. Add the lines around it to `old`, or set `all` to true.
-    Error: `old` is not in the file. Copy it exactly, spaces included. The nearest text, from line 2:
+    Error: `old` is not in the file, so nothing was changed. Copy it exactly. The nearest text, from line 2:
+    ```
     def add(x, y):
         return x + y
-    Error: f exists, so `old` cannot be empty. Give it, or use write_file.
+    ```
+    Error: f exists, so `old` cannot be empty. To add lines, use append_file.
     Error: `old` and `new` are the same. Put the changed text in `new`.
-    Error: gone does not exist. Find it with glob, or create it with write_file.
+    Error: gone does not exist. The files are: f
     Error: .git/config is inside .git, which is never written to. Use a git command.
     Error: The path has no file name. Give one, such as src/main.py.
     ");
     assert_eq!((project.get("f"), project.asked()), (code.into(), String::new()));
     let all = json!({"path": "f", "old": "x", "new": "xx", "all": true});
-    assert_eq!(project.call("edit_file", all), "f was edited in 2 places.");
+    assert!(project.call("edit_file", all).starts_with("f was edited in 2 places."));
     assert_eq!(project.get("f"), code.replace('x', "xx"));
     assert_eq!(project.edit("gone", "", "b"), "gone was created.");
 }
@@ -75,6 +77,7 @@ fn new_lines_end_like_those_they_replace() {
         assert_eq!(project.get("f"), after, "{before:?} {old:?} {new:?}");
     }
     let project = Project::new(&[("f", "\u{feff}a\r\n")]);
+    project.read("f");
     project.write("f", "x\ny\n");
     assert_eq!(project.get("f"), "\u{feff}x\r\ny\r\n");
 }
@@ -84,7 +87,9 @@ fn another_encoding_is_kept_or_the_file_is_left_alone() {
     let (project, gbk) = (Project::new(&[]), |text| encoding_rs::GBK.encode(text).0.into_owned());
     let stray = ["é é é a".as_bytes(), b"\xff"].concat();
     for (before, old, new, after) in [
-        (&gbk("今天北京的天气怎么样？")[..], "北京", "上海", &gbk("今天上海的天气怎么样？")[..]),
+        (&gbk("今天北京的天气怎么样？")[..], "北京", "上海", &gbk("今天北京的天气怎么样？")[..]),
+        (&gbk("// 你好\nx"), "x", "中文", &gbk("// 你好\nx")),
+        (&gbk("// 你好\nx"), "x", "y", &gbk("// 你好\ny")),
         (b"Le caf\xe9 est ferm\xe9", "café", "thé", b"Le th\xe9 est ferm\xe9"),
         (b"Le caf\xe9 est ferm\xe9", "café", "茶", b"Le caf\xe9 est ferm\xe9"),
         (b"\xff\xfea\0\0\xd8", "a", "b", b"\xff\xfea\0\0\xd8"),
@@ -99,6 +104,7 @@ fn another_encoding_is_kept_or_the_file_is_left_alone() {
 #[test]
 fn a_refusal_or_a_change_while_asking_writes_nothing() {
     let project = Project::new(&[("f", "a")]);
+    project.read("f");
     project.answer(|| Err("No.".into()));
     assert_eq!([project.write("d/new", "x"), project.edit("f", "a", "b")], ["Error: No."; 2]);
     assert!(!project.path("d").exists() && project.get("f") == "a");
@@ -108,13 +114,15 @@ fn a_refusal_or_a_change_while_asking_writes_nothing() {
         assert!(project.write(name, "the model's").contains("changed while"));
         assert_eq!(project.get(name), "the user's");
     }
-    assert!(project.events.lock().unwrap().is_empty() && project.workspace.diff().is_empty());
+    assert!(project.events.lock().unwrap().is_empty() && project.workspace.diffs().concat().is_empty());
 }
 
 #[test]
 fn a_large_file_can_be_reordered() {
     let lines = |step: usize| (0..50_000).map(|n| format!("{}\n", n * step % 50_000)).collect::<String>();
-    assert_eq!(Project::new(&[("f", &lines(1))]).write("f", &lines(7919)), "f was replaced and now has 50000 lines.");
+    let project = Project::new(&[]);
+    project.write("f", &lines(1));
+    assert_eq!(project.write("f", &lines(7919)), "f was replaced and now has 50000 lines.");
 }
 
 proptest! {

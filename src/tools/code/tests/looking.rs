@@ -8,15 +8,18 @@ fn a_long_file_is_read_whole_by_following_the_notes() {
     let (project, mut seen) = (Project::new(&[("f", &all.join("\r\n"))]), Vec::new());
     while seen.len() < all.len() {
         let page = project.call("read_file", json!({"path": "f", "start_line": seen.len() + 1}));
-        seen.extend(page.lines().filter(|line| !line.starts_with('[')).map(String::from));
+        seen.extend(page.lines().filter(|line| line.starts_with("line")).map(String::from));
         assert!(seen.len() == 300 || page.ends_with(&format!("start_line {}.]", seen.len() + 1)), "{page}");
     }
     assert_eq!(seen, all);
     let range = |start, end| project.call("read_file", json!({"path": "f", "start_line": start, "end_line": end}));
     assert_snapshot!(range(2, 3), @r"
+    f has 300 lines. Lines 2-3 are:
+    ```
     line 2 好
     line 3 好
-    [Lines 2-3 of 300. Read on with start_line 4.]
+    ```
+    [Read on with start_line 4.]
     ");
     assert_snapshot!(range(301, -1), @"Error: f ends at line 300. Use a smaller start_line.");
     assert!(range(3, 2).starts_with("Error") && range(-5, 2).starts_with("Error"));
@@ -27,17 +30,20 @@ fn what_is_not_a_text_file_is_named() {
     let project = Project::new(&[("empty", ""), ("d/image", "\u{89}PNG\0\0\0\rIHDR\0\0")]);
     assert_snapshot!(["empty", "d", "d/image", "gone"].map(|path| project.read(path)).join("\n"), @r"
     empty is empty.
-    Error: d is a folder. Use list_files to find a file in it.
+    Error: d is a folder. The files are: d/image, empty
     Error: d/image is binary. Inspect it with a bash command.
-    Error: gone does not exist. Use list_files or glob to find the right path.
+    Error: gone does not exist. The files are: d/image, empty
     ");
 }
 
 #[test]
 fn an_endless_line_is_cut_and_the_next_one_can_be_reached() {
     let project = Project::new(&[("f", &format!("{0}needle{0}\nlast\n", "x".repeat(5 << 20)))]);
-    assert!(project.read("f").contains("x…\n[This line is cut."));
-    assert_eq!(project.call("read_file", json!({"path": "f", "start_line": 2})), "last\n[Lines 2-2 of 2.]");
+    assert!(project.read("f").contains("x…\n```\n[This line is cut."));
+    assert_eq!(
+        project.call("read_file", json!({"path": "f", "start_line": 2})),
+        "f has 2 lines. Lines 2-2 are:\n```\nlast\n```"
+    );
     assert!(project.grep("needle").contains("searched only in part"));
     assert!(project.edit("f", "last", "x").contains("over 8 MiB"));
     project.put("f", format!("{0}needle{0}", "x".repeat(5000)));
@@ -51,7 +57,7 @@ fn other_encodings_are_shown_decoded() {
     project.put("latin", b"Le caf\xe9 est ferm\xe9\n");
     project.put("stray", [chinese.as_bytes(), b"\xff"].concat());
     project.put("wide", "\u{feff}a\r\n天气\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(project.read("wide"), "a\n天气\n[Decoded as UTF-16LE.]");
+    assert_eq!(project.read("wide"), "wide has 2 lines:\n```\na\n天气\n```\n[Decoded as UTF-16LE.]");
     assert_snapshot!(project.grep("天气|café"), @r"
     gbk:20001:今天北京的天气怎么样？
     latin:1:Le café est fermé
@@ -110,4 +116,30 @@ fn a_cut_or_failed_search_says_what_to_do() {
     ");
     project.cancel.cancel();
     assert!(project.grep("hit").contains("interrupted"));
+}
+
+#[test]
+fn brackets_may_be_a_part_of_a_name() {
+    let project = Project::new(&[("app/[id]/a.tsx", "hit"), ("app/[user-id]/b.jsx", ""), ("app/[[...all]].ts", "")]);
+    for (pattern, found) in [
+        ("app/[id]/*.tsx", "app/[id]/a.tsx"),
+        ("app/[user-id]/*.[jt]sx", "app/[user-id]/b.jsx"),
+        ("[[...all]].ts", "app/[[...all]].ts"),
+        ("*.[t]sx", "app/[id]/a.tsx"),
+    ] {
+        assert_eq!(project.call("glob", json!({"pattern": pattern})), found);
+    }
+    assert_eq!(project.call("grep", json!({"pattern": "hit", "glob": "app/[id]/*"})), "app/[id]/a.tsx:1:hit");
+}
+
+#[test]
+fn what_git_tracks_is_searched_even_if_it_is_ignored() {
+    let files = ["a.log", "b.log", "dist/deep/a", "dist/deep/b", "dist-old/b"].map(|name| (name, "hit"));
+    let project = Project::new(&files);
+    project.put(".gitignore", "*.log\n/dist*/");
+    for arguments in [&["init", "-q"][..], &["add", "-f", "a.log", "dist/deep/a"]] {
+        let status = std::process::Command::new("git").args(arguments).current_dir(project.path("")).status();
+        assert!(status.unwrap().success());
+    }
+    assert_eq!(project.grep("hit"), "a.log:1:hit\ndist/deep/a:1:hit");
 }

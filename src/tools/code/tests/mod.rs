@@ -4,6 +4,7 @@ mod changing;
 mod looking;
 #[cfg(unix)]
 mod shell;
+mod slips;
 #[cfg(unix)]
 mod unix_files;
 
@@ -39,6 +40,8 @@ struct Project {
     user: Arc<User>,
     cancel: Cancel,
     events: Mutex<Vec<Event>>,
+    /// Set to make several calls in one reply.
+    turn: Mutex<Option<u64>>,
 }
 
 impl Project {
@@ -48,7 +51,8 @@ impl Project {
         fs::create_dir(&root).unwrap();
         // Cargo sets this variable for every test, so it can stand for a key.
         let workspace = Arc::new(Workspace::new(&root, user.clone()).unwrap().hide(vec!["CARGO_PKG_NAME".into()]));
-        let project = Self { outside, workspace, user, cancel: Cancel::default(), events: Mutex::default() };
+        let (cancel, events, turn) = Default::default();
+        let project = Self { outside, workspace, user, cancel, events, turn };
         files.iter().for_each(|(name, content)| project.put(name, content));
         project
     }
@@ -79,7 +83,9 @@ impl Project {
         let tool = tools(&self.workspace).into_iter().find(|tool| tool.spec().name() == name).unwrap();
         let args = Args::from_json(&tool.spec(), &input.to_string()).unwrap();
         let report = &mut |event: &Event| self.events.lock().unwrap().push(event.clone());
-        let result = tool.run(&args, &mut Context::new("", &self.cancel, 200, report));
+        let mut context = Context::new("", &self.cancel, 200, report);
+        context.turn = self.turn.lock().unwrap().unwrap_or(context.turn);
+        let result = tool.run(&args, &mut context);
         let (Ok(said) | Err(ToolError { message: said, .. })) = &result;
         assert!(text::tokens(said) <= 200, "{said}");
         result.unwrap_or_else(|error| format!("Error: {error}"))
@@ -126,8 +132,8 @@ fn no_path_leaves_the_working_folder() {
         }
     }
     assert_eq!(project.asked(), "");
-    assert_eq!(project.read(project.path("a/b").to_str().unwrap()), "inside");
-    assert_eq!(project.read("../project/a/./b"), "inside");
+    assert_eq!(project.read(project.path("a/b").to_str().unwrap()), "a/b has 1 line:\n```\ninside\n```");
+    assert!(project.read("../project/a/./b").contains("inside"));
     for path in ["a\0b", "a/b/c", &"名".repeat(5000)] {
         assert!(project.read(path).starts_with("Error") && project.write(path, "x").starts_with("Error"));
     }

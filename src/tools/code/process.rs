@@ -1,13 +1,12 @@
 //! Running a command so that it can always be stopped, with everything that it started.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::io::{self, PipeReader, Read};
+use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::output::Output;
 use crate::Cancel;
 use crate::cancel::POLL;
-use crate::tools::code::Workspace;
 
 /// How much a background job may print, unread, before its pipe is closed on it.
 const BACKGROUND_OUTPUT: u64 = 64 << 20;
@@ -19,13 +18,20 @@ pub enum End {
     Cancelled,
 }
 
-pub fn run(workspace: &Workspace, command: &str, limit: Duration, cancel: &Cancel) -> io::Result<(End, Output)> {
+/// The system's shell and its stand-in, each set to run `command`.
+pub fn shells(command: &str) -> [Command; 2] {
+    os::SHELLS.map(|name| {
+        let mut shell = Command::new(name);
+        os::pass(&mut shell, command);
+        shell
+    })
+}
+
+pub fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result<(End, Output)> {
     // One pipe for both streams keeps errors in their place among the other output.
     let (pipe, writer) = io::pipe()?;
-    let mut child = match spawn(os::SHELLS[0], command, workspace, &writer) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => spawn(os::SHELLS[1], command, workspace, &writer),
-        spawned => spawned,
-    }?;
+    os::detach(&mut command);
+    let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
     let mut output = Output::default();
     let end = watch(&mut child, &pipe, &mut output, limit, cancel);
     if !matches!(end, Ok(End::Exited(_))) {
@@ -38,16 +44,6 @@ pub fn run(workspace: &Workspace, command: &str, limit: Duration, cancel: &Cance
         io::copy(&mut pipe.take(BACKGROUND_OUTPUT), &mut io::sink())
     });
     Ok((end?, output))
-}
-
-fn spawn(shell: &str, command: &str, workspace: &Workspace, output: &PipeWriter) -> io::Result<Child> {
-    let mut shell = Command::new(shell);
-    os::prepare(&mut shell, command);
-    for name in &workspace.hidden {
-        shell.env_remove(name);
-    }
-    shell.current_dir(workspace.root()).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
-    shell.spawn()
 }
 
 /// Waits for the shell to end, not the pipe: a background job may keep that open for ever.
@@ -86,11 +82,14 @@ mod os {
 
     pub const SHELLS: [&str; 2] = ["bash", "sh"];
 
-    /// In a session of its own the command has no terminal to take, and one process group to stop.
-    pub fn prepare(shell: &mut Command, command: &str) {
+    pub fn pass(shell: &mut Command, command: &str) {
         shell.args(["-c", "--", command]);
+    }
+
+    /// In a session of its own the command has no terminal to take, and one process group to stop.
+    pub fn detach(command: &mut Command) {
         // SAFETY: `setsid` neither allocates nor locks, so it may be called between fork and exec.
-        unsafe { shell.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }) };
+        unsafe { command.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }) };
     }
 
     pub fn waiting(pipe: &PipeReader) -> io::Result<u64> {
@@ -128,9 +127,13 @@ mod os {
         -> i32;
     }
 
+    pub fn pass(shell: &mut Command, command: &str) {
+        shell.raw_arg(format!("/D /S /C \"{command}\""));
+    }
+
     /// With a hidden console of its own the command cannot take the user's.
-    pub fn prepare(shell: &mut Command, command: &str) {
-        shell.raw_arg(format!("/D /S /C \"{command}\"")).creation_flags(CREATE_NO_WINDOW);
+    pub fn detach(command: &mut Command) {
+        command.creation_flags(CREATE_NO_WINDOW);
     }
 
     pub fn waiting(pipe: &PipeReader) -> io::Result<u64> {

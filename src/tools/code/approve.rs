@@ -1,0 +1,59 @@
+//! The coding tools for a program of your own.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Permission, REFUSED, Workspace, tools};
+use crate::Cancel;
+use crate::tools::{Tool, ToolError};
+
+/// A write or a command that waits to be approved.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Proposal<'a> {
+    /// The tool that asks, such as `edit_file` or `bash`.
+    pub tool: &'a str,
+    /// The command, or the file's path in the folder.
+    pub what: &'a str,
+    /// The change to the file, as a unified diff. A command has none.
+    pub diff: Option<&'a str>,
+}
+
+/// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each command.
+///
+/// The file tools stay inside `folder`. A command that you approve has all your program's rights, and its environment.
+///
+/// ```
+/// use thinkloop::model::Scripted;
+/// use thinkloop::{Agent, tools};
+///
+/// let folder = tempfile::tempdir()?;
+/// let only_files = tools::coding(folder.path(), |proposal| proposal.diff.is_some())?;
+/// let model = Scripted::new([
+///     r#"Action: write_file[{"path": "hello.txt", "content": "hello"}]"#,
+///     "Action: bash[rm hello.txt]",
+///     "Action: Finish[I wrote hello.txt.]",
+/// ]);
+/// Agent::new(model).tools(only_files).ask("Write hello.txt.", |_| {})?;
+///
+/// assert_eq!(std::fs::read_to_string(folder.path().join("hello.txt"))?, "hello");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn coding(
+    folder: impl AsRef<Path>,
+    approve: impl Fn(&Proposal) -> bool + Send + Sync + 'static,
+) -> io::Result<Vec<Arc<dyn Tool>>> {
+    let folder = folder.as_ref();
+    let named =
+        |error: io::Error| io::Error::new(error.kind(), format!("Cannot work in {}: {error}", folder.display()));
+    Ok(tools(&Arc::new(Workspace::new(folder, Arc::new(Approver(approve))).map_err(named)?)))
+}
+
+struct Approver<F>(F);
+
+impl<F: Fn(&Proposal) -> bool + Send + Sync> Permission for Approver<F> {
+    fn ask(&self, tool: &str, what: &str, diff: Option<&str>, _: &Cancel) -> Result<(), ToolError> {
+        if self.0(&Proposal { tool, what, diff }) { Ok(()) } else { Err(REFUSED.into()) }
+    }
+}
