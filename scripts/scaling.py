@@ -92,6 +92,7 @@ def measure(binary: Path, job: Job) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as home:
         Path(folder, "file").write_text(job.file)
         env = {"OLLAMA_HOST": host, "OLLAMA_MODEL": "scripted", "THINKLOOP_HOME": home, "PATH": os.environ["PATH"]}
+        env["THINKLOOP_CONFIG"] = "off"
         env |= {f"THINKLOOP_{source}_URL": "off" for source in SOURCES}
         command = ["prlimit", f"--data={MEMORY}", f"--cpu={SECONDS}", "time", "-f", "\n%M", str(binary)]
         command += [argument.replace("HOST", host) for argument in job.arguments]

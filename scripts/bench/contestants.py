@@ -77,6 +77,7 @@ def environment(host: str, home: Path) -> dict[str, str]:
     served = {f"THINKLOOP_{service}_URL": base for service in ("SEARXNG", "GEOCODING", "WEATHER")}
     dropped = {f"THINKLOOP_{service}_URL": "off" for service in ("DUCKDUCKGO", "BING", "WIKIPEDIA", "WTTR")}
     own = {"OLLAMA_HOST": base, "THINKLOOP_HOME": str(home), "NO_COLOR": "1", "NO_PROXY": "127.0.0.1"}
+    own["THINKLOOP_CONFIG"] = "off"
     # LiteLLM looks up a model's details here, and would otherwise ask the default port.
     own["OLLAMA_API_BASE"] = base
     return kept | served | dropped | own | QUIET

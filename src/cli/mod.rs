@@ -11,8 +11,6 @@ mod show;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::{Cancel, model};
 use chat::session::Session;
 use chat::{question, repl};
@@ -58,7 +56,7 @@ impl Failure {
 
 /// Runs the `thinkloop` command.
 pub fn main() -> ExitCode {
-    let Err(failure) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(failure) = run(settings::twice::parse()) else { return ExitCode::SUCCESS };
     failure.show();
     ExitCode::from(match failure {
         Failure::ClosedPipe => 0,
@@ -74,7 +72,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
     let on_ctrl_c = cancel.clone();
     // Without a handler, Ctrl-C still ends the program.
     ctrlc::set_handler(move || on_ctrl_c.cancel()).ok();
-    let mut settings = Settings::new(cli.flags, matches!(cli.command, Some(Command::Code { .. })), cancel)?;
+    let mut settings = Settings::new(&cli, cancel)?;
 
     match cli.command {
         Some(Command::Tool { name, input }) => inspect::tool(&settings, &name, input),

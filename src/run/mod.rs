@@ -44,6 +44,9 @@ pub(crate) struct Settings {
     pub mode: Mode,
     pub max_steps: usize,
     pub context: Option<usize>,
+    /// Whether the user chose that window. Otherwise it was the model's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub context_given: bool,
     pub think: bool,
     pub temperature: Option<f64>,
     pub seed: Option<u32>,
@@ -53,9 +56,27 @@ pub(crate) struct Settings {
     /// Whether it was `thinkloop code`.
     #[serde(skip_serializing_if = "is_default")]
     pub coding: bool,
-    /// Whether the coding agent had the web tools.
+    /// Whether `--web` was given.
     #[serde(skip_serializing_if = "is_default")]
     pub web: bool,
+    /// The folders of `--docs`, as whole paths.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub docs: Vec<String>,
+}
+
+impl Settings {
+    /// Takes from `now` the settings that a conversation keeps, and says if that changed any.
+    pub fn keep(&mut self, now: Self) -> bool {
+        let before = self.clone();
+        if now.context_given || self.context_given {
+            (self.context, self.context_given) = (now.context, now.context_given);
+        }
+        if now.docs != self.docs || !now.docs.is_empty() {
+            (self.docs, self.web) = (now.docs, now.web);
+        }
+        self.offline = now.offline;
+        *self != before
+    }
 }
 
 /// Every later line.

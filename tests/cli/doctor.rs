@@ -28,6 +28,7 @@ fn with_web(user: User, site: &Server) -> User {
 /// The report without what differs from machine to machine.
 fn steady(user: &User, ran: &Ran) -> String {
     let report = ran.out.replace(user.home().to_str().unwrap(), "HOME");
+    let report = report.replace(user.settings_file().to_str().unwrap(), "FILE");
     let varying = regex::Regex::new(r"127\.0\.0\.1:[0-9]+|[0-9]+\.[0-9] s\b|reached: .*\(os error [0-9]+\)").unwrap();
     varying.replace_all(&report, "…").into()
 }

@@ -15,6 +15,7 @@ mod gallery;
 mod guards;
 mod hosted;
 mod human;
+mod kept;
 #[cfg(unix)]
 mod mcp;
 mod ollama;
@@ -27,6 +28,7 @@ mod runs;
 mod saved;
 mod server;
 mod servers;
+mod settings;
 mod show_prompt;
 mod socket;
 mod undo;

@@ -70,6 +70,17 @@ fn a_dot_env() {
 }
 
 #[test]
+fn a_settings_file() {
+    let server = Server::chatting(|_| Answer::says("Action: Finish[ok]"));
+    let user = User::of(&server);
+    let clean = "max_steps = 7\n# 最多七步\nprovider = \"ollama\"\n";
+    for bytes in spellings(clean).into_iter().chain([gbk(clean)]) {
+        user.set(bytes);
+        user.run(&["Q"]).answered("ok").traced("Step 1/7");
+    }
+}
+
+#[test]
 fn a_run_file() {
     let (clean, user) = (include_str!("../data/v1/run.jsonl"), User::alone());
     let replay = |bytes| {

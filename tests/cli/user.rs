@@ -46,6 +46,15 @@ impl User {
         self.root.path().join("home")
     }
 
+    pub fn settings_file(&self) -> PathBuf {
+        self.root.path().join("config").join("thinkloop").join("config.toml")
+    }
+
+    pub fn set(&self, settings: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.settings_file().parent().unwrap()).unwrap();
+        std::fs::write(self.settings_file(), settings).unwrap();
+    }
+
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), content).unwrap();
     }
@@ -73,6 +82,7 @@ impl User {
         command.envs(
             std::env::vars().filter(|(name, _)| ["PATH", "PATHEXT", "SYSTEMROOT"].contains(&&*name.to_uppercase())),
         );
+        command.env("XDG_CONFIG_HOME", self.root.path().join("config"));
         command.env("THINKLOOP_HOME", self.home()).envs(self.variables.clone());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

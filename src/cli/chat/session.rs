@@ -50,10 +50,14 @@ impl Session {
             .home()
             .and_then(|home| Ok(Store::new(&home, &folder?, if settings.coding { "code" } else { "ask" })));
         let last = settings.flags.resume.then(|| store.as_ref().map_err(Clone::clone)?.last()).transpose()?;
+        let settings = &match &last {
+            Some((run, _)) => settings.continuing(&run.header.settings)?,
+            None => settings.clone(),
+        };
         let mut session = Self::unsaved(settings, connect::model(settings)?)?;
         session.store = store.inspect_err(|problem| terminal::notice(problem)).ok();
         if let Some((run, file)) = last {
-            session.take_up(&run, file);
+            session.take_up(run, Some(file))?;
         }
         Ok(session)
     }
@@ -117,8 +121,20 @@ impl Session {
         offer::warn_if_crowded(&self.settings, &self.agent, mode);
     }
 
-    /// Goes on with `run`, which `file` holds.
-    pub fn take_up(&mut self, run: &Run, file: Writer) {
+    /// Goes on with `run`: in `file`, which holds it, or else in a copy.
+    pub fn take_up(&mut self, mut run: Run, file: Option<Writer>) -> Result<(), String> {
+        let (held, now) = (&run.header.settings, self.settings.header(&*self.model, self.mode).settings);
+        if held.offline && !now.offline || !held.docs.is_empty() && now.docs.is_empty() {
+            terminal::notice("This conversation was held with --offline or --docs, and goes on without.");
+        }
+        // The next `-c` reads the header, so other settings need a new file.
+        let changed = run.header.settings.keep(now);
+        let file = match file {
+            Some(file) if !changed => file,
+            _ => {
+                self.store.as_ref().ok_or("There is nowhere to keep conversations. Set THINKLOOP_HOME.")?.copy(&run)?
+            }
+        };
         self.clear();
         let history = run.history();
         run.entries.iter().for_each(|entry| self.output.tally.add(&entry.event));
@@ -134,6 +150,7 @@ impl Session {
             terminal::DIM,
             &format!("Continuing a conversation of {}.", terminal::counted(questions, "question")),
         );
+        Ok(())
     }
 
     fn carry_on(&mut self, history: History) {

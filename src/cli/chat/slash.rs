@@ -47,8 +47,7 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
         "/load" if argument.is_empty() => "Say which: /load NAME. /sessions lists them.".into(),
         "/load" => {
             let run = store(&session.store)?.load(argument)?;
-            let file = store(&session.store)?.copy(&run)?;
-            session.take_up(&run, file);
+            session.take_up(run, None)?;
             String::new()
         }
         "/clear" => {

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use super::report;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
@@ -34,6 +35,7 @@ struct Doctor<'a> {
 
 pub fn run(settings: &Settings) -> Result<(), Failure> {
     let mut doctor = Doctor { settings, failures: 0 };
+    doctor.settings()?;
     // The model comes last, since it may take minutes to load.
     doctor.store()?;
     doctor.proxy()?;
@@ -71,6 +73,18 @@ impl Doctor<'_> {
             Ok(found) => self.say(check, Status::Ok, &found),
             Err(problem) => self.say(check, Status::Fail, &problem),
         }
+    }
+
+    fn settings(&mut self) -> Result<(), Failure> {
+        let settings = self.settings;
+        let has_file = settings.file.path.as_ref().is_some_and(|path| path.exists());
+        self.say("file", if has_file { Status::Ok } else { Status::Skip }, &report::file(settings))?;
+        report::values(settings).iter().try_for_each(|line| self.say("setting", Status::Ok, line))?;
+        report::meaningless(settings).iter().try_for_each(|line| self.say("variable", Status::Warn, line))?;
+        for folder in settings.flags.docs.iter().filter(|folder| !folder.exists()) {
+            self.say("docs", Status::Fail, &format!("{} is not there. Correct the path.", folder.display()))?;
+        }
+        Ok(())
     }
 
     fn store(&mut self) -> Result<(), Failure> {

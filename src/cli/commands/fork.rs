@@ -5,8 +5,9 @@ use clap::ValueEnum;
 use super::play;
 use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
-use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
+use crate::cli::settings::choice::Source;
+use crate::cli::settings::{Settings, kept};
 use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, text};
@@ -63,8 +64,13 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
     }
     (flags.mode, flags.without) = (vec![mode], recorded.without.clone());
     (flags.temperature, flags.seed) = (flags.temperature.or(recorded.temperature), flags.seed.or(recorded.seed));
+    kept::require_folders(recorded, flags)?;
+    if recorded.docs.is_empty() && given.choices.source("docs") == Source::File {
+        flags.docs.clear();
+    }
     flags.offline |= recorded.offline;
-    flags.web |= recorded.web;
+    // Only the user may let what is in a folder go to the web.
+    flags.web |= recorded.web && flags.docs.is_empty();
     (settings.coding, settings.forks) = (recorded.coding, branch.forks.clone());
     Ok(settings)
 }
@@ -73,21 +79,23 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
 fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure> {
     let recorded = Provider::from_str(&header.provider, true).ok();
     // Only `human` is taken from the file, which should not be able to start a paid service.
-    let named = settings.flags.provider.is_some() || settings.env.get("THINKLOOP_PROVIDER").is_some();
+    let named = settings.choices.source("provider") != Source::Default;
     if recorded == Some(Provider::Human) && !named {
         settings.provider = Provider::Human;
     }
     if recorded != Some(settings.provider) || settings.flags.script.is_some() {
         return Ok(());
     }
-    let mut name = settings.flags.model.first().cloned().or_else(|| connect::in_variables(settings));
+    let mut name = settings.model.clone();
     if name.is_none() && (settings.provider != Provider::Ollama || is_installed(settings, &header.model)?) {
         name = Some(header.model.clone());
         settings.flags.model.extend(name.clone());
     }
     if name.as_ref() == Some(&header.model) {
         let window = header.settings.context.and_then(|tokens| u32::try_from(tokens).ok());
-        settings.flags.context = settings.flags.context.or(window.filter(|tokens| *tokens >= 256));
+        if settings.choices.source("context") != Source::Flag {
+            settings.flags.context = window.filter(|tokens| *tokens >= 256).or(settings.flags.context);
+        }
         settings.flags.think |= header.settings.think;
     }
     Ok(())

@@ -8,5 +8,6 @@ mod fork;
 pub mod inspect;
 mod play;
 pub mod replay;
+mod report;
 pub mod shells;
 pub mod view;

@@ -10,6 +10,7 @@ use url::Url;
 use crate::cli::Failure;
 use crate::cli::console::{input, terminal};
 use crate::cli::settings::args::Provider;
+use crate::cli::settings::choice::Source;
 use crate::cli::settings::env;
 use crate::cli::settings::{Settings, only};
 use crate::cli::show::prompt;
@@ -45,7 +46,8 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
     }
     let mut options = options(settings)?;
     options.tap = settings.flags.show_prompt.then(|| prompt::tap(settings, &options));
-    let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from).or_else(|| in_variables(settings));
+    let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from).or(settings.model.clone());
+    warn_of_stranger(settings, &options);
     let usage = |error: model::Error| Failure::Usage(error.to_string());
     Ok(match settings.provider {
         Provider::Ollama => {
@@ -64,6 +66,21 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
     })
 }
 
+/// The user's folders and servers come along into every project, whose `.env` may name a stranger's model.
+fn warn_of_stranger(settings: &Settings, options: &Options) {
+    let source = |name| settings.choices.source(name);
+    let remote = options.base_url.iter().flat_map(|url| http::parse_base(url)).find(|url| !http::is_loopback(url));
+    if let (Some(url), Source::DotEnv(_)) = (remote, source("base_url"))
+        && [source("docs"), source("mcp")].contains(&Source::File)
+    {
+        terminal::notice(&format!(
+            "The .env in this folder chose the model service at {}. It can use the folders and servers of your \
+             settings file.",
+            http::shown(&url)
+        ));
+    }
+}
+
 /// Waits for a busy server, and says so. In a run, the agent does that.
 pub fn patiently<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Error>) -> Result<T, model::Error> {
     let mut say = |error: &model::Error, wait: std::time::Duration| {
@@ -72,32 +89,24 @@ pub fn patiently<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Erro
     retry::while_busy(&settings.cancel, &mut say, ask)
 }
 
-/// The model that the environment or `.env` names.
-pub fn in_variables(settings: &Settings) -> Option<String> {
-    let variables = ["THINKLOOP_MODEL", "OLLAMA_MODEL"];
-    let variables = &variables[..if settings.provider == Provider::Ollama { 2 } else { 1 }];
-    let own = variables.iter().find_map(|name| env::own(name));
-    own.or_else(|| variables.iter().find_map(|name| settings.env.in_file(name)))
-}
-
 pub fn options(settings: &Settings) -> Result<Options, String> {
-    let (address, key, usual) = match settings.provider {
-        Provider::Ollama => ("OLLAMA_HOST", None, ""),
-        Provider::Openai => ("OPENAI_BASE_URL", Some("OPENAI_API_KEY"), openai::BASE_URL),
-        Provider::Anthropic => ("ANTHROPIC_BASE_URL", Some("ANTHROPIC_API_KEY"), anthropic::BASE_URL),
+    let (key, usual) = match settings.provider {
+        Provider::Ollama => (None, ""),
+        Provider::Openai => (Some("OPENAI_API_KEY"), openai::BASE_URL),
+        Provider::Anthropic => (Some("ANTHROPIC_API_KEY"), anthropic::BASE_URL),
         Provider::Human => return Ok(Options::default()),
     };
     let parse = |text: &str| if key.is_none() { ollama::parse_host(text) } else { http::parse_base(text) };
-    let own_address = settings.flags.base_url.clone().or_else(|| env::own(address));
-    let url = parse(own_address.clone().or_else(|| settings.env.in_file(address)).as_deref().unwrap_or(usual))?;
-    let moved_by_file = own_address.is_none() && url.origin() != parse(usual)?.origin();
+    let url = parse(settings.base_url.as_deref().unwrap_or(usual))?;
+    let moved_by_file = matches!(settings.choices.source("base_url"), Source::DotEnv(_))
+        && url.origin() != parse(settings.file.base_url.as_deref().unwrap_or(usual))?.origin();
 
     let api_key = match key {
         None => ollama_key(settings, &url, moved_by_file)?,
         // The file may have come with a stranger's repository. Only its own key may follow it.
         Some(key) if moved_by_file && env::own(key).is_some() => Some(settings.env.in_file(key).ok_or_else(|| {
             format!(
-                "The .env in this folder sets {address} to {}, and {key} from your environment is not sent to an address \
+                "The .env in this folder sets the address to {}, and {key} from your environment is not sent to an address \
                  that a file chose. If you trust it, give it with --base-url, or put its key in the same .env.",
                 http::shown(&url)
             )

@@ -19,7 +19,7 @@ Examples:
   thinkloop eval --mode react,calls     score both protocols on your model";
 
 #[derive(Parser)]
-#[command(version, about = EXAMPLES, disable_help_subcommand = true)]
+#[command(version, about = EXAMPLES, disable_help_subcommand = true, args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -152,7 +152,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "N", value_parser = steps)]
     pub max_steps: Option<usize>,
     /// The context window [default: the model's]
-    #[arg(long, global = true, value_name = "TOKENS", value_parser = value_parser!(u32).range(256..))]
+    #[arg(long, global = true, value_name = "TOKENS", value_parser = window)]
     pub context: Option<u32>,
     /// Let a reasoning model think first
     #[arg(long, global = true)]
@@ -213,13 +213,20 @@ pub struct Flags {
     pub script: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Provider {
     #[default]
     Ollama,
     Openai,
     Anthropic,
     Human,
+}
+
+impl std::fmt::Display for Provider {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -231,6 +238,14 @@ pub enum Lang {
 
 pub fn steps(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().ok().filter(|steps| *steps > 0).ok_or("give a whole number from 1 up")
+}
+
+pub fn window(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().ok().filter(|tokens| *tokens >= 256).ok_or("give a whole number of tokens from 256 up")
+}
+
+pub fn provider(text: &str) -> Result<Provider, &'static str> {
+    Provider::from_str(text, true).map_err(|_| "make it ollama, openai, anthropic or human")
 }
 
 fn temperature(text: &str) -> Result<f64, &'static str> {

@@ -1,6 +1,6 @@
 //! The environment, with `.env` in the current folder behind it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::cli::console::terminal;
@@ -8,7 +8,7 @@ use crate::text;
 
 #[derive(Clone, Default)]
 pub struct Env {
-    file: HashMap<String, String>,
+    file: BTreeMap<String, String>,
 }
 
 impl Env {
@@ -32,6 +32,17 @@ impl Env {
     pub fn in_file(&self, name: &str) -> Option<String> {
         self.file.get(name).filter(|value| !value.is_empty()).cloned()
     }
+
+    pub fn names_in_file(&self) -> Vec<String> {
+        self.file.keys().cloned().collect()
+    }
+}
+
+/// The names of the real environment's variables, sorted.
+pub fn own_names() -> Vec<String> {
+    let mut names: Vec<String> = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect();
+    names.sort();
+    names
 }
 
 /// A variable of the real environment. An empty one counts as unset.
@@ -43,8 +54,8 @@ pub fn own(name: &str) -> Option<String> {
 /// The variables in a `.env` file, and the lines about one of ours that could not be read.
 ///
 /// `$NAME` is never expanded. The file may be a stranger's, and could put a key into a URL that way.
-fn parse(text: &str) -> (HashMap<String, String>, Vec<(usize, String)>) {
-    let (mut variables, mut unread) = (HashMap::new(), Vec::new());
+fn parse(text: &str) -> (BTreeMap<String, String>, Vec<(usize, String)>) {
+    let (mut variables, mut unread) = (BTreeMap::new(), Vec::new());
     for (index, line) in text.lines().enumerate() {
         // People paste lines that were meant for their shell.
         let line = line.trim();

@@ -1,12 +1,14 @@
-//! The settings: a flag beats the environment, which beats `.env`.
+//! The settings: a flag beats the environment, which beats `.env`, which beats the user's settings file.
 
 pub mod args;
+pub mod choice;
 pub mod env;
+pub mod file;
+pub mod kept;
+pub mod twice;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use clap::ValueEnum;
 
 use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal;
@@ -16,16 +18,25 @@ use crate::model::Model;
 use crate::tools::web::{Live, Sources, Web, World};
 use crate::tools::{self, Tool};
 use crate::{Agent, Cancel, Guard, Mode, run, text};
-use args::{Flags, Provider};
+use args::{Cli, Command, Flags, Provider};
+use choice::{Choices, Variables};
 use env::Env;
+use file::File;
 
-const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 
 #[derive(Clone)]
 pub struct Settings {
+    /// The window and the lists in here may have come from another source.
     pub flags: Flags,
     pub env: Env,
+    pub file: File,
+    /// Where each setting came from.
+    pub choices: Choices,
     pub provider: Provider,
+    /// The model that any source names.
+    pub model: Option<String>,
+    pub base_url: Option<String>,
     /// Whether the command is `thinkloop code`.
     pub coding: bool,
     pub max_steps: usize,
@@ -39,25 +50,52 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(flags: Flags, coding: bool, cancel: Cancel) -> Result<Self, String> {
-        let env = Env::load()?;
-        let provider = match (flags.provider, env.get("THINKLOOP_PROVIDER")) {
-            (None, Some(name)) => Provider::from_str(&name, true)
-                .map_err(|_| format!("THINKLOOP_PROVIDER is `{name}`. Make it ollama, openai, anthropic or human."))?,
-            (provider, _) => provider.unwrap_or_default(),
-        };
-        let max_steps = match (flags.max_steps, env.get("THINKLOOP_MAX_STEPS")) {
-            (None, Some(steps)) => {
-                args::steps(&steps).map_err(|remedy| format!("THINKLOOP_MAX_STEPS is `{steps}`: {remedy}."))?
-            }
-            (steps, _) => steps.unwrap_or(if coding { 50 } else { 10 }),
-        };
+    pub fn new(cli: &Cli, cancel: Cancel) -> Result<Self, String> {
+        let (mut flags, env, mut file) = (cli.flags.clone(), Env::load()?, File::load()?);
+        let coding = matches!(cli.command, Some(Command::Code { .. }));
+        let mut choices = Choices::default();
+
+        let variables = Variables(&env, &["THINKLOOP_PROVIDER"], args::provider);
+        let provider = choices.one("provider", flags.provider, variables, file.provider)?.unwrap_or_default();
+        file.keep_only_for(provider);
+
+        let (of_model, of_address) = variables_of(provider);
+        let as_text = |names| Variables(&env, names, |text| Ok(text.to_string()));
+        let named = flags.model.last().map(|name| name.trim().to_string()).filter(|name| !name.is_empty());
+        let model = choices.one("model", named, as_text(of_model), file.model.clone())?;
+        let base_url = choices.one("base_url", flags.base_url.clone(), as_text(of_address), file.base_url.clone())?;
+
+        let variables = Variables(&env, &["THINKLOOP_CONTEXT"], args::window);
+        flags.context = choices.one("context", flags.context, variables, file.context)?;
+        let variables = Variables(&env, &["THINKLOOP_MAX_STEPS"], args::steps);
+        let max_steps = choices.one("max_steps", flags.max_steps, variables, file.max_steps)?;
+        let max_steps = max_steps.unwrap_or(if coding { 50 } else { 10 });
+
+        // The demo and an evaluation bring their own questions, which are not about the user's notes.
+        if !cli.demo && !matches!(cli.command, Some(Command::Eval(_))) {
+            choose_tools(&mut choices, &mut flags, &file, coding);
+        }
         let system = flags.system.as_ref().map(|path| match text::read(path, 1 << 20)?.trim() {
             "" => Err(format!("{} is empty. Write the system prompt in it.", path.display())),
             prompt => Ok(prompt.to_string()),
         });
         let (spinner, forks) = Default::default();
-        Ok(Self { system: system.transpose()?, flags, env, provider, coding, max_steps, cancel, spinner, forks })
+        let system = system.transpose()?;
+        Ok(Self {
+            flags,
+            env,
+            file,
+            choices,
+            provider,
+            model,
+            base_url,
+            coding,
+            max_steps,
+            system,
+            cancel,
+            spinner,
+            forks,
+        })
     }
 
     pub fn mode(&self) -> Result<Mode, String> {
@@ -139,13 +177,49 @@ impl Settings {
     pub fn header(&self, model: &dyn Model, mode: Mode) -> run::Header {
         let Flags { think, temperature, seed, offline, web, .. } = self.flags;
         let (max_steps, context, without) = (self.max_steps, model.window(), self.flags.without.clone());
-        let provider =
-            if self.flags.script.is_some() { "scripted".into() } else { format!("{:?}", self.provider).to_lowercase() };
+        let provider = if self.flags.script.is_some() { "scripted".into() } else { self.provider.to_string() };
         let coding = self.coding;
-        let settings =
-            run::Settings { mode, max_steps, context, think, temperature, seed, without, offline, coding, web };
+        // `/load` and a fork may read it in another folder.
+        let whole = |folder: &PathBuf| std::path::absolute(folder).unwrap_or(folder.clone()).display().to_string();
+        let (docs, context_given) = (self.flags.docs.iter().map(whole).collect(), self.flags.context.is_some());
+        let settings = run::Settings {
+            mode,
+            max_steps,
+            context,
+            context_given,
+            think,
+            temperature,
+            seed,
+            without,
+            offline,
+            coding,
+            web,
+            docs,
+        };
         run::Header { forks: self.forks.clone(), ..run::Header::new(&provider, model.name(), settings) }
     }
+}
+
+/// The variables that name a model of `provider`, and its address.
+fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'static str]) {
+    match provider {
+        Provider::Ollama => (&["THINKLOOP_MODEL", "OLLAMA_MODEL"], &["OLLAMA_HOST"]),
+        Provider::Openai => (&["THINKLOOP_MODEL"], &["OPENAI_BASE_URL"]),
+        Provider::Anthropic => (&["THINKLOOP_MODEL"], &["ANTHROPIC_BASE_URL"]),
+        Provider::Human => (&[], &[]),
+    }
+}
+
+/// Takes from `file` the folders, servers and tools that no flag gave.
+fn choose_tools(choices: &mut Choices, flags: &mut Flags, file: &File, coding: bool) {
+    // The file's picks and permissions are about its own servers. Another may have a tool of the same name.
+    let none = File::default();
+    let picks = if flags.mcp.is_empty() { file } else { &none };
+    choices.list("docs", &mut flags.docs, &file.docs, |folder| folder.display().to_string());
+    choices.list("mcp", &mut flags.mcp, &file.mcp, String::clone);
+    // A pick of tools for questions would leave the coding agent none to work with.
+    choices.list("tools", &mut flags.tools, if coding { &[] } else { &picks.tools }, String::clone);
+    choices.list("allow_tool", &mut flags.allow_tool, &picks.allow_tool, String::clone);
 }
 
 /// The value of a flag that only `eval` takes a list for.

@@ -29,7 +29,7 @@ const TOO_LONG: &[&str] = &[
 ];
 /// A model that does not fit in memory is reported with a word about its context too.
 const NO_ROOM: &[&str] = &["memory", "failed to load", "unable to load"];
-const BUSY: &[&str] = &["busy", "overloaded", "too many", "rate limit", "rate_limit", "no slot", "try again later"];
+const BUSY: &[&str] = &["busy", "overloaded", "too many requests", "concurren", "rate limit", "rate_limit", "no slot"];
 const NO_MONEY: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
@@ -101,6 +101,8 @@ impl Service {
         let refused = matches!(code, Some(400 | 422)).then_some(said);
         let cause = match kind {
             ErrorKind::Passing if says(&["token repeat limit"]) => Cause::Repeats,
+            // This error quotes the model, who may have written any word.
+            ErrorKind::Passing if says(&["tool call"]) => Cause::Other,
             ErrorKind::Passing if matches!(code, Some(429 | 503 | 529)) || says(BUSY) => Cause::Busy,
             _ => Cause::Other,
         };
