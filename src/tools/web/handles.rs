@@ -2,32 +2,52 @@
 //!
 //! A small model is slow to copy a long URL, and often gets it wrong.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use url::Url;
+use regex::Regex;
 
-use super::{Hit, unquoted};
+use super::unquoted;
 use crate::tools::ToolError;
+use crate::{Message, Source, text};
 
-/// The URLs of the latest search that found anything.
+/// A hit as a person types it into a fork, and as release 0.1.0 saved it: its number first, and its URL last.
+static WRITTEN_HIT: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"(?m)^(?:\w+: )?\[([0-9]+)\] .*\((https?://[^ \n…]+)\)$"));
+
+/// The address behind each number of the latest search that found anything.
 #[derive(Default)]
-pub struct Handles(Mutex<Vec<Url>>);
+pub struct Handles(Mutex<BTreeMap<usize, String>>);
 
 impl Handles {
-    pub fn remember(&self, hits: &[Hit]) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = hits.iter().map(|hit| hit.url.clone()).collect();
+    pub fn remember(&self, sources: &[Source]) {
+        self.replace(sources.iter().filter_map(|source| Some((source.handle?, source.url.clone()))).collect());
     }
 
-    /// The URL that `input` stands for, or `None` if it is not a handle.
-    pub fn resolve(&self, input: &str) -> Option<Result<Url, ToolError>> {
+    /// Takes the numbers from a result of an earlier run, if it was a search's.
+    pub fn recall(&self, result: &Message) {
+        if !result.sources.is_empty() {
+            return self.remember(&result.sources);
+        }
+        let hits = WRITTEN_HIT.captures_iter(&result.content);
+        self.replace(hits.filter_map(|hit| Some((hit[1].parse().ok()?, hit[2].to_string()))).collect());
+    }
+
+    fn replace(&self, addresses: BTreeMap<usize, String>) {
+        if !addresses.is_empty() {
+            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = addresses;
+        }
+    }
+
+    /// The address that `input` stands for, or `None` if it is not a handle.
+    pub fn resolve(&self, input: &str) -> Option<Result<String, ToolError>> {
         let number = number(unquoted(input))?;
-        let urls = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let url = number.checked_sub(1).and_then(|index| urls.get(index)).cloned();
+        let addresses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // The same number may be right after the next search, so it must not count as a repeat.
-        Some(url.ok_or_else(|| match urls.len() {
-            0 => ToolError::passing("There are no search results to read yet. Use Search first."),
-            1 => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1.")),
-            last => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1 to {last}.")),
+        Some(addresses.get(&number).cloned().ok_or_else(|| match addresses.keys().last() {
+            None => ToolError::passing("There are no search results to read yet. Use Search first."),
+            Some(1) => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1.")),
+            Some(last) => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1 to {last}.")),
         }))
     }
 }

@@ -3,7 +3,11 @@
 //! The tools only word the observations. The facts come from a [`Web`]: [`Live`] asks the real
 //! services, and a [`World`] holds a few pages in memory.
 
+mod bm25;
+mod desk;
+mod evidence;
 mod handles;
+mod index;
 mod link;
 mod live;
 mod passages;
@@ -11,7 +15,7 @@ mod read;
 mod search;
 mod shelf;
 mod split;
-mod terms;
+pub(super) mod terms;
 #[cfg(test)]
 mod tests;
 mod weather;
@@ -27,7 +31,7 @@ pub(crate) use world::World;
 
 use super::{Tool, ToolError};
 use crate::guard::Guards;
-use crate::{Cancel, Guard, text};
+use crate::{Cancel, text};
 
 /// Where the tools get their facts.
 pub(crate) trait Web: Send + Sync {
@@ -45,6 +49,26 @@ pub(crate) trait Web: Send + Sync {
 
     /// A last line for every observation, if the facts are not from the real web.
     fn label(&self) -> Option<&str> {
+        None
+    }
+
+    /// What is searched, as the model is told.
+    fn scope(&self) -> &str {
+        "the web"
+    }
+
+    /// Whether it is only the user's files, and so knows no weather.
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    /// The page that a model means by `written`.
+    fn address(&self, written: &str) -> Result<Url, ToolError> {
+        link::parse(written)
+    }
+
+    /// If the page is a file, its path and the line that `sentence` starts on.
+    fn place(&self, _url: &Url, _sentence: &str) -> Option<String> {
         None
     }
 }
@@ -66,14 +90,13 @@ pub(crate) struct Page {
 
 /// Search, ReadWeb and GetWeather over `web`.
 pub(crate) fn tools(web: Arc<dyn Web>, guards: &Guards) -> Vec<Arc<dyn Tool>> {
-    let shelf = Arc::new(shelf::Shelf::new(web.clone()));
-    let handles = guards.on(Guard::Handles).then(Arc::<handles::Handles>::default);
-    let passages = guards.on(Guard::Passages);
-    vec![
-        Arc::new(search::Search { web: web.clone(), shelf: shelf.clone(), handles: handles.clone(), passages }),
-        Arc::new(read::ReadWeb { web: web.clone(), shelf, handles, passages }),
-        Arc::new(weather::GetWeather { web }),
-    ]
+    let whole = desk::Desk::new(web.clone());
+    let desk = guards.off.iter().fold(whole, |desk, guard| desk.without(*guard).unwrap_or(desk));
+    let mut tools: Vec<Arc<dyn Tool>> = vec![Arc::new(search::Search(desk.clone())), Arc::new(read::ReadWeb(desk))];
+    if !web.is_local() {
+        tools.push(Arc::new(weather::GetWeather { web }));
+    }
+    tools
 }
 
 /// An observation of at most `room` tokens, label included. `write` is told how many are left for it.

@@ -5,142 +5,132 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::terms::{Terms, terms};
-use super::{Hit, Page, split};
+use super::terms::{Bag, Term, characters, terms};
+use super::{Page, bm25, split};
 use crate::text;
 
+/// A word that is in the question, but that the model left out of its query.
+const QUESTION_WORD: f64 = 0.7;
+/// A Chinese character alone, beside the pairs that it is in.
+const CHARACTER: f64 = 0.3;
 /// A word of the title says little within its page, where "it" means the same.
 const TITLE_WORD: f64 = 0.25;
-/// A passage with less than this share of the best one's score is not worth its tokens.
-const WORTH: f64 = 0.45;
+/// "It opened in 1902." is about whatever the sentence before it was about.
+const CARRIED: f64 = 0.33;
+/// A heading, or a line that ends in a colon, is about what follows.
+const INTRODUCED: f64 = 0.6;
+/// A sentence with less than this share of the best one's score is not worth its tokens.
+pub const WORTH: f64 = 0.3;
+const SNIPPET_TOKENS: usize = 80;
 
-/// The share that a passage needs if it is not from the best page.
-const RIVAL: f64 = 0.8;
-
-#[derive(Clone, Copy)]
-struct Passage<'a> {
-    page: usize,
+/// A sentence, and how well it matches.
+pub struct Passage<'a> {
     /// Where it starts in the page's text.
-    at: usize,
-    text: &'a str,
-    score: f64,
-    /// Whether it matches a word beyond those of the page's title.
-    is_specific: bool,
+    pub at: usize,
+    pub text: &'a str,
+    pub terms: Bag,
+    pub score: f64,
 }
 
-/// The first hit whose title is the very query.
-pub fn exact_hit(hits: &[Hit], query: &str) -> Option<usize> {
-    let query = terms(query);
-    hits.iter().position(|hit| terms(&hit.title) == query)
+impl Passage<'_> {
+    /// Its tokens, and one for the joint.
+    pub fn cost(&self) -> usize {
+        text::tokens(self.text.trim()) + 1
+    }
 }
 
-/// For each hit and its page, the sentences to show under it: `budget` tokens in all.
-pub fn for_hits(opened: &[(&Hit, &Page)], query: &str, question: &str, budget: usize) -> Vec<String> {
-    let pages: Vec<&Page> = opened.iter().map(|(_, page)| *page).collect();
-    let mut ranked = score(&pages, &format!("{query} {question}"));
-    let fits: Vec<f64> = opened.iter().enumerate().map(|(rank, (hit, _))| fit(hit, rank, query)).collect();
-    ranked.iter_mut().for_each(|passage| passage.score *= fits[passage.page]);
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let best_page = ranked.first().map_or(0, |passage| passage.page);
-    let best_score = ranked.first().map_or(0.0, |passage| passage.score);
+pub struct Ranking<'a> {
+    /// Each page's sentences, the best first.
+    pub pages: Vec<Vec<Passage<'a>>>,
+    /// How rare each wanted term is among all these sentences.
+    pub rarity: BTreeMap<Term, f64>,
+}
 
-    // A namesake's page has the same words and other facts, so a second page must match about as well.
-    ranked.retain(|passage| passage.page == best_page || passage.score >= best_score * RIVAL);
+/// Scores every sentence of `pages` with BM25, as if each were a document.
+pub fn rank<'a>(pages: &'a [Page], query: &str, question: &str) -> Ranking<'a> {
+    let wanted = wanted(query, question);
+    let mut sentences: Vec<Vec<Passage>> = pages.iter().map(sentences).collect();
+    let all: Vec<&Bag> = sentences.iter().flatten().map(|sentence| &sentence.terms).collect();
+    let usual_size = all.iter().map(|bag| bag.size()).sum::<usize>() as f64 / all.len().max(1) as f64;
+    let rarity_of = |term| bm25::rarity(all.iter().filter(|bag| bag.has(term)).count(), all.len());
+    let rarity: BTreeMap<Term, f64> = wanted.keys().map(|&term| (term, rarity_of(term))).collect();
 
-    let held: Vec<String> = opened.iter().map(|(hit, _)| text::letters(&(hit.title.clone() + &hit.snippet))).collect();
-    ranked.retain(|passage| !held[passage.page].contains(&text::letters(passage.text)));
-    // The answer may share no word with the question, so a short page is shown whole.
-    let (whole, mut others): (Vec<_>, Vec<_>) = ranked.iter().partition(|passage| passage.page == best_page);
-    let chosen = if cost(&whole) <= budget {
-        others.retain(|passage| passage.is_specific && passage.score >= best_score * WORTH);
-        let others = choose(others, budget - cost(&whole));
-        [whole, others].concat()
-    } else {
-        // A sentence that only repeats the title is noise, if any says more.
-        if ranked.iter().any(|passage| passage.is_specific) {
-            ranked.retain(|passage| passage.is_specific);
+    for (page, sentences) in pages.iter().zip(&mut sentences) {
+        let title = Bag::of(&page.title);
+        let mut carried = 0.0;
+        for sentence in sentences.iter_mut() {
+            let mut own = 0.0;
+            for (&term, &weight) in wanted.iter().filter(|(term, _)| sentence.terms.has(**term)) {
+                let weight = if title.has(term) { weight * TITLE_WORD } else { weight };
+                let presence = bm25::presence(sentence.terms.count(term), sentence.terms.size(), usual_size);
+                own += weight * rarity[&term] * presence;
+            }
+            sentence.score = own + carried;
+            carried = own * share_passed_on(sentence.text);
         }
-        choose(ranked, budget)
-    };
-    (0..pages.len()).map(|page| join(chosen.iter().filter(|passage| passage.page == page))).collect()
+        sentences.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+    Ranking { pages: sentences, rarity }
+}
+
+/// The terms to look for, each with its weight.
+fn wanted(query: &str, question: &str) -> BTreeMap<Term, f64> {
+    // A long question is mostly pasted text.
+    let question = text::head(question, 200);
+    let mut wanted = BTreeMap::new();
+    wanted.extend(characters(question).chain(characters(query)).map(|term| (term, CHARACTER)));
+    wanted.extend(terms(question).into_iter().map(|term| (term, QUESTION_WORD)));
+    wanted.extend(terms(query).into_iter().map(|term| (term, 1.0)));
+    wanted
+}
+
+fn sentences(page: &Page) -> Vec<Passage<'_>> {
+    let (mut all, mut at) = (Vec::new(), 0);
+    for text in split::sentences(&page.text) {
+        if text.contains(char::is_alphanumeric) {
+            all.push(Passage { at, text, terms: Bag::of(text), score: 0.0 });
+        }
+        at += text.len();
+    }
+    all
+}
+
+/// How much of a sentence's score goes to the next one.
+fn share_passed_on(sentence: &str) -> f64 {
+    let line = sentence.trim_end();
+    let is_heading = line.ends_with(char::is_alphanumeric) && text::tokens(line) <= 12;
+    match sentence[line.len()..].contains('\n') {
+        false => CARRIED,
+        true if is_heading || line.ends_with([':', '：']) => INTRODUCED,
+        true => 0.0,
+    }
 }
 
 /// The sentences of `page` from byte `from` on that match `wanted`, within `budget` tokens.
-pub fn further_down(page: &Page, from: usize, wanted: &str, budget: usize) -> String {
-    let mut ranked = score(&[page], wanted);
-    ranked.retain(|passage| passage.is_specific);
-    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let best_score = ranked.first().map_or(0.0, |passage| passage.score);
-    ranked.retain(|passage| passage.at >= from && passage.score >= best_score * WORTH);
-    join(choose(ranked, budget).iter())
-}
-
-/// Every sentence, scored by the words that it shares with `wanted`. A rare word counts for more.
-fn score<'a>(pages: &[&'a Page], wanted: &str) -> Vec<Passage<'a>> {
-    let wanted = terms(wanted);
-    let mut matched: Vec<(Passage, Terms)> = Vec::new();
-    for (index, page) in pages.iter().enumerate() {
-        let mut at = 0;
-        for sentence in split::sentences(&page.text) {
-            let passage = Passage { page: index, at, text: sentence, score: 0.0, is_specific: false };
-            matched.push((passage, &terms(sentence) & &wanted));
-            at += sentence.len();
-        }
-    }
-    let mut counts = BTreeMap::<&String, f64>::new();
-    matched.iter().flat_map(|(_, shared)| shared).for_each(|term| *counts.entry(term).or_default() += 1.0);
-    let rarity = |term| (1.0 + matched.len() as f64 / counts[term]).ln();
-
-    let titles: Vec<Terms> = pages.iter().map(|page| terms(&page.title)).collect();
-    let mut scored: Vec<Passage> = Vec::new();
-    for (passage, shared) in &matched {
-        let title = &titles[passage.page];
-        let weight = |term| rarity(term) * if title.contains(term) { TITLE_WORD } else { 1.0 };
-        let mut score = shared.iter().map(weight).fold(0.0, |sum, weight| sum + weight);
-        let mut is_specific = !shared.is_subset(title);
-        // "It opened in 1902." is about whatever the sentence before it was about.
-        if let Some(before) = scored.last().filter(|before| passage.at > 0 && continues(before.text, passage.text)) {
-            score += before.score / 2.0;
-            is_specific |= before.is_specific;
-        }
-        scored.push(Passage { score, is_specific, ..*passage });
-    }
-    scored
-}
-
-fn continues(before: &str, sentence: &str) -> bool {
-    let pronouns = ["It ", "Its ", "He ", "His ", "She ", "Her ", "They ", "Their ", "This ", "它", "他", "她", "其"];
-    !before.ends_with('\n') && pronouns.iter().any(|pronoun| sentence.starts_with(pronoun))
-}
-
-/// How far a hit is about what was searched for. The engine's order counts only a little.
-fn fit(hit: &Hit, rank: usize, query: &str) -> f64 {
-    let (title, query) = (terms(&hit.title), terms(query));
-    let overlap = (&title & &query).len() as f64 / (&title | &query).len().max(1) as f64;
-    (1.0 + 2.0 * overlap).powi(2) * (1.0 - 0.05 * rank as f64)
-}
-
-/// The best of `ranked` that fit in `budget`, none of them twice.
-fn choose(ranked: Vec<Passage>, mut budget: usize) -> Vec<Passage> {
-    let least = ranked.first().map_or(0.0, |best| best.score * WORTH);
+pub fn further_down(page: &Page, from: usize, wanted: &str, mut budget: usize) -> String {
+    let ranking = rank(std::slice::from_ref(page), wanted, "");
+    // A sentence that only repeats the title is noise.
+    let telling = &terms(wanted) - &terms(&page.title);
+    let best = ranking.pages[0].first().map_or(0.0, |best| best.score);
     let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
-    for passage in ranked.into_iter().take_while(|passage| passage.score > 0.0 && passage.score >= least) {
-        if cost(&[passage]) <= budget && seen.insert(text::letters(passage.text)) {
-            budget -= cost(&[passage]);
+    for passage in ranking.pages[0].iter().take_while(|passage| passage.score >= best * WORTH) {
+        let is_telling = telling.iter().any(|term| passage.terms.has(*term));
+        if is_telling && passage.at >= from && passage.cost() <= budget && seen.insert(text::letters(passage.text)) {
+            budget -= passage.cost();
             chosen.push(passage);
         }
     }
-    chosen
+    join(chosen)
 }
 
-/// Tokens, with one more for each joint.
-fn cost(passages: &[Passage]) -> usize {
-    passages.iter().map(|passage| text::tokens(passage.text) + 1).sum()
+/// What a search engine would show of `page`: the sentences that match, or else its start.
+pub fn snippet(page: &Page, query: &str) -> String {
+    let matching = further_down(page, 0, query, SNIPPET_TOKENS);
+    if matching.is_empty() { text::shorten(&page.text, SNIPPET_TOKENS) } else { matching }
 }
 
 /// One line in the page's own order, with an ellipsis where something was left out.
-fn join<'a>(passages: impl Iterator<Item = &'a Passage<'a>>) -> String {
-    let mut passages: Vec<_> = passages.collect();
+pub fn join(mut passages: Vec<&Passage>) -> String {
     passages.sort_by_key(|passage| passage.at);
     let (mut line, mut end) = (String::new(), 0);
     for passage in passages {

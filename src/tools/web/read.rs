@@ -5,11 +5,10 @@ use std::sync::Arc;
 use serde_json::json;
 use url::Url;
 
-use super::handles::Handles;
-use super::shelf::Shelf;
-use super::{Page, Web, link, observe, passages, split, unquoted};
+use super::desk::Desk;
+use super::{Page, link, observe, passages, split, unquoted};
 use crate::tools::{Args, Context, Tool, ToolError};
-use crate::{Spec, Type, text};
+use crate::{Guard, Message, Source, Spec, Type, text};
 
 const PART_TOKENS: usize = 500;
 const LEAD_TOKENS: usize = 120;
@@ -17,26 +16,31 @@ const TITLE_TOKENS: usize = 30;
 /// What the footer and the headings take, less the URL.
 const FRAME_TOKENS: usize = 60;
 
-pub struct ReadWeb {
-    pub web: Arc<dyn Web>,
-    pub shelf: Arc<Shelf>,
-    pub handles: Option<Arc<Handles>>,
-    pub passages: bool,
-}
+pub struct ReadWeb(pub Desk);
 
 impl Tool for ReadWeb {
     fn spec(&self) -> Spec {
-        let url = if self.handles.is_some() { "a URL, or a search result's number" } else { "a URL" };
-        Spec::new("ReadWeb", "Reads a web page.")
-            .required("url", Type::String, url)
+        let (what, address) = if self.0.web.is_local() { ("a document", "its path") } else { ("a web page", "a URL") };
+        let or_number = if self.0.handles.is_some() { ", or a search result's number" } else { "" };
+        Spec::new("ReadWeb", &format!("Reads {what}."))
+            .required("url", Type::String, &format!("{address}{or_number}"))
             .optional("part", Type::Integer, "which part of a long page")
             .optional("find", Type::String, "a word to look for")
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         let url = self.url(args)?;
-        let page = self.shelf.open(&url, context.cancel())?;
-        observe(&*self.web, context.room, |room| self.show(&page, &url, args, context.question(), room))
+        let page = self.0.shelf.open(&url, context.cancel())?;
+        observe(&*self.0.web, context.room, |room| {
+            let shown = self.show(&page, &url, args, context.question(), room)?;
+            let Some(shown) = shown else {
+                context.found_nothing();
+                let word = text::shorten(&word(args), 20);
+                return Ok(format!("The page does not mention `{word}`. Find another word, or use Search."));
+            };
+            context.cite(self.source(&page, &url, &shown, context.question()));
+            Ok(shown)
+        })
     }
 
     fn read_only(&self) -> bool {
@@ -47,26 +51,51 @@ impl Tool for ReadWeb {
         let url = self.url(args).map_or_else(|_| args.text("url").to_string(), String::from);
         format!("{url} {} {}", part(args), word(args))
     }
+
+    fn without(&self, guard: Guard) -> Option<Arc<dyn Tool>> {
+        Some(Arc::new(Self(self.0.without(guard)?)))
+    }
+
+    fn recall(&self, result: &Message) {
+        self.0.handles.iter().for_each(|handles| handles.recall(result));
+    }
 }
 
 impl ReadWeb {
     fn url(&self, args: &Args) -> Result<Url, ToolError> {
         let input = args.text("url");
-        self.handles.as_ref().and_then(|handles| handles.resolve(input)).unwrap_or_else(|| link::parse(input))
+        let numbered = self.0.handles.as_ref().and_then(|handles| handles.resolve(input)).transpose()?;
+        self.0.web.address(numbered.as_deref().unwrap_or(input))
     }
 
-    fn show(&self, page: &Page, url: &Url, args: &Args, question: &str, room: usize) -> Result<String, ToolError> {
+    /// The page as a source. A file's line is that of the shown sentence that best matches the question.
+    fn source(&self, page: &Page, url: &Url, shown: &str, question: &str) -> Source {
+        let part = [Page { title: page.title.clone(), text: shown.to_string() }];
+        let ranking = passages::rank(&part, question, "");
+        let best = ranking.pages[0].first().map_or("", |passage| passage.text);
+        let address = self.0.web.place(url, best).unwrap_or_else(|| link::readable(url));
+        Source::new(&text::shorten(&text::one_line(&page.title), TITLE_TOKENS), &address, shown)
+    }
+
+    /// The part that `args` ask for, or `None` if the page lacks the word to find.
+    fn show(
+        &self,
+        page: &Page,
+        url: &Url,
+        args: &Args,
+        question: &str,
+        room: usize,
+    ) -> Result<Option<String>, ToolError> {
         let title = text::shorten(&page.title, TITLE_TOKENS);
         // The size must not depend on how the URL was written, or the parts would shift between calls.
         let room = room.saturating_sub(text::tokens(&title) + text::tokens(&link::readable(url)) + FRAME_TOKENS);
-        let lead_size = if self.passages { LEAD_TOKENS.min(room / 4) } else { 0 };
+        let lead_size = if self.0.passages { LEAD_TOKENS.min(room / 4) } else { 0 };
         let size = PART_TOKENS.min(room - lead_size);
 
         let (word, number) = (word(args), part(args));
         let body = if word.is_empty() { page.text.clone() } else { mentions(page, &word, size) };
         if body.is_empty() {
-            let word = text::shorten(&word, 20);
-            return Ok(format!("The page does not mention `{word}`. Find another word, or use Search."));
+            return Ok(None);
         }
         // A few lines over are cheaper than a footer and another step.
         let is_short = text::tokens(&body) <= size + lead_size;
@@ -76,14 +105,14 @@ impl ReadWeb {
         };
 
         let mut lines = vec![title];
-        if self.passages && number == 1 && parts.len() > 1 && word.is_empty() {
+        if self.0.passages && number == 1 && parts.len() > 1 && word.is_empty() {
             let lead = passages::further_down(page, shown.len(), question, lead_size);
             lines.extend((!lead.is_empty()).then(|| format!("Further down: {lead}\nFrom the top:")));
         }
         lines.push(shown.trim_end().to_string());
         lines.extend((parts.len() > 1).then(|| footer(args, &word, number, parts.len())));
         lines.retain(|line| !line.is_empty());
-        Ok(lines.join("\n"))
+        Ok(Some(lines.join("\n")))
     }
 }
 

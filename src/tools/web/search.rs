@@ -3,31 +3,37 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::handles::Handles;
-use super::shelf::Shelf;
-use super::{Hit, Web, link, observe, passages, unquoted};
-use crate::tools::{Args, Context, Example, NO_RESULTS, Tool, ToolError};
-use crate::{Spec, Type, text};
+use super::desk::Desk;
+use super::terms::terms;
+use super::{Hit, Page, evidence, link, observe, split, unquoted};
+use crate::tools::{Args, Context, Example, Tool, ToolError};
+use crate::{Guard, Message, Source, Spec, Type, text};
 
+/// How many pages of the query's hits are opened, or listed if `passages` is off.
 const HITS: usize = 4;
+/// How many more may come from a search for the question.
+const QUESTION_HITS: usize = 2;
+/// A longer question is no query, and stays away from the search engine.
+const QUESTION_TOKENS: usize = 60;
 const TITLE_TOKENS: usize = 25;
 const SNIPPET_TOKENS: usize = 50;
-/// A longer URL is cut, if a handle can stand for it.
-const URL_TOKENS: usize = 50;
-const OPENED: usize = 3;
+const EVIDENCE_TOKENS: usize = 220;
 const OPENING_TIME: Duration = Duration::from_secs(2);
-const PASSAGE_TOKENS: usize = 150;
 
-pub struct Search {
-    pub web: Arc<dyn Web>,
-    pub shelf: Arc<Shelf>,
-    pub handles: Option<Arc<Handles>>,
-    pub passages: bool,
+pub struct Search(pub Desk);
+
+/// A hit, and what is shown of its page.
+struct Found {
+    hit: Hit,
+    text: String,
+    /// The sentence that a file's line number points at.
+    best: String,
 }
 
 impl Tool for Search {
     fn spec(&self) -> Spec {
-        Spec::new("Search", "Searches the web for facts.").required("query", Type::String, "a few key words")
+        let description = format!("Searches {} for facts.", self.0.web.scope());
+        Spec::new("Search", &description).required("query", Type::String, "a few key words")
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
@@ -35,8 +41,11 @@ impl Tool for Search {
         if unquoted(&query).is_empty() {
             return Err("The query is empty. Use Search with a few key words.".into());
         }
-        let hits = tidy(self.web.search(&query, context.cancel())?);
-        observe(&*self.web, context.room, |room| Ok(self.show(hits, &query, room, context)))
+        let hits = tidy(self.0.web.search(&query, context.cancel())?);
+        observe(&*self.0.web, context.room, |room| {
+            let found = if self.0.passages { self.evidence(hits, &query, room, context) } else { snippets(hits) };
+            Ok(self.show(found, room, context))
+        })
     }
 
     fn read_only(&self) -> bool {
@@ -52,65 +61,109 @@ impl Tool for Search {
     fn examples(&self) -> Vec<Example> {
         crate::tools::examples::search()
     }
+
+    fn without(&self, guard: Guard) -> Option<Arc<dyn Tool>> {
+        Some(Arc::new(Self(self.0.without(guard)?)))
+    }
+
+    fn recall(&self, result: &Message) {
+        self.0.handles.iter().for_each(|handles| handles.recall(result));
+    }
 }
 
 impl Search {
-    fn show(&self, mut hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> String {
-        if hits.is_empty() {
-            return format!("{NO_RESULTS} You can try other words, or say that you could not find it.");
-        }
-        let mut lines: Vec<String> = hits.iter().enumerate().map(|(index, hit)| self.line(index, hit)).collect();
-        // In a small room, the last hits make way for the passages.
-        let kept_free = if self.passages { PASSAGE_TOKENS.min(room / 3) } else { 0 };
-        while lines.len() > 1 && text::tokens(&lines.join("\n")) + kept_free > room {
-            lines.pop();
-        }
-        hits.truncate(lines.len());
-        if let Some(handles) = &self.handles {
-            handles.remember(&hits);
-        }
-        if self.passages {
-            let left = room.saturating_sub(text::tokens(&lines.join("\n")) + 2 * OPENED);
-            for (index, passage) in self.passages(&hits, query, PASSAGE_TOKENS.min(left), context) {
-                lines[index] += &format!("\n  {passage}");
-            }
-            // A small model reads little but the first hit. The numbers stay the engine's.
-            if let Some(best) = passages::exact_hit(&hits, query) {
-                lines[..=best].rotate_right(1);
-            }
-        }
-        lines.join("\n")
-    }
-
-    fn line(&self, index: usize, hit: &Hit) -> String {
-        let url = link::readable(&hit.url);
-        let (number, url) = match self.handles {
-            Some(_) => (format!("[{}] ", index + 1), text::shorten(&url, URL_TOKENS)),
-            None => (String::new(), url),
+    /// Opens the likeliest hits, and takes their best sentences.
+    fn evidence(&self, hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> Vec<Found> {
+        let hits = self.worth_opening(hits, query, context);
+        let urls: Vec<_> = hits.iter().map(|hit| hit.url.clone()).collect();
+        let opened = self.0.shelf.open_all(&urls, OPENING_TIME, context.cancel());
+        let pages: Vec<Page> = hits.iter().zip(opened).map(|(hit, page)| all_known(hit, page.as_deref())).collect();
+        let excerpts = evidence::choose(&pages, query, context.question(), EVIDENCE_TOKENS.min(room));
+        let found = |excerpt: evidence::Excerpt| Found {
+            hit: hits[excerpt.page].clone(),
+            best: excerpt.best.into(),
+            text: excerpt.text,
         };
-        let colon = if hit.snippet.is_empty() { "" } else { ": " };
-        format!("{number}{}{colon}{} ({url})", hit.title, hit.snippet)
+        excerpts.into_iter().map(found).collect()
     }
 
-    /// What the first hits' pages add, each with the index of its hit.
-    fn passages(&self, hits: &[Hit], query: &str, budget: usize, context: &Context) -> Vec<(usize, String)> {
-        let urls: Vec<_> = hits.iter().take(OPENED).map(|hit| hit.url.clone()).collect();
-        let pages = self.shelf.open_all(&urls, OPENING_TIME, context.cancel());
-        let opened = pages.iter().enumerate().filter_map(|(at, page)| Some((at, (&hits[at], page.as_deref()?))));
-        let (indexes, opened): (Vec<_>, Vec<_>) = opened.unzip();
-        let found = passages::for_hits(&opened, query, context.question(), budget);
-        indexes.into_iter().zip(found).filter(|(_, passage)| !passage.is_empty()).collect()
+    /// The first hit, those that the query names, and the next best, all in the engine's order.
+    fn worth_opening(&self, hits: Vec<Hit>, query: &str, context: &Context) -> Vec<Hit> {
+        let asked = terms(query);
+        let is_named = |hit: &Hit| evidence::names(&asked, &hit.title);
+        let mut ranked: Vec<(usize, Hit)> = hits.into_iter().enumerate().collect();
+        ranked.sort_by_cached_key(|(rank, hit)| *rank > 0 && !is_named(hit));
+        ranked.truncate(HITS);
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let mut hits: Vec<Hit> = ranked.into_iter().map(|(_, hit)| hit).collect();
+
+        // A model's few words may have dropped the point, so if they name no page the question gets a try too.
+        let question = text::one_line(text::head(context.question(), QUESTION_TOKENS + 1));
+        let says_more = text::tokens(&question) <= QUESTION_TOKENS && !terms(&question).is_subset(&asked);
+        if says_more && !hits.is_empty() && !hits.iter().any(is_named) {
+            // The query has its hits, so this search may fail.
+            let more = self.0.web.search(&question, context.cancel()).unwrap_or_default();
+            hits.extend(more.into_iter().take(QUESTION_HITS));
+        }
+        tidy(hits)
+    }
+
+    /// A line for each page, as far as `room` goes.
+    fn show(&self, found: Vec<Found>, room: usize, context: &mut Context) -> String {
+        if found.is_empty() {
+            context.found_nothing();
+            return "No results.".into();
+        }
+        let (mut lines, mut sources) = (Vec::new(), Vec::new());
+        for (Found { hit, text, best }, number) in found.into_iter().zip(1..) {
+            let place = self.0.web.place(&hit.url, &best);
+            let address = place.clone().unwrap_or_else(|| link::readable(&hit.url));
+            let (title, said) = (&hit.title, if text.is_empty() { String::new() } else { format!(": {text}") });
+            lines.push(match (&self.0.handles, place) {
+                (Some(_), None) => format!("[{number}] {title}{said}"),
+                (Some(_), Some(place)) => format!("[{number}] {title} ({place}){said}"),
+                (None, _) => format!("{title}{said} ({address})"),
+            });
+            if number > 1 && text::tokens(&lines.join("\n")) > room {
+                lines.pop();
+                break;
+            }
+            let handle = self.0.handles.is_some().then_some(number);
+            sources.push(Source { handle, ..Source::new(title, &address, &text) });
+        }
+        self.0.handles.iter().for_each(|handles| handles.remember(&sources));
+        sources.into_iter().for_each(|source| context.cite(source));
+        lines.join("\n")
     }
 }
 
-/// The first few hits, each page once, cut to the length that the model will see.
+/// The first hits as the engine gave them.
+fn snippets(hits: Vec<Hit>) -> Vec<Found> {
+    let found = |hit: Hit| Found { text: text::shorten(&hit.snippet, SNIPPET_TOKENS), best: hit.snippet.clone(), hit };
+    hits.into_iter().take(HITS).map(found).collect()
+}
+
+/// A hit's page, if it came, and whatever its snippet adds.
+fn all_known(hit: &Hit, page: Option<&Page>) -> Page {
+    let mut known = page.map_or_else(String::new, |page| format!("{}\n", page.text));
+    let held = text::letters(&known);
+    for sentence in hit.snippet.split_inclusive('…').flat_map(split::sentences) {
+        // An engine cuts its snippet anywhere, so only the start is compared.
+        if !held.contains(&text::letters(text::head(sentence, 10))) {
+            known.push_str(sentence);
+        }
+    }
+    Page { title: hit.title.clone(), text: known }
+}
+
+/// Each page once, with its title and snippet on one line.
 fn tidy(hits: Vec<Hit>) -> Vec<Hit> {
-    let cut = |words: &str, limit| text::shorten(&text::one_line(words), limit);
+    let line = |words: &str| text::one_line(&text::printable(&text::one_line(words)));
     let mut kept: Vec<Hit> = Vec::new();
     for Hit { title, snippet, mut url } in hits {
         url.set_fragment(None);
-        if kept.len() < HITS && kept.iter().all(|hit| hit.url != url) {
-            kept.push(Hit { title: cut(&title, TITLE_TOKENS), snippet: cut(&snippet, SNIPPET_TOKENS), url });
+        if kept.iter().all(|hit| hit.url != url) {
+            kept.push(Hit { title: text::shorten(&line(&title), TITLE_TOKENS), snippet: line(&snippet), url });
         }
     }
     kept

@@ -53,7 +53,8 @@ fn sentence_end(text: &str) -> Option<usize> {
 fn ends_in_abbreviation(text: &str) -> bool {
     let word = text.rsplit([' ', '.', '(']).next().unwrap_or_default();
     let is_initial = word.chars().count() == 1 && word.chars().all(char::is_uppercase);
-    is_initial || ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "No", "vs", "c", "ca", "approx"].contains(&word)
+    is_initial
+        || ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Jr", "Sr", "No", "vs", "c", "ca", "approx"].contains(&word)
 }
 
 /// Where the character at `at` ends.

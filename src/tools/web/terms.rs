@@ -1,52 +1,124 @@
 //! The words of a text that are worth matching, in a form in which `founded` meets `founder`.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+
+use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::is_han;
 
-pub type Terms = BTreeSet<String>;
+/// The hash of a word's stem, or of a pair of Chinese characters. Numbers keep an index small and quick.
+pub type Term = u32;
+pub type Terms = BTreeSet<Term>;
 
 const FILLER: &str = "a about an and are as at be been by can did do does for from had has have he her his how i in \
     is it its many me much of on or s she tell than that the their there they this to was were what when where \
     which who whom whose why with you";
+/// Particles and question words. A pair that held one would match by accident.
+const HAN_FILLER: [char; 9] = ['的', '是', '了', '吗', '呢', '哪', '谁', '什', '么'];
+/// How many words' stems a thread remembers.
+const REMEMBERED: usize = 200_000;
 
+/// The terms to look for when `text` is asked.
 pub fn terms(text: &str) -> Terms {
-    let text = text.to_lowercase();
-    let words = text.split(|c: char| !c.is_alphanumeric() || is_han(c));
-    let is_filler = |word: &str| word.len() <= 5 && FILLER.split(' ').any(|filler| filler == word);
-    let mut terms: Terms = words.filter(|word| !word.is_empty() && !is_filler(word)).map(stem).collect();
-    // Chinese has no spaces, and most of its words are two characters long.
-    for run in text.split(|c| !is_han(c)).filter(|run| !run.is_empty()) {
-        let run: Vec<char> = run.chars().collect();
-        terms.extend(run.windows(run.len().min(2)).map(String::from_iter));
+    words_and_pairs(text).into_iter().collect()
+}
+
+/// Each Chinese character alone, so that 出生 meets 生于, and a word of one character is found.
+pub fn characters(text: &str) -> impl Iterator<Item = Term> {
+    text.chars().filter(|c| is_telling_han(*c)).map(|c| hash([c]))
+}
+
+/// The terms of what a title names, without a remark or a site's name: `Mercury (planet) - Wikipedia`.
+pub fn name(title: &str) -> Terms {
+    let ends = ["(", "（", " - ", " – ", " — ", "|", "_"].iter().filter_map(|mark| title.find(mark));
+    terms(&title[..ends.min().unwrap_or(title.len())])
+}
+
+/// All the terms of a text that is searched, sorted, each as often as it occurs.
+#[derive(Debug, Clone, Default)]
+pub struct Bag(Box<[Term]>);
+
+impl Bag {
+    pub fn of(text: &str) -> Self {
+        let mut all = words_and_pairs(text);
+        all.extend(characters(text));
+        all.sort_unstable();
+        Self(all.into())
     }
-    terms
+
+    pub fn has(&self, term: Term) -> bool {
+        self.0.binary_search(&term).is_ok()
+    }
+
+    pub fn count(&self, term: Term) -> usize {
+        let first = self.0.partition_point(|other| *other < term);
+        self.0[first..].iter().take_while(|other| **other == term).count()
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+}
+
+fn words_and_pairs(text: &str) -> Vec<Term> {
+    let text = text.to_lowercase();
+    let words = text.split(|c: char| is_han(c) || !c.is_alphanumeric());
+    let mut all: Vec<Term> = words.filter(|word| !word.is_empty()).filter_map(remembered).collect();
+    if text.is_ascii() {
+        return all;
+    }
+    // Chinese has no spaces, and most of its words are two characters long.
+    for run in text.split(|c| !is_telling_han(c)).filter(|run| !run.is_empty()) {
+        let run: Vec<char> = run.chars().collect();
+        all.extend(run.windows(run.len().min(2)).map(|pair| hash(pair.iter().copied())));
+    }
+    all
+}
+
+fn is_telling_han(c: char) -> bool {
+    is_han(c) && !HAN_FILLER.contains(&c)
+}
+
+/// The term of `word`. Stemming is slow, and most words have been seen before.
+fn remembered(word: &str) -> Option<Term> {
+    thread_local!(static SEEN: RefCell<HashMap<String, Option<Term>>> = RefCell::default());
+    SEEN.with_borrow_mut(|seen| {
+        if let Some(term) = seen.get(word) {
+            return *term;
+        }
+        if seen.len() >= REMEMBERED {
+            seen.clear();
+        }
+        let is_filler = word.len() <= 5 && FILLER.split(' ').any(|filler| filler == word);
+        let term = (!is_filler).then(|| hash(stem(word).chars()));
+        seen.insert(word.to_string(), term);
+        term
+    })
 }
 
 fn stem(word: &str) -> String {
-    let mut stem = regular(word);
-    for endings in [&["ies", "s"][..], &["ing", "ied", "ed", "est", "er", "or", "ion"], &["e", "y"]] {
-        let shorter = endings.iter().find_map(|ending| stem.strip_suffix(ending).filter(|rest| rest.len() >= 3));
-        stem = shorter.unwrap_or(stem);
+    // The stemmer knows only English, and is slow on a run of data that is no word at all.
+    if word.len() > 30 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return word.to_string();
     }
-    // `planned` has lost its ending but still has two n's.
-    match stem.as_bytes() {
-        [.., a, b] if a == b && a.is_ascii_alphabetic() => stem[..stem.len() - 1].to_string(),
-        _ => stem.to_string(),
-    }
+    let stem = Stemmer::create(Algorithm::English).stem(regular(word));
+    // It keeps the doer apart from the deed, but whoever asks for the founder wants "founded by".
+    let deed = stem.strip_suffix("er").or(stem.strip_suffix("or")).filter(|deed| deed.len() >= 4);
+    deed.unwrap_or(&stem).to_string()
 }
 
 /// Common English words whose relatives no ending leads to.
 fn regular(word: &str) -> &str {
     match word {
         "born" => "birth",
-        "died" | "dies" | "death" => "die",
+        "death" => "die",
         "built" => "build",
-        "wrote" | "written" => "write",
+        "wrote" | "written" | "writer" => "write",
         "began" | "begun" => "begin",
-        "made" => "make",
+        "made" | "maker" => "make",
         "sold" => "sell",
-        "won" => "win",
+        "won" | "winner" => "win",
         "height" | "tall" => "high",
         "length" => "long",
         "depth" => "deep",
@@ -54,4 +126,15 @@ fn regular(word: &str) -> &str {
         "weight" => "weigh",
         other => other,
     }
+}
+
+/// FNV-1a, over the bytes of each character's number.
+fn hash(characters: impl IntoIterator<Item = char>) -> Term {
+    let mut hash: u32 = 0x811c_9dc5;
+    for c in characters {
+        for byte in u32::from(c).to_le_bytes() {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        }
+    }
+    hash
 }

@@ -1,35 +1,49 @@
-//! A small web in memory, for a classroom with no network and for scoring with fixed facts.
+//! A web in memory, for a classroom with no network and for scoring with fixed facts.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
 
+use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use url::Url;
 
-use super::{Hit, Page, Weather, Web, weather};
+use super::index::{Entry, Index};
+use super::{Hit, Page, Weather, Web, passages, weather};
 use crate::tools::ToolError;
 use crate::{Cancel, text};
 
 const BUNDLED: [&str; 2] =
     [include_str!("../../../data/worlds/practice.json"), include_str!("../../../data/worlds/demo.json")];
-const FILLER: [&str; 13] = ["the", "of", "a", "an", "is", "in", "was", "who", "what", "how", "by", "with", "and"];
-const HITS: usize = 3;
+/// The most bytes in a world's file, packed or unpacked.
+const LARGEST: usize = 200 << 20;
+const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub(crate) struct World {
     pages: Vec<Article>,
     #[serde(default)]
     cities: Vec<City>,
+    #[serde(skip)]
+    index: Index,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 struct Article {
-    slug: String,
     title: String,
+    body: Body,
+    /// The end of its URL. A page without one goes by its position.
+    slug: Option<String>,
     #[serde(default)]
     aliases: Vec<String>,
-    snippet: String,
-    body: Vec<String>,
+    /// A page without one shows what matches the query.
+    snippet: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "`body` must be a text or a list of paragraphs")]
+enum Body {
+    Paragraphs(Vec<String>),
+    Text(String),
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -46,19 +60,50 @@ struct City {
 }
 
 impl World {
+    /// Reads a world's file, or a collection with a JSON line for each page. Either may be gzipped.
+    #[cfg_attr(not(test), allow(dead_code, reason = "for eval"))]
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let json = text::decode_file(path, &unpacked(path)?)?;
+        let first_line = json.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let is_collection =
+            serde_json::from_str(first_line).is_ok_and(|first: serde_json::Value| first.get("pages").is_none());
+        let world = if is_collection { Self::collection(&json) } else { Self::parse(&json) };
+        world.map_err(|problem| format!("{}: {problem}", path.display()))
+    }
+
     /// Reads a world in the format of `data/worlds/practice.json`.
     pub fn parse(json: &str) -> Result<Self, String> {
-        serde_json::from_str(json).map_err(|error| format!("not a world: {error}"))
+        serde_json::from_str(json).map(Self::indexed).map_err(|error| format!("not a world: {error}"))
+    }
+
+    fn collection(lines: &str) -> Result<Self, String> {
+        let pages = serde_json::Deserializer::from_str(lines).into_iter().collect::<Result<_, _>>();
+        let pages = pages.map_err(|error| format!("{error}. Give each page a line with its `title` and `body`."))?;
+        Ok(Self { pages, ..Self::default() }.indexed())
     }
 
     /// The world behind `--offline`.
     pub fn sample() -> Self {
         let mut all = Self::default();
-        for world in BUNDLED.into_iter().flat_map(Self::parse) {
+        for world in BUNDLED.into_iter().flat_map(serde_json::from_str::<Self>) {
             all.pages.extend(world.pages);
             all.cities.extend(world.cities);
         }
-        all
+        all.indexed()
+    }
+
+    fn indexed(self) -> Self {
+        let entry = |article: &Article| {
+            let names = format!("{} {}", article.title, article.aliases.join(" "));
+            let snippet = article.snippet.as_deref().unwrap_or_default();
+            Entry::new(&names, &format!("{snippet}\n{}", article.page().text))
+        };
+        Self { index: Index::new(&self.pages, entry), ..self }
+    }
+
+    fn url(&self, at: usize) -> Option<Url> {
+        let slug = self.pages[at].slug.clone().unwrap_or_else(|| at.to_string());
+        Url::parse(&format!("https://sample.test/{slug}")).ok()
     }
 
     fn city(&self, written: &str) -> Option<&City> {
@@ -72,17 +117,19 @@ impl World {
 
 impl Web for World {
     fn search(&self, query: &str, _: &Cancel) -> Result<Vec<Hit>, ToolError> {
-        let mut pages: Vec<_> = self.pages.iter().filter(|page| page.matches(query) > 0).collect();
-        pages.sort_by_cached_key(|page| Reverse(page.matches(query)));
-        let hit =
-            |page: &Article| Some(Hit { title: page.title.clone(), snippet: page.snippet.clone(), url: page.url()? });
-        Ok(pages.into_iter().filter_map(hit).take(HITS).collect())
+        let hit = |at: usize| {
+            let article = &self.pages[at];
+            let snippet = article.snippet.clone().unwrap_or_else(|| passages::snippet(&article.page(), query));
+            Some(Hit { title: article.title.clone(), snippet, url: self.url(at)? })
+        };
+        Ok(self.index.search(query).into_iter().filter_map(hit).collect())
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
-        let page = self.pages.iter().find(|page| page.url().as_ref() == Some(url));
-        let page = page.ok_or("The sample data has no such page. Use Search to find one.")?;
-        Ok(Page { title: page.title.clone(), text: page.body.join("\n") })
+        let numbered = url.path().trim_start_matches('/').parse().ok().filter(|at| *at < self.pages.len());
+        let named = (0..self.pages.len()).filter(|at| self.pages[*at].slug.is_some());
+        let at = numbered.into_iter().chain(named).find(|at| self.url(*at).as_ref() == Some(url));
+        Ok(self.pages[at.ok_or("The sample data has no such page. Use Search to find one.")?].page())
     }
 
     fn weather(&self, city: &str, _: &Cancel) -> Result<Weather, ToolError> {
@@ -102,23 +149,12 @@ impl Web for World {
 }
 
 impl Article {
-    fn url(&self) -> Option<Url> {
-        Url::parse(&format!("https://sample.test/{}", self.slug)).ok()
-    }
-
-    /// How many of its title's words and its aliases are in `query`.
-    fn matches(&self, query: &str) -> usize {
-        let asked = words(query);
-        // Chinese has no spaces to find words by.
-        let is_asked = |alias: &&String| match alias.contains(text::is_han) {
-            true => query.contains(alias.as_str()),
-            false => !words(alias).is_disjoint(&asked),
+    fn page(&self) -> Page {
+        let text = match &self.body {
+            Body::Paragraphs(paragraphs) => paragraphs.join("\n"),
+            Body::Text(text) => text.clone(),
         };
-        (&words(&self.title) & &asked).len() + self.aliases.iter().chain(self.chinese_title()).filter(is_asked).count()
-    }
-
-    fn chinese_title(&self) -> Option<&String> {
-        Some(&self.title).filter(|title| title.contains(text::is_han) && !self.aliases.contains(title))
+        Page { title: self.title.clone(), text }
     }
 }
 
@@ -128,7 +164,16 @@ impl City {
     }
 }
 
-fn words(text: &str) -> BTreeSet<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric() || text::is_han(c)).map(str::to_lowercase);
-    words.filter(|word| !word.is_empty() && !FILLER.contains(&word.as_str())).collect()
+/// The bytes of a file that may be gzipped.
+fn unpacked(path: &Path) -> Result<Vec<u8>, String> {
+    let bytes = text::read_bytes(path, LARGEST)?;
+    if !bytes.starts_with(&GZIP) {
+        return Ok(bytes);
+    }
+    let (name, mut unpacked) = (path.display(), Vec::new());
+    match MultiGzDecoder::new(&bytes[..]).take(LARGEST as u64 + 1).read_to_end(&mut unpacked) {
+        Ok(size) if size > LARGEST => Err(format!("{name} unpacks to over {} MB. Use fewer pages.", LARGEST >> 20)),
+        Ok(_) => Ok(unpacked),
+        Err(error) => Err(format!("Cannot unpack {name}: {error}. Get the file again.")),
+    }
 }

@@ -24,7 +24,7 @@ const BING: &str = r#"<ol id="b_results">
 <li class="b_algo"><div class="b_algoheader"><a href="https://b.test/"><h2>盐</h2></a></div><p>一种矿物。</p></li></ol>"#;
 
 fn plain(sources: Sources) -> Kit {
-    Kit::without(Live::new(sources), &[Guard::Passages])
+    Kit::without(Live::new(sources), &[Guard::Passages, Guard::Handles])
 }
 
 #[test]
@@ -32,11 +32,11 @@ fn duckduckgo_is_read_without_its_ads() {
     let server = Server::new(|url| html(if url.path() == "/lite/" { LITE } else { DUCKDUCKGO }));
     let search = |path| plain(Sources { duckduckgo: server.base(path), ..no_sources() }).run("Search", "!w salt");
     assert_snapshot!(search(""), @r"
-    [1] Salt & pepper: Two spices. (https://a.test/x%20y)
-    [2] Bare (https://b.test/)
+    Salt & pepper: Two spices. (https://a.test/x%20y)
+    Bare (https://b.test/)
     ");
     assert_eq!(search("/html"), search("/html/"));
-    assert_snapshot!(search("/lite"), @"[1] Salt: A mineral. (https://a.test/)");
+    assert_snapshot!(search("/lite"), @"Salt: A mineral. (https://a.test/)");
     assert_eq!(server.requests()[..3], ["POST /html/ q=w+salt&b="; 3]);
 }
 
@@ -44,8 +44,8 @@ fn duckduckgo_is_read_without_its_ads() {
 fn bing_is_read_after_its_redirect_and_without_its_ads() {
     let server = Server::new(|url| if url.path() == "/search" { redirect("/cn/search") } else { html(BING) });
     assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "salt"), @r"
-    [1] Salt: A mineral. (https://a.test/)
-    [2] 盐: 一种矿物。 (https://b.test/)
+    Salt: A mineral. (https://a.test/)
+    盐: 一种矿物。 (https://b.test/)
     ");
 }
 
@@ -57,8 +57,8 @@ fn wikipedia_hits_get_a_readable_url() {
     ]);
     let server = Server::new(move |_| json(json!({"query": {"search": hits}})));
     assert_snapshot!(plain(Sources { wikipedia: server.base("/w/api.php"), ..no_sources() }).run("Search", "x"), @r#"
-    [1] 北京: 北京 "京" (http://HOST/wiki/北京)
-    [2] Who Is It?: A song (http://HOST/wiki/Who_Is_It%3F)
+    北京: 北京 "京" (http://HOST/wiki/北京)
+    Who Is It?: A song (http://HOST/wiki/Who_Is_It%3F)
     "#);
     assert_eq!(server.requests(), ["GET /w/api.php?action=query&list=search&srsearch=x&srlimit=4&format=json"]);
 }
@@ -74,7 +74,7 @@ fn a_failed_source_gives_way_and_is_not_asked_again() {
     });
     let (searxng, base) = (server.base("/searx"), server.base(""));
     let kit = plain(Sources { searxng, duckduckgo: base.clone(), bing: base.clone(), wikipedia: base, ..no_sources() });
-    assert_snapshot!(kit.run("Search", "salt"), @"[1] Salt (http://HOST/wiki/Salt)");
+    assert_snapshot!(kit.run("Search", "salt"), @"Salt (http://HOST/wiki/Salt)");
     assert_snapshot!(kit.run("Search", "tlas"), @"Error: The search was incomplete: SearXNG blocked the request (its owner must add json to search.formats); DuckDuckGo blocked the request; Bing answered in a form that was not recognised. Wikipedia had no match. Use Search with fewer or other words.");
     assert_eq!(server.requests().len(), 5);
 }
@@ -91,7 +91,7 @@ fn when_no_source_answers_each_search_tries_one_again_but_not_one_that_has_just_
     assert!(
         kit.run("Search", "a").contains("The search failed") && kit.run("Search", "b").contains("The search failed")
     );
-    assert!(kit.run("Search", "back").starts_with("[1] Salt") && kit.run("Search", "back").starts_with("[1] Salt"));
+    assert!(kit.run("Search", "back").starts_with("Salt") && kit.run("Search", "back").starts_with("Salt"));
     let paths: Vec<_> =
         server.requests().iter().map(|line| line.split([' ', '?']).nth(1).unwrap().to_string()).collect();
     assert_eq!(paths, ["/html/", "/search", "/w/api.php", "/search", "/w/api.php", "/w/api.php"]);
@@ -102,7 +102,7 @@ fn a_silent_source_that_is_the_only_one_is_asked_again() {
     let server = Server::new(|url| if parameter(url, "q") == "a" { Answer::silence() } else { html(BING) });
     let kit = plain(Sources { bing: server.base(""), ..no_sources() });
     assert_snapshot!(kit.run("Search", "a"), @"Passing: The search failed: Bing did not answer in time. Use ReadWeb if you know a URL, or say that you could not search.");
-    assert!(kit.run("Search", "b").starts_with("[1] Salt"));
+    assert!(kit.run("Search", "b").starts_with("Salt"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The tools over real sockets, against small servers that speak the services' formats.
 
 mod engines;
+mod evidence;
 mod hostile;
 mod read;
 mod search;

@@ -29,25 +29,21 @@ fn searching(server: &Server, allow_hosts: Vec<String>) -> Live {
 }
 
 #[test]
-fn a_fact_far_down_the_second_hit_is_shown_under_it_and_the_exact_title_leads() {
+fn a_fact_far_down_the_second_hit_is_all_that_is_shown() {
     let server = site(|| status(500));
     let kit =
         Kit { question: "Who was the designer of Harl Tower?", ..Kit::new(searching(&server, vec![server.host()])) };
     // Read first, so that a slow machine cannot make the search go on without the page.
     kit.run("ReadWeb", &server.url("/1"));
-    assert_snapshot!(kit.run("Search", "Harl Tower"), @r"
-    [2] Harl Tower: A place. (http://HOST/1)
-      Una Brack designed the spire. She took nine years.
-    [1] Harl Tower Cafe: A place. (http://HOST/0)
-    [3] Towers: A place. (http://HOST/2)
-    [4] Harl: A place. (http://HOST/3)
-    ");
+    assert_snapshot!(kit.run("Search", "Harl Tower"), @"[1] Harl Tower: Una Brack designed the spire. She took nine years.");
 }
 
 #[test]
 fn a_page_that_never_comes_does_not_hold_the_search_up() {
     let server = site(Answer::silence);
-    assert!(Kit::new(searching(&server, vec![server.host()])).run("Search", "tower").contains("[3] Towers"));
+    assert!(
+        Kit::new(searching(&server, vec![server.host()])).run("Search", "tower").starts_with("[1] Towers: A place.")
+    );
 }
 
 /// A Wikipedia with three articles. As the real one may, it refuses a request that overlaps another.
@@ -83,7 +79,7 @@ fn wikipedia_gets_one_request_at_a_time() {
 fn a_slow_wikipedia_page_holds_up_neither_its_search_nor_the_next() {
     let (server, live) = wikipedia(|| html("a").for_ever(Duration::from_millis(20)));
     let (kit, started) = (Kit::new(live), Instant::now());
-    assert!(kit.run("Search", "salt").contains("[3] C") && kit.run("Search", "pepper").contains("[3] C"));
+    assert!(kit.run("Search", "salt").contains("[1] A") && kit.run("Search", "pepper").contains("[1] A"));
     assert!(started.elapsed() < Duration::from_secs(14), "a page's own limit was waited for");
     // Each time the first page kept its turn for as long as it dripped, and the other two were given up.
     assert_eq!(server.requests().len(), 4, "{:?}", server.requests());
@@ -101,12 +97,12 @@ fn a_handle_stands_for_its_url() {
     let server = site(|| status(500));
     let kit = Kit::new(searching(&server, vec![server.host()]));
     assert_snapshot!(kit.run("ReadWeb", "1"), @"Passing: There are no search results to read yet. Use Search first.");
-    kit.run("Search", "tower");
+    kit.run("Search", "Harl Tower Cafe");
     for handle in ["1", "[1]", "[1] Harl Tower Cafe"] {
         assert_eq!(kit.run("ReadWeb", handle), "Harl Tower Cafe\nA place.\nSoup is served daily.");
         assert!(kit.same("ReadWeb", handle, &server.url("/0#top")));
     }
-    assert_snapshot!(kit.run("ReadWeb", "5"), @"Passing: There is no result 5. Use ReadWeb with 1 to 4.");
+    assert_snapshot!(kit.run("ReadWeb", "5"), @"Passing: There is no result 5. Use ReadWeb with 1.");
 }
 
 #[test]
