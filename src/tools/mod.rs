@@ -24,11 +24,7 @@ pub(crate) use toolbox::{Toolbox, unknown};
 
 use std::sync::Arc;
 
-use crate::guard::Guards;
 use crate::{Guard, Message, Spec};
-
-/// How a search that found nothing begins.
-pub(crate) const NO_RESULTS: &str = "No results.";
 
 /// Something that the model can ask for. [`from_fn`] makes one from a closure.
 pub trait Tool: Send + Sync {
@@ -106,13 +102,13 @@ impl From<String> for ToolError {
 
 /// The five bundled tools, over the real web: Calculator, Search, ReadWeb, GetWeather and GetCurrentTime.
 pub fn standard() -> Vec<Arc<dyn Tool>> {
-    over(Arc::new(web::Live::new(web::Sources::default())), &Guards::default())
+    over(Arc::new(web::Live::new(web::Sources::default())))
 }
 
 /// The five bundled tools, over `web`.
-pub(crate) fn over(web: Arc<dyn web::Web>, guards: &Guards) -> Vec<Arc<dyn Tool>> {
+pub(crate) fn over(web: Arc<dyn web::Web>) -> Vec<Arc<dyn Tool>> {
     let mut tools: Vec<Arc<dyn Tool>> = vec![Arc::new(Calculator::default())];
-    tools.extend(web::tools(web.clone(), guards));
+    tools.extend(web::tools(web.clone()));
     tools.push(Arc::new(Clock { web: Some(web) }));
     tools
 }

@@ -40,7 +40,7 @@ impl Project {
         let mut tools = code::tools(&workspace);
         tools.push(Arc::new(Calculator::default()));
         if settings.flags.web {
-            tools.extend(web::tools(settings.web()?, &settings.guards()));
+            tools.extend(web::tools(settings.web()?));
         }
         let root = workspace.root();
         let mut facts =

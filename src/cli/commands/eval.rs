@@ -134,7 +134,7 @@ impl Plan {
     ) -> Result<(), Failure> {
         let (mut file, started) = (Writer::create(path)?, Instant::now());
         let mut written = file.write(&run::line(&settings.header(&**model, mode)));
-        let mut agent = settings.agent(model.clone(), mode, tools::over(self.web.clone(), &settings.guards()));
+        let mut agent = settings.agent(model.clone(), mode, tools::over(self.web.clone()));
         let result = agent.ask(&task.question, |event| {
             let line = run::line(&Entry { event, ms: started.elapsed().as_millis() as u64 });
             written = written.clone().and_then(|()| file.write(&line));

@@ -20,6 +20,8 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
     let coding = tools::code::tools(&code::workspace(settings, asker)?);
     let asking = offer::with_servers(settings, settings.tools()?, &[])?;
     coding.into_iter().chain(asking).for_each(|tool| toolbox.add(tool));
+    let off: Vec<Guard> = settings.flags.without.iter().copied().filter(|guard| *guard != Guard::Tools).collect();
+    toolbox.switch_off(&off);
     let (spec, tool) = toolbox.find(name).map_err(|unknown| unknown.to_string())?;
     let input = match input {
         Some(input) => input,

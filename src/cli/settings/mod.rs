@@ -161,7 +161,7 @@ impl Settings {
     }
 
     pub fn tools(&self) -> Result<Vec<Arc<dyn Tool>>, String> {
-        Ok(tools::over(self.web()?, &self.guards()))
+        Ok(tools::over(self.web()?))
     }
 
     pub fn agent(&self, model: Arc<dyn Model>, mode: Mode, tools: Vec<Arc<dyn Tool>>) -> Agent {

@@ -30,7 +30,6 @@ pub(crate) use weather::Weather;
 pub(crate) use world::World;
 
 use super::{Tool, ToolError};
-use crate::guard::Guards;
 use crate::{Cancel, text};
 
 /// Where the tools get their facts.
@@ -89,9 +88,8 @@ pub(crate) struct Page {
 }
 
 /// Search, ReadWeb and GetWeather over `web`.
-pub(crate) fn tools(web: Arc<dyn Web>, guards: &Guards) -> Vec<Arc<dyn Tool>> {
-    let whole = desk::Desk::new(web.clone());
-    let desk = guards.off.iter().fold(whole, |desk, guard| desk.without(*guard).unwrap_or(desk));
+pub(crate) fn tools(web: Arc<dyn Web>) -> Vec<Arc<dyn Tool>> {
+    let desk = desk::Desk::new(web.clone());
     let mut tools: Vec<Arc<dyn Tool>> = vec![Arc::new(search::Search(desk.clone())), Arc::new(read::ReadWeb(desk))];
     if !web.is_local() {
         tools.push(Arc::new(weather::GetWeather { web }));

@@ -110,8 +110,7 @@ fn a_number_is_recalled_from_an_earlier_run() {
 
 #[test]
 fn with_one_guard_off_the_two_tools_still_share_their_numbers() {
-    let mut kit = Kit::new(world());
-    kit.tools = kit.tools.iter().filter_map(|tool| tool.without(Guard::Passages)).collect();
+    let kit = Kit::without(world(), &[Guard::Passages]);
     assert!(kit.run("Search", "Harl Tower").contains("\n[3] Moss Tower"));
     assert!(kit.run("ReadWeb", "3").starts_with("Moss Tower"));
 }

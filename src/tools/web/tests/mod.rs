@@ -15,7 +15,6 @@ mod world;
 use std::sync::Arc;
 
 use super::{Live, Sources, Web};
-use crate::guard::Guards;
 use crate::tools::{Args, Context, Tool, ToolError};
 use crate::{Cancel, Guard};
 use server::Server;
@@ -45,7 +44,8 @@ impl Kit {
     }
 
     fn without(web: impl Web + 'static, off: &[Guard]) -> Self {
-        let tools = super::tools(Arc::new(web), &Guards { off: off.to_vec() });
+        let plainer = |tool| off.iter().fold(tool, |tool: Arc<dyn Tool>, guard| tool.without(*guard).unwrap_or(tool));
+        let tools = super::tools(Arc::new(web)).into_iter().map(plainer).collect();
         Self { tools, question: "", room: 1000, cancel: Cancel::default() }
     }
 
