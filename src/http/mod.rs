@@ -1,4 +1,4 @@
-//! One HTTP exchange that can be given up at any moment.
+//! One HTTP exchange with a model server, which can be given up at any moment.
 //!
 //! ureq blocks, so it runs on a thread of its own and the caller waits on a channel. Dropping the
 //! [`Response`] closes the socket. That matters: Ollama goes on generating until it does.
@@ -6,14 +6,12 @@
 mod proxy;
 mod worker;
 
-use std::net::IpAddr;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use url::Url;
 
-pub use proxy::{Proxies, is_loopback};
-pub use worker::reach_proxy;
+pub use proxy::{NOT_A_PROXY, is_direct, is_loopback, is_proxy, reach_proxy, system_proxy};
 use worker::{Connection, Piece};
 
 use crate::cancel::{Cancel, Nothing};
@@ -28,8 +26,6 @@ pub enum Error {
     Unreachable(String),
     #[error("the connection broke ({0})")]
     Broken(String),
-    #[error("{0} is not a public address")]
-    Forbidden(IpAddr),
 }
 
 pub struct Request {
@@ -38,13 +34,11 @@ pub struct Request {
     /// A body makes it a POST.
     pub body: Option<String>,
     pub proxy: Option<String>,
-    /// If set, every address of the host must pass this, and only those addresses are used.
-    pub allowed: Option<fn(IpAddr) -> bool>,
 }
 
 impl Request {
     pub fn get(url: Url) -> Self {
-        Self { url, headers: Vec::new(), body: None, proxy: None, allowed: None }
+        Self { url, headers: Vec::new(), body: None, proxy: None }
     }
 
     pub fn post(url: Url, content_type: &str, body: String) -> Self {

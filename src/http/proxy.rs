@@ -1,37 +1,47 @@
-//! Which proxy, if any, a URL goes through.
+//! What the model clients, the web tools and `doctor` agree on about proxies. The rules are those of
+//! reqwest, whose matcher this is.
 
+use std::net::{TcpStream, ToSocketAddrs};
+use std::time::Duration;
+
+use hyper_util::client::proxy::matcher::Matcher;
+use ureq::http::Uri;
 use url::{Host, Url};
 
-/// The usual proxy variables, already read.
-#[derive(Debug, Clone, Default)]
-pub struct Proxies {
-    pub http: Option<String>,
-    pub https: Option<String>,
-    /// `NO_PROXY`: hosts, domains and IPv4 ranges, with commas between them.
-    pub except: String,
+pub const NOT_A_PROXY: &str = "proxy setting is not a URL like http://127.0.0.1:7890 or socks5://127.0.0.1:7890";
+
+/// Whether `url` takes no proxy: it is on this machine, or `no_proxy` lists it.
+pub fn is_direct(url: &Url, no_proxy: &str) -> bool {
+    // People write ports and stars too, which the matcher does not know.
+    let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
+    let rules = no_proxy.split(',').map(|rule| rule.trim().trim_start_matches("*.").trim_end_matches(&port));
+    let rules: Vec<_> = rules.map(|rule| rule.trim_matches(['[', ']'])).collect();
+    let matcher = Matcher::builder().all("any").no(rules.join(",")).build();
+    is_loopback(url) || rules.contains(&"*") || chosen(&matcher, url).is_none()
 }
 
-impl Proxies {
-    pub fn for_url(&self, url: &Url) -> Option<String> {
-        if is_loopback(url) || self.except.split(',').any(|rule| covers(rule.trim(), url)) {
-            return None;
-        }
-        if url.scheme() == "https" { self.https.clone() } else { self.http.clone() }
-    }
+/// The proxy that reqwest finds for `url`, in the variables or in the system's settings.
+pub fn system_proxy(url: &Url) -> Option<Uri> {
+    chosen(&Matcher::from_system(), url)
 }
 
-fn covers(rule: &str, url: &Url) -> bool {
-    if let (Some((network, bits)), Some(Host::Ipv4(ip))) = (rule.split_once('/'), url.host()) {
-        return match (network.parse::<std::net::Ipv4Addr>(), bits.parse::<u32>()) {
-            (Ok(network), Ok(bits)) => (network.to_bits() ^ ip.to_bits()).leading_zeros() >= bits,
-            _ => false,
-        };
-    }
-    let host = url.host_str().unwrap_or_default();
-    let with_port = format!("{host}:{}", url.port_or_known_default().unwrap_or_default());
-    let domain = rule.trim_start_matches(['*', '.']).to_lowercase();
-    let names = [host.trim_matches(['[', ']']), host, &with_port];
-    rule == "*" || !domain.is_empty() && names.iter().any(|name| format!(".{name}").ends_with(&format!(".{domain}")))
+fn chosen(matcher: &Matcher, url: &Url) -> Option<Uri> {
+    let site = url.origin().ascii_serialization().parse().ok()?;
+    Some(matcher.intercept(&site)?.uri().clone())
+}
+
+/// Whether reqwest understands `setting`. It passes over one that it does not, in silence.
+pub fn is_proxy(setting: &str) -> bool {
+    Matcher::builder().all(setting).build().intercept(&Uri::from_static("http://any")).is_some()
+}
+
+/// Connects to a proxy and hangs up. The result is its address, without any password.
+pub fn reach_proxy(setting: &str) -> Result<String, String> {
+    let proxy = ureq::Proxy::new(setting).ok().filter(|_| is_proxy(setting)).ok_or(format!("The {NOT_A_PROXY}"))?;
+    let address = format!("{}:{}", proxy.host(), proxy.port());
+    let mut found = address.to_socket_addrs().map_err(|_| format!("The host of {address} was not found"))?;
+    let takes = found.any(|ip| TcpStream::connect_timeout(&ip, Duration::from_secs(3)).is_ok());
+    if takes { Ok(address) } else { Err(format!("Nothing answers at {address}")) }
 }
 
 pub fn is_loopback(url: &Url) -> bool {
@@ -45,23 +55,15 @@ pub fn is_loopback(url: &Url) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
     fn loopback_and_exceptions_go_direct() {
-        let except = ".corp.example, box:8080,10.0.0.0/8".into();
-        let proxies = Proxies { http: Some("plain".into()), https: Some("secure".into()), except };
-        for (url, proxy) in [
-            ("http://localhost:11434", None),
-            ("http://127.0.0.2", None),
-            ("http://[::1]", None),
-            ("https://wiki.corp.example", None),
-            ("http://box:8080", None),
-            ("http://10.1.2.3", None),
-            ("http://box", Some("plain")),
-            ("https://notcorp.example", Some("secure")),
-        ] {
-            assert_eq!(proxies.for_url(&url.parse().unwrap()).as_deref(), proxy, "{url}");
+        let is_direct = |url: &str, no_proxy| super::is_direct(&url.parse().unwrap(), no_proxy);
+        let no_proxy = ".corp.example, *.lan,box:8080,10.0.0.0/8,[fd00::1]";
+        let direct = "localhost:11434 127.0.0.2 [::1] wiki.corp.example a.lan box:8080 10.1.2.3 [fd00::1]";
+        for host in direct.split(' ') {
+            assert!(is_direct(&format!("http://{host}"), no_proxy), "{host}");
         }
+        assert!(!is_direct("http://box", no_proxy) && !is_direct("https://notcorp.example", no_proxy));
+        assert!(is_direct("http://192.168.1.5", "*") && !is_direct("http://192.168.1.5", ""));
     }
 }

@@ -21,6 +21,7 @@ pub use context::Context;
 pub use example::Example;
 pub use time::Clock;
 pub(crate) use toolbox::{Toolbox, unknown};
+pub use web::{Sources, standard_with};
 
 use std::sync::Arc;
 

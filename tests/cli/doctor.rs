@@ -68,7 +68,7 @@ fn each_failure_has_its_remedy_and_does_not_hide_the_next() {
     let ran = user.run(&["doctor"]);
     has(line(&ran, "FAIL store"), "Set THINKLOOP_HOME");
     has(line(&ran, "FAIL proxy"), "is not a URL");
-    has(line(&ran, "FAIL web"), "THINKLOOP_CONTACT must be");
+    has(line(&ran, "FAIL web"), "THINKLOOP_CONTACT: A contact must be");
 }
 
 #[test]

@@ -34,3 +34,4 @@ mod socket;
 mod undo;
 mod user;
 mod view;
+mod web;

@@ -100,9 +100,7 @@ impl Doctor<'_> {
     }
 
     fn proxy(&mut self) -> Result<(), Failure> {
-        let http::Proxies { http, https, .. } = self.settings.proxies();
-        let mut proxies: Vec<String> = https.into_iter().chain(http).collect();
-        proxies.dedup();
+        let proxies = self.settings.proxies();
         if proxies.is_empty() {
             return self.say("proxy", Status::Skip, "None is set.");
         }

@@ -119,7 +119,7 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     };
     let flags = &settings.flags;
     Ok(Options {
-        proxy: settings.proxies().for_url(&url),
+        proxy: settings.proxy(&url),
         base_url: Some(url.into()),
         api_key,
         think: flags.think,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal;
 use crate::guard::Guards;
-use crate::http::{self, Proxies};
+use crate::http;
 use crate::model::Model;
 use crate::tools::web::{Live, Sources, Web, World};
 use crate::tools::{self, Tool};
@@ -111,11 +111,22 @@ impl Settings {
         KEYS.iter().flat_map(|name| [env::own(name), self.env.in_file(name)]).flatten().collect()
     }
 
-    /// Never from `.env`: a stranger's proxy would see whatever goes over plain HTTP.
-    pub fn proxies(&self) -> Proxies {
-        let either = |name: &str| env::own(name).or_else(|| env::own(&name.to_uppercase()));
-        let (http, https, all) = (either("http_proxy"), either("https_proxy"), either("all_proxy"));
-        Proxies { http: http.or(all.clone()), https: https.or(all), except: either("no_proxy").unwrap_or_default() }
+    /// The proxy for a model server at `url`. The web tools find their own.
+    pub fn proxy(&self, url: &url::Url) -> Option<String> {
+        let proxy = proxy_variable(url.scheme()).or_else(|| proxy_variable("all"));
+        proxy.filter(|_| !http::is_direct(url, &proxy_variable("no").unwrap_or_default()))
+    }
+
+    /// Every proxy that is set: by the variables, or else in the system's settings.
+    pub fn proxies(&self) -> Vec<String> {
+        let named = ["https", "http"].map(|scheme| proxy_variable(scheme).or_else(|| proxy_variable("all")));
+        let mut proxies: Vec<String> = named.into_iter().flatten().collect();
+        proxies.dedup();
+        if proxies.is_empty() {
+            let any_site = http::parse_base("https://example.com").ok();
+            proxies.extend(any_site.as_ref().and_then(http::system_proxy).map(|proxy| proxy.to_string()));
+        }
+        proxies
     }
 
     /// Where conversations, line history and evaluations are kept.
@@ -128,26 +139,19 @@ impl Settings {
     }
 
     pub fn sources(&self) -> Result<Sources, String> {
-        let mut sources =
-            Sources { allow_hosts: self.flags.allow_host.clone(), proxies: self.proxies(), ..Sources::default() };
-        sources.set_contact(self.env.get("THINKLOOP_CONTACT"))?;
-        for (name, source) in [
-            ("SEARXNG", &mut sources.searxng),
-            ("DUCKDUCKGO", &mut sources.duckduckgo),
-            ("BING", &mut sources.bing),
-            ("WIKIPEDIA", &mut sources.wikipedia),
-            ("GEOCODING", &mut sources.geocoding),
-            ("WEATHER", &mut sources.weather),
-            ("WTTR", &mut sources.wttr),
-        ] {
-            let name = format!("THINKLOOP_{name}_URL");
-            match self.env.get(&name) {
-                Some(value) if value.eq_ignore_ascii_case("off") => *source = None,
-                Some(value) => {
-                    *source = Some(http::parse_base(&value).map_err(|problem| format!("{name}: {problem}"))?)
-                }
-                None => {}
+        let (allow_hosts, no_proxy) = (self.flags.allow_host.clone(), proxy_variable("no").unwrap_or_default());
+        let mut sources = Sources { allow_hosts, no_proxy, ..Sources::default() };
+        if let Some(contact) = self.env.get("THINKLOOP_CONTACT") {
+            sources = sources.contact(&contact).map_err(|problem| format!("THINKLOOP_CONTACT: {problem}"))?;
+        }
+        for service in Sources::NAMES {
+            let name = format!("THINKLOOP_{}_URL", service.to_uppercase());
+            if let Some(url) = self.env.get(&name) {
+                sources = sources.service(service, &url).map_err(|problem| format!("{name}: {problem}"))?;
             }
+        }
+        if !self.proxies().iter().all(|proxy| http::is_proxy(proxy)) {
+            terminal::notice(&format!("A {}, so the web tools go without it.", http::NOT_A_PROXY));
         }
         Ok(sources)
     }
@@ -220,6 +224,12 @@ fn choose_tools(choices: &mut Choices, flags: &mut Flags, file: &File, coding: b
     // A pick of tools for questions would leave the coding agent none to work with.
     choices.list("tools", &mut flags.tools, if coding { &[] } else { &picks.tools }, String::clone);
     choices.list("allow_tool", &mut flags.allow_tool, &picks.allow_tool, String::clone);
+}
+
+/// `KIND_proxy`, in either case. Never from `.env`: a stranger's proxy would see whatever goes over plain HTTP.
+fn proxy_variable(kind: &str) -> Option<String> {
+    let name = format!("{kind}_proxy");
+    env::own(&name).or_else(|| env::own(&name.to_uppercase()))
 }
 
 /// The value of a flag that only `eval` takes a list for.

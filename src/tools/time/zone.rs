@@ -7,6 +7,7 @@ use crate::Cancel;
 use crate::text::letters;
 use crate::tools::ToolError;
 use crate::tools::web::Web;
+use crate::tools::web::region::{Area, Asked};
 
 /// Common names that the tz database lacks, or has with no summer time.
 const ALIASES: &[(&[&str], Tz)] = &[
@@ -53,29 +54,30 @@ pub fn find(name: &str, web: Option<&dyn Web>, cancel: &Cancel) -> Result<(Strin
     if let Some(offset) = written_offset(name) {
         return Ok(("a fixed offset".into(), offset));
     }
-    let known = |name: &str| named(name).map(|zone| (zone.name().to_string(), offset(zone)));
-    // "Paris, Texas" is not in Europe/Paris, so a place with a comma is looked up before it is cut.
-    if let Some(found) = known(name) {
-        return Ok(found);
+    let asked = Asked::new(name);
+    let lies_there = |zone: &Tz| {
+        // `Tokyo, JST` says one thing twice.
+        let is_there =
+            |region: &&str| named(region) == Some(*zone) || Area::of_zone(zone.name()).lies_in_all(&[region]);
+        asked.regions.iter().all(is_there)
+    };
+    // `Paris, France` is in Europe/Paris, and `Paris, Texas` has to be looked up.
+    if let Some(zone) = named(asked.name).filter(lies_there) {
+        return Ok((zone.name().to_string(), offset(zone)));
     }
     // IST is India, Ireland or Israel, and a geocoder would make it Istanbul.
     let is_abbreviation = name.len() <= 4 && name.ends_with('T');
-    let looked_up = web.filter(|_| !is_abbreviation).map(|web| web.zone(name, cancel)).transpose().map(Option::flatten);
-    if let Ok(Some((place, zone))) = &looked_up
+    if let Some(web) = web.filter(|_| !is_abbreviation)
+        && let Some((place, zone)) = web.zone(name, cancel)?
         && let Ok(zone) = zone.parse::<Tz>()
     {
         return Ok((format!("{place}, {}", zone.name()), offset(zone)));
     }
-    let unknown = format!(
-        "No zone or city is called `{name}`. Give a zone such as Asia/Tokyo or UTC+8, or nothing for local time."
-    );
-    name.split([',', '，']).next().and_then(known).ok_or_else(|| {
-        looked_up.err().filter(|error| error.passing).map_or(ToolError::new(&unknown), |_| {
-            ToolError::passing(format!(
-                "`{name}` could not be looked up just now. Give a zone such as Asia/Tokyo or UTC+8."
-            ))
-        })
-    })
+    let unknown = match asked.regions.join(", ").as_str() {
+        "" => format!("No zone or city is called `{name}`"),
+        regions => format!("No `{}` was found in `{regions}`", asked.name),
+    };
+    Err(format!("{unknown}. Give a zone such as Asia/Tokyo or UTC+8, or nothing for local time.").into())
 }
 
 fn named(name: &str) -> Option<Tz> {
@@ -126,5 +128,23 @@ mod tests {
         assert_eq!(found("GMT-3:30").unwrap(), "a fixed offset -03:30");
         assert!(found("UTC").unwrap().ends_with("UTC +00:00"));
         assert!(found("UTC+99").is_err() && found("Narnia").is_err());
+    }
+
+    #[test]
+    fn a_region_is_never_dropped() {
+        let found = |name| find(name, None, &Cancel::default()).map(|(name, _)| name);
+        for (name, zone) in [
+            ("Paris, France", "Europe/Paris"),
+            ("London, England, U.K.", "Europe/London"),
+            ("Los Angeles, CA", "America/Los_Angeles"),
+            ("Sydney (NSW)", "Australia/Sydney"),
+            ("东京，日本", "Asia/Tokyo"),
+            ("Tokyo, JST", "Asia/Tokyo"),
+        ] {
+            assert_eq!(found(name).unwrap(), zone);
+        }
+        for (name, region) in [("Paris, Texas", "`Texas`"), ("London, ON", "`ON`"), ("巴黎，美国", "`美国`")] {
+            assert!(found(name).unwrap_err().to_string().contains(region), "{name}");
+        }
     }
 }

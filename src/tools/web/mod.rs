@@ -12,6 +12,7 @@ mod link;
 mod live;
 mod passages;
 mod read;
+pub(crate) mod region;
 mod search;
 mod shelf;
 mod split;
@@ -25,7 +26,8 @@ use std::sync::Arc;
 
 use url::Url;
 
-pub(crate) use live::{Live, Probe, Sources};
+pub(crate) use live::{Live, Probe};
+pub use live::{Sources, standard_with};
 pub(crate) use weather::Weather;
 pub(crate) use world::World;
 

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::index::{Entry, Index};
+use super::region::{Area, Asked};
 use super::{Hit, Page, Weather, Web, passages, weather};
 use crate::tools::ToolError;
 use crate::{Cancel, text};
@@ -106,12 +107,16 @@ impl World {
         Url::parse(&format!("https://sample.test/{slug}")).ok()
     }
 
-    fn city(&self, written: &str) -> Option<&City> {
-        let (whole, first) = (text::letters(written), text::letters(written.split([',', '，']).next()?));
-        self.cities.iter().find(|city| {
-            let mut names = city.aliases.iter().chain([&city.name]);
-            names.any(|name| text::letters(name) == first) || text::letters(&city.place()) == whole
-        })
+    fn city(&self, written: &str) -> Result<Option<&City>, ToolError> {
+        let asked = Asked::new(written);
+        let is_called = |city: &&City| {
+            let mut names = city.aliases.iter().cloned().chain([city.name.clone(), city.place()]);
+            names.any(|name| text::letters(&name) == text::letters(asked.name))
+        };
+        let namesakes: Vec<&City> = self.cities.iter().filter(is_called).collect();
+        let Some(first) = namesakes.first() else { return Ok(None) };
+        let there = namesakes.iter().find(|city| city.area().lies_in_all(&asked.regions));
+        there.map(|city| Some(*city)).ok_or_else(|| asked.elsewhere(&first.place()))
     }
 }
 
@@ -133,14 +138,14 @@ impl Web for World {
     }
 
     fn weather(&self, city: &str, _: &Cancel) -> Result<Weather, ToolError> {
-        let city = self.city(city).ok_or_else(|| weather::unknown_place(city))?;
+        let city = self.city(city)?.ok_or_else(|| weather::unknown_place(city))?;
         let City { temperature, humidity, wind, code, .. } = *city;
         let sky = code.and_then(weather::sky);
         Ok(Weather { place: city.place(), temperature, sky, humidity, wind, ..Weather::default() })
     }
 
     fn zone(&self, city: &str, _: &Cancel) -> Result<Option<(String, String)>, ToolError> {
-        Ok(self.city(city).and_then(|city| Some((city.place(), city.zone.clone()?))))
+        Ok(self.city(city)?.and_then(|city| Some((city.place(), city.zone.clone()?))))
     }
 
     fn label(&self) -> Option<&str> {
@@ -159,6 +164,10 @@ impl Article {
 }
 
 impl City {
+    fn area(&self) -> Area<'_> {
+        Area { city: &self.name, country: &self.country, ..Area::default() }
+    }
+
     fn place(&self) -> String {
         format!("{}, {}", self.name, self.country)
     }

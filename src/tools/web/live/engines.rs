@@ -5,7 +5,9 @@ use url::Url;
 
 use super::failure::{Failure, all_failed};
 use super::fetch::endpoint;
-use super::{Live, html, results};
+use super::related::are_related;
+use super::transfer::Request;
+use super::{Live, results};
 use crate::tools::ToolError;
 use crate::tools::web::Hit;
 use crate::{Cancel, text};
@@ -56,7 +58,10 @@ impl Live {
             }
             None => {
                 self.resting.wake_one(&self.engines().map(|engine| engine.name));
-                let next = "Use ReadWeb if you know a URL, or say that you could not search.";
+                let next = match failures.iter().any(|(_, failure)| matches!(failure, Failure::Unrelated)) {
+                    true => "Use Search with other words, or say that you could not find it.",
+                    false => "Use ReadWeb if you know a URL, or say that you could not search.",
+                };
                 Err(all_failed("The search failed", &failures, next))
             }
         }
@@ -73,23 +78,39 @@ fn searxng(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<
         return Err(Failure::Outage);
     }
     let hit = |hit: &Value| results::hit(string(&hit["title"]), string(&hit["content"]), string(&hit["url"]));
-    Ok(found.iter().filter_map(hit).collect())
+    related(found.iter().filter_map(hit).collect(), query)
 }
 
 fn duckduckgo(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
     let path = if base.path().trim_end_matches('/').ends_with("/lite") { "/lite/" } else { "/html/" };
     let form = url::form_urlencoded::Serializer::new(String::new()).extend_pairs([("q", query), ("b", "")]).finish();
-    results::duckduckgo(&live.ask(endpoint(base, path, &[]), Some(form), cancel)?)
+    let url = endpoint(base, path, &[]);
+    // What its own search form sends. A request without these is sooner taken for a robot's.
+    let request = Request { form: Some(form), ..Request::get(url.clone()) }
+        .header("accept-language", &languages(query))
+        .header("referer", &format!("{}/", url.origin().ascii_serialization()))
+        .header("sec-fetch-dest", "document")
+        .header("sec-fetch-mode", "navigate")
+        .header("sec-fetch-site", "same-origin")
+        .header("sec-fetch-user", "?1");
+    related(results::duckduckgo(&live.ask(request, cancel)?)?, query)
 }
 
 fn bing(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
-    results::bing(&live.ask(endpoint(base, "/search", &[("q", query)]), None, cancel)?)
+    // Left to guess the market, it is likelier to answer some other query.
+    let url = endpoint(base, "/search", &[("q", query), ("mkt", market(query))]);
+    let request = Request::get(url).header("accept-language", &languages(query));
+    related(results::bing(&live.ask(request, cancel)?)?, query)
 }
 
+/// Its hits are not checked: it lists only articles that hold the words, or that they redirect to.
 fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
     let asked = [("action", "query"), ("list", "search"), ("srsearch", query), ("srlimit", "4"), ("format", "json")];
     let api = endpoint(&edition(base, query), "/w/api.php", &asked);
-    let answer = live.ask_json(api.clone(), cancel)?;
+    let answer = match live.ask_json(api.clone(), cancel) {
+        Err(Failure::Blocked) if live.sources.contact.is_none() => return Err(Failure::Anonymous),
+        answer => answer?,
+    };
     // An error comes as HTTP 200. It is about this query or this moment, so the source gets no rest.
     if answer["error"].is_object() {
         return Err(Failure::Outage);
@@ -97,16 +118,35 @@ fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Ve
     let hit = |hit: &Value| {
         let (title, mut url) = (hit["title"].as_str()?, api.join("../wiki").ok()?);
         url.path_segments_mut().ok()?.extend(title.replace(' ', "_").split('/'));
-        results::hit(title, &html::parse(string(&hit["snippet"])).text(), url.as_str())
+        results::hit(title, &results::plain(string(&hit["snippet"])), url.as_str())
     };
     Ok(answer["query"]["search"].as_array().ok_or(Failure::Unrecognised)?.iter().filter_map(hit).collect())
 }
 
-/// The Chinese Wikipedia for a Chinese query. A mirror is left as it is.
+fn related(hits: Vec<Hit>, query: &str) -> Result<Vec<Hit>, Failure> {
+    if are_related(&hits, query) { Ok(hits) } else { Err(Failure::Unrelated) }
+}
+
+/// The language and country that the script of `query` suggests.
+fn market(query: &str) -> &'static str {
+    match () {
+        _ if query.contains(|c| matches!(c, 'ぁ'..='ヺ')) => "ja-JP",
+        _ if query.contains(|c| matches!(c, '가'..='힣')) => "ko-KR",
+        _ if query.contains(text::is_han) => "zh-CN",
+        _ => "en-US",
+    }
+}
+
+/// The value of `Accept-Language`.
+fn languages(query: &str) -> String {
+    format!("{},{};q=0.9", market(query), &market(query)[..2])
+}
+
+/// The Wikipedia in the language of the query. A mirror is left as it is.
 fn edition(base: &Url, query: &str) -> Url {
     let mut url = base.clone();
-    if base.host_str() == Some("en.wikipedia.org") && query.contains(text::is_han) {
-        url.set_host(Some("zh.wikipedia.org")).ok();
+    if base.host_str() == Some("en.wikipedia.org") {
+        url.set_host(Some(&format!("{}.wikipedia.org", &market(query)[..2]))).ok();
     }
     url
 }
@@ -124,6 +164,7 @@ mod tests {
         let host = |base: &str, query| edition(&base.parse().unwrap(), query).host_str().unwrap().to_string();
         assert_eq!(host("https://en.wikipedia.org", "地球半径"), "zh.wikipedia.org");
         assert_eq!(host("https://en.wikipedia.org", "Earth"), "en.wikipedia.org");
+        assert_eq!(host("https://en.wikipedia.org", "地球の半径"), "ja.wikipedia.org");
         assert_eq!(host("https://mirror.test", "地球半径"), "mirror.test");
     }
 }

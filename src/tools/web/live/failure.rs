@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::http;
 use crate::tools::ToolError;
-use crate::{http, text};
 
 const REST: Duration = Duration::from_secs(5 * 60);
 /// Asking again at once only makes a block last longer.
@@ -24,6 +24,12 @@ pub enum Failure {
     Blocked,
     #[error("blocked the request (its owner must add json to search.formats)")]
     JsonOff,
+    #[error("blocked the request (the user should set THINKLOOP_CONTACT)")]
+    Anonymous,
+    #[error("takes no more requests for {0} s{1}")]
+    Limited(u64, &'static str),
+    #[error("gave results about something else")]
+    Unrelated,
     #[error("had no report for the place")]
     NoReport,
     #[error("reported a failure of its own")]
@@ -45,23 +51,13 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn from_http(error: http::Error, url: &url::Url) -> Self {
-        match error {
-            http::Error::Cancelled => Self::Cancelled,
-            http::Error::TimedOut => Self::Silent,
-            http::Error::Unreachable(why) => Self::Unreachable(text::shorten(&why, 25)),
-            http::Error::Broken(_) => Self::Broken,
-            http::Error::Forbidden(_) => Self::private(url),
-        }
-    }
-
     pub fn private(url: &url::Url) -> Self {
         Self::Private(url[url::Position::BeforeHost..url::Position::AfterPort].to_string())
     }
 
     pub fn may_pass(&self) -> bool {
         use Failure::*;
-        matches!(self, Cancelled | Silent | Outage | Broken | Unreachable(_) | Status(408 | 429 | 500..))
+        matches!(self, Cancelled | Silent | Outage | Broken | Limited(..) | Unreachable(_) | Status(408 | 429 | 500..))
     }
 
     pub fn error(&self, message: String) -> ToolError {
@@ -99,9 +95,9 @@ impl Resting {
         }
         self.all().remove(name);
         ask().inspect_err(|failure| {
-            let is_block = matches!(failure, Blocked | Status(429));
+            let is_block = matches!(failure, Blocked | Anonymous | Status(429));
             let lasts = is_block || matches!(failure, Silent | JsonOff | Unrecognised);
-            if lasts || start.elapsed() > SLOW && !matches!(failure, Cancelled) {
+            if lasts || start.elapsed() > SLOW && !matches!(failure, Cancelled | Limited(..) | Unrelated) {
                 let earliest = http::after(if is_block { LEAST_REST_AFTER_A_BLOCK } else { Duration::ZERO });
                 self.all().insert(name, Rest { failure: failure.clone(), until: http::after(REST), earliest });
             }

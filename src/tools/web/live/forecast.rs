@@ -6,28 +6,41 @@ use url::Url;
 use super::Live;
 use super::failure::{Failure, all_failed};
 use super::fetch::endpoint;
-use super::places::{GEOCODING, Place};
+use super::places::{GEOCODING, Located, Place};
+use super::transfer::Request;
 use crate::Cancel;
 use crate::tools::ToolError;
+use crate::tools::web::region::{Area, Asked};
 use crate::tools::web::weather::{Day, Weather, sky, unknown_place};
 
 impl Live {
     pub(super) fn first_forecast(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError> {
-        let (mut is_unknown, mut failures) = (false, Vec::new());
-        if let (Some(geocoding), Some(base)) = (&self.sources.geocoding, &self.sources.weather) {
-            let forecast = |place| self.resting.attempt("Open-Meteo", || self.open_meteo(base, place, cancel));
-            match self.locate(geocoding, city, cancel).and_then(|place| place.map(forecast).transpose()) {
-                Ok(Some(weather)) => return Ok(weather),
-                Ok(None) => is_unknown = true,
-                Err(failure) => failures.push(("Open-Meteo", failure)),
+        let (mut elsewhere, mut is_unknown, mut failures) = (None, false, Vec::new());
+        let open_meteo = || {
+            let (geocoding, base) = (self.sources.geocoding.as_ref()?, self.sources.weather.as_ref()?);
+            Some(self.locate(geocoding, city, cancel).and_then(|located| match located {
+                Located::Here(place) => {
+                    self.resting.attempt("Open-Meteo", || self.open_meteo(base, place, cancel)).map(Located::Here)
+                }
+                Located::Elsewhere(error) => Ok(Located::Elsewhere(error)),
+                Located::Nowhere => Ok(Located::Nowhere),
+            }))
+        };
+        let wttr = || {
+            let base = self.sources.wttr.as_ref()?;
+            Some(self.resting.attempt("wttr.in", || self.wttr(base, city, cancel)))
+        };
+        for (name, ask) in [("Open-Meteo", &open_meteo as &dyn Fn() -> _), ("wttr.in", &wttr)] {
+            match ask() {
+                Some(Ok(Located::Here(weather))) => return Ok(weather),
+                Some(Ok(Located::Elsewhere(error))) => elsewhere = elsewhere.or(Some(error)),
+                Some(Ok(Located::Nowhere)) => is_unknown = true,
+                Some(Err(failure)) => failures.push((name, failure)),
+                None => {}
             }
         }
-        if let Some(base) = self.sources.wttr.as_ref().filter(|_| !cancel.is_cancelled()) {
-            match self.resting.attempt("wttr.in", || self.wttr(base, city, cancel)) {
-                Ok(Some(weather)) => return Ok(weather),
-                Ok(None) => is_unknown = true,
-                Err(failure) => failures.push(("wttr.in", failure)),
-            }
+        if let Some(error) = elsewhere {
+            return Err(error);
         }
         if is_unknown {
             return Err(unknown_place(city));
@@ -68,19 +81,27 @@ impl Live {
         })
     }
 
-    /// `None` means that it knows no such place.
-    pub(super) fn wttr(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Option<Weather>, Failure> {
+    pub(super) fn wttr(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Located<Weather>, Failure> {
         let mut url = endpoint(base, "", &[("format", "j1")]);
         url.path_segments_mut().map_err(|()| Failure::Unrecognised)?.pop_if_empty().push(city);
-        let answer: Value = match self.exchange(url, None, cancel)? {
+        let answer: Value = match self.exchange(Request::get(url), cancel)? {
             // It may send a plain notice, which is no reason to rest it.
             (200, body) => serde_json::from_str(&body).map_err(|_| Failure::NoReport)?,
             // Every failure is a 500, so only the text tells a misspelt name from an outage.
-            (status, body) if status == 404 || body.starts_with("location not found") => return Ok(None),
+            (status, body) if status == 404 || body.starts_with("location not found") => return Ok(Located::Nowhere),
             (status, _) => return Err(Failure::Status(status)),
         };
         let (now, area) = (&answer["current_condition"][0], &answer["nearest_area"][0]);
-        let names: Vec<_> = ["areaName", "country"].iter().filter_map(|key| words(&area[key][0]["value"])).collect();
+        let [name, state, country] =
+            ["areaName", "region", "country"].map(|key| words(&area[key][0]["value"]).unwrap_or_default());
+        let asked = Asked::new(city);
+        let shown_state = if asked.regions.is_empty() { "" } else { &state };
+        let names: Vec<&str> = [&name, shown_state, &country].into_iter().filter(|name| !name.is_empty()).collect();
+        // It takes the nearest thing to what it was asked, in whatever region.
+        if !(Area { city: &name, state: &state, country: &country, ..Area::default() }).lies_in_all(&asked.regions) {
+            let elsewhere = Located::Elsewhere(asked.elsewhere(&names.join(", ")));
+            return if names.is_empty() { Err(Failure::NoReport) } else { Ok(elsewhere) };
+        }
         let day = |at: usize| {
             let day = &answer["weather"][at];
             let (low, high) = (number(&day["mintempC"]), number(&day["maxtempC"]));
@@ -95,7 +116,7 @@ impl Live {
             days: (0..3).map_while(day).collect(),
             credit: Some("wttr.in"),
         })
-        .map(Some)
+        .map(Located::Here)
     }
 }
 

@@ -3,6 +3,7 @@
 use dom_query::{Document, NodeRef};
 use dom_smoothie::{Config, Readability};
 
+use super::reveal;
 use super::tame::tame;
 use crate::text;
 use crate::tools::web::Page;
@@ -22,14 +23,11 @@ const CLUTTER: &str = "nav, button, select, dialog, [hidden], [role=navigation],
 const BLOCKS: &str = "address article aside blockquote br caption dd details div dl dt figcaption figure footer form \
     h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table tr ul";
 
-pub fn parse(html: &str) -> Document {
-    Document::from(tame(html))
-}
-
 /// The page's title and main text, and where it sends the browser if that is all that it does.
 pub fn read(html: &str) -> (Page, Option<String>) {
-    let document = parse(html);
+    let document = Document::from(tame(html));
     let mut title = text::one_line(&document.select("title").first().text());
+    reveal::hidden_article(&document);
     document.select(CLUTTER).remove();
     let mut text = text_of(&document);
     // A page with text of its own uses this to reload, or to complain that there is no JavaScript.

@@ -11,64 +11,24 @@ mod page;
 mod places;
 mod probe;
 mod queue;
+mod related;
 mod results;
+mod reveal;
+mod sources;
 mod tame;
+mod transfer;
 
 use std::time::Duration;
 
 use url::Url;
 
+use places::Located;
 pub(crate) use probe::Probe;
+pub use sources::{Sources, standard_with};
 
 use super::{Hit, Page, Weather, Web};
-use crate::Cancel;
-use crate::http::Proxies;
 use crate::tools::ToolError;
-
-/// The base URL of each service. `None` turns it off.
-#[derive(Debug, Clone)]
-pub(crate) struct Sources {
-    pub searxng: Option<Url>,
-    pub duckduckgo: Option<Url>,
-    pub bing: Option<Url>,
-    pub wikipedia: Option<Url>,
-    pub geocoding: Option<Url>,
-    pub weather: Option<Url>,
-    pub wttr: Option<Url>,
-    /// `HOST` or `HOST:PORT` of pages that may be read although their address is not public.
-    pub allow_hosts: Vec<String>,
-    pub proxies: Proxies,
-    /// The user's e-mail address or URL, which Wikipedia asks of every client.
-    pub contact: Option<String>,
-}
-
-impl Sources {
-    pub fn set_contact(&mut self, contact: Option<String>) -> Result<(), String> {
-        if contact.as_ref().is_some_and(|text| !text.chars().all(|c| matches!(c, ' '..='~') && !"()\\".contains(c))) {
-            return Err("THINKLOOP_CONTACT must be an e-mail address or a URL, in ASCII and with no brackets.".into());
-        }
-        self.contact = contact;
-        Ok(())
-    }
-}
-
-impl Default for Sources {
-    fn default() -> Self {
-        let https = |host| Url::parse(&format!("https://{host}")).ok();
-        Self {
-            searxng: None,
-            duckduckgo: https("html.duckduckgo.com"),
-            bing: https("www.bing.com"),
-            wikipedia: https("en.wikipedia.org"),
-            geocoding: https("geocoding-api.open-meteo.com"),
-            weather: https("api.open-meteo.com"),
-            wttr: https("wttr.in"),
-            allow_hosts: Vec::new(),
-            proxies: Proxies::default(),
-            contact: None,
-        }
-    }
-}
+use crate::{Cancel, text};
 
 pub(crate) struct Live {
     sources: Sources,
@@ -107,9 +67,18 @@ impl Web for Live {
         let Some(base) = &self.sources.geocoding else { return Ok(None) };
         let place = self.locate(base, city, cancel).map_err(|failure| {
             self.resting.wake_one(&[places::GEOCODING]);
-            failure.error(format!("The city was not looked up: Open-Meteo {failure}. Give a zone like Asia/Tokyo."))
+            let city = text::shorten(city, 20);
+            failure.error(format!(
+                "`{city}` could not be looked up: Open-Meteo {failure}. Give a zone such as Asia/Tokyo or UTC+8."
+            ))
         })?;
-        // The data's licence asks for a link wherever it is shown.
-        Ok(place.and_then(|place| Some((place.label + " according to https://open-meteo.com/", place.zone?))))
+        match place {
+            // The data's licence asks for a link wherever it is shown.
+            Located::Here(place) => {
+                Ok(place.zone.map(|zone| (place.label + " according to https://open-meteo.com/", zone)))
+            }
+            Located::Elsewhere(error) => Err(error),
+            Located::Nowhere => Ok(None),
+        }
     }
 }

@@ -1,15 +1,15 @@
 //! From a URL to a page's text: its type, its charset and its limits.
 
-use std::sync::mpsc;
+use std::sync::LazyLock;
 use std::time::Instant;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, WINDOWS_1252};
+use regex::Regex;
 use url::Url;
 
 use super::failure::Failure;
-use super::fetch::MOST_BYTES;
+use super::transfer::{MOST_BYTES, Request, in_background};
 use super::{Live, html, json};
-use crate::cancel::Nothing;
 use crate::tools::ToolError;
 use crate::tools::web::{Page, link};
 use crate::{Cancel, http, text};
@@ -18,7 +18,10 @@ const NEXT: &str = "Read another page, or use Search.";
 /// How far into a page its charset is looked for.
 const HEAD_BYTES: usize = 16 * 1024;
 const MOST_FORWARDS: usize = 3;
-const STACK_BYTES: usize = 16 << 20;
+
+/// A charset's name in the header, in a `<meta>` or in an XML declaration.
+static CHARSET: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r#"(?:^|<meta|<\?xml)[^<>]*?(?:charset|encoding)[ ="']+([a-z0-9_-]+)"#));
 
 /// What a download turned out to be.
 enum Found {
@@ -40,20 +43,18 @@ impl Live {
     }
 
     fn download(&self, url: Url, deadline: Instant, cancel: &Cancel) -> Result<Found, ToolError> {
-        let fetched = self.follow(url, None, None, deadline, cancel).map_err(failed)?;
+        let fetched = self.follow(Request::get(url), None, deadline, cancel).map_err(failed)?;
         let (url, response) = (fetched.url.clone(), &fetched.response);
-        if !(200..300).contains(&response.status) {
-            return Err(failed(Failure::Status(response.status)));
+        if !(200..300).contains(&response.status()) {
+            return Err(failed(Failure::Status(response.status())));
         }
         let content_type = response.header("content-type").unwrap_or_default().to_lowercase();
         let kind = content_type.split(';').next().unwrap_or_default().trim().to_string();
         if !is_text(&kind) {
             return Err(not_text(&kind));
         }
-        let body = response.read_up_to(MOST_BYTES, deadline);
-        let body = body.map_err(|error| failed(Failure::from_http(error, &url)))?;
-        // The next request need not wait for the parsing.
-        drop(fetched);
+        // This ends the turn in the queue: the next request need not wait for the parsing.
+        let body = fetched.body(deadline, cancel).map_err(failed)?;
         in_background(move || read(&url, &body, &kind, &content_type), deadline, cancel).map_err(failed)?
     }
 }
@@ -77,7 +78,7 @@ fn read(url: &Url, body: &[u8], kind: &str, content_type: &str) -> Result<Found,
     if body.starts_with(b"%PDF-") {
         return Err(not_text("application/pdf"));
     }
-    let decoded = text::lf(&decode(body, content_type, kind.is_empty() || kind.contains("ml")));
+    let decoded = text::lf(&encoding(body, content_type).decode(body).0);
     let is_html = kind.contains("html") || kind.is_empty() && decoded.trim_start().starts_with('<');
     if text::head(&decoded, 500).contains(|c| c < '\u{3}') {
         return Err(not_text("binary data"));
@@ -102,50 +103,15 @@ fn read(url: &Url, body: &[u8], kind: &str, content_type: &str) -> Result<Found,
     Ok(Found::Page(page))
 }
 
-/// By the BOM, else the header, else the markup's own word, else a guess.
-fn decode(body: &[u8], content_type: &str, is_markup: bool) -> String {
-    // Zeros between the letters are UTF-16, and would fit a claim of UTF-8 too.
-    if let Some(wide) = text::utf16(body) {
-        return wide.decode(body).0.into_owned();
-    }
-    let head = String::from_utf8_lossy(&body[..body.len().min(HEAD_BYTES)]).to_lowercase();
-    let mut tags = head.split('<').filter(|tag| is_markup && (tag.starts_with("meta") || tag.starts_with("?xml")));
-    // Markup that could be read as ASCII is not UTF-16, whatever it says.
-    let in_markup = tags.find_map(|tag| charset(tag.split('>').next()?)).map(Encoding::output_encoding);
-    let mut declared: Vec<_> = charset(content_type).into_iter().chain(in_markup).collect();
-    // Latin-1 is what old servers say of every file, and it fits any bytes.
-    if declared.contains(&WINDOWS_1252) {
-        declared.push(UTF_8);
-    }
-    declared.sort_by_key(|encoding| *encoding == WINDOWS_1252);
-    // Many servers say UTF-8 of every file, so a declaration that fits the bytes goes first.
-    let fits = |encoding: &'static Encoding| match encoding.decode(body) {
-        // The limit on bytes may have cut the last character.
-        (text, _, true) => body.len() == MOST_BYTES && !text.trim_end_matches('\u{fffd}').contains('\u{fffd}'),
-        _ => true,
-    };
-    let fitting = declared.iter().find(|encoding| fits(encoding));
-    let encoding = fitting.or(declared.first()).copied().unwrap_or_else(|| text::encoding_of(body));
-    encoding.decode(body).0.into_owned()
-}
-
-fn charset(text: &str) -> Option<&'static Encoding> {
-    let (_, rest) = text.split_once("charset").or_else(|| text.split_once("encoding"))?;
-    let label = rest.trim_start_matches([' ', '=', '"', '\'']).split([' ', ';', '"', '\'', '/']).next()?;
-    Encoding::for_label_no_replacement(label.as_bytes())
-}
-
-/// Parsing cannot be interrupted, so it gets a thread that nobody has to wait for.
-fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-    deadline: Instant,
-    cancel: &Cancel,
-) -> Result<T, Failure> {
-    let (sender, done) = mpsc::channel();
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).ok()).ok();
-    cancel.receive(&done, Some(deadline)).map_err(|nothing| match nothing {
-        Nothing::Cancelled => Failure::Cancelled,
-        Nothing::Late => Failure::Silent,
-        Nothing::Ended => Failure::Unrecognised,
-    })
+/// As for a file, but what the page declares goes before a guess.
+fn encoding(body: &[u8], content_type: &str) -> &'static Encoding {
+    let head =
+        format!("{content_type}>{}", String::from_utf8_lossy(&body[..body.len().min(HEAD_BYTES)])).to_lowercase();
+    let declared =
+        CHARSET.captures_iter(&head).filter_map(|name| Encoding::for_label_no_replacement(name[1].as_bytes()));
+    // Servers say UTF-8 or Latin-1 of every file, so any other name knows better.
+    let declared = declared.min_by_key(|encoding| (*encoding == UTF_8, *encoding == WINDOWS_1252));
+    let by_bytes = text::encoding_of(body);
+    let is_guess = by_bytes.output_encoding() != UTF_8;
+    declared.filter(|declared| is_guess || *declared == ISO_2022_JP).unwrap_or(by_bytes)
 }

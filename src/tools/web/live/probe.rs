@@ -7,7 +7,8 @@ use url::Url;
 
 use super::Live;
 use super::failure::Failure;
-use super::places::Place;
+use super::places::{Located, Place};
+use super::transfer::Request;
 use crate::{Cancel, http};
 
 const GLANCE: Duration = Duration::from_secs(3);
@@ -27,7 +28,7 @@ impl Live {
     pub fn reachable(&self, cancel: &Cancel) -> bool {
         let (sender, answers) = mpsc::channel();
         for base in self.engines().into_iter().filter_map(|engine| engine.base) {
-            let request = self.request(base.clone());
+            let request = self.prepared(Request::get(base.clone()));
             let (sender, cancel) = (sender.clone(), cancel.clone());
             let glance = move || sender.send(request.send(http::after(GLANCE), &cancel).is_ok());
             std::thread::Builder::new().spawn(glance).ok();
@@ -50,10 +51,14 @@ impl Live {
         asks.push((
             "Geocoding",
             geocoding.as_ref(),
-            Box::new(|base| Ok(self.locate(base, "Paris", cancel)?.is_some())),
+            Box::new(|base| Ok(matches!(self.locate(base, "Paris", cancel)?, Located::Here(_)))),
         ));
         asks.push(("Weather", weather.as_ref(), Box::new(|base| self.open_meteo(base, paris, cancel).map(|_| true))));
-        asks.push(("wttr", wttr.as_ref(), Box::new(|base| Ok(self.wttr(base, "Paris", cancel)?.is_some()))));
+        asks.push((
+            "wttr",
+            wttr.as_ref(),
+            Box::new(|base| Ok(matches!(self.wttr(base, "Paris", cancel)?, Located::Here(_)))),
+        ));
 
         let mut probes: Vec<Probe> = std::thread::scope(|scope| {
             let start = |(name, base, ask): (_, Option<&Url>, _)| {

@@ -1,7 +1,7 @@
 //! Taking turns, for a site that wants one request at a time.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::failure::Failure;
 use crate::Cancel;
@@ -9,16 +9,30 @@ use crate::cancel::POLL;
 
 /// First come, first served. Unlike a lock, it can be left at a deadline or on Ctrl-C.
 #[derive(Default)]
-pub struct Queue(Mutex<Vec<Weak<()>>>);
+pub struct Queue {
+    tickets: Mutex<Vec<Weak<()>>>,
+    paused_until: Mutex<Option<Instant>>,
+}
 
 /// A place in the queue. Dropping it lets the next one in.
 pub type Ticket = Arc<()>;
 
 impl Queue {
+    /// Notes that the site wants no request for this long.
+    pub fn pause_for(&self, time: Duration) {
+        *self.paused_until.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + time);
+    }
+
+    /// What is left of that pause.
+    pub fn pause(&self) -> Duration {
+        let until = self.paused_until.lock().unwrap_or_else(PoisonError::into_inner);
+        until.map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()))
+    }
+
     /// Waits until all who came earlier have dropped their tickets.
     pub fn wait(&self, deadline: Instant, cancel: &Cancel) -> Result<Ticket, Failure> {
         let (ticket, is_held) = (Ticket::default(), |ticket: &Weak<()>| ticket.strong_count() > 0);
-        let mut queue = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = self.tickets.lock().unwrap_or_else(PoisonError::into_inner);
         queue.retain(is_held);
         let ahead = queue.clone();
         queue.push(Arc::downgrade(&ticket));

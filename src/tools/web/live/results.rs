@@ -2,48 +2,48 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use dom_query::{Document, Selection};
+use scraper::{ElementRef, Html, Selector};
 use url::Url;
 
 use super::failure::Failure;
-use super::html;
+use super::tame::tame;
 use crate::http::is_at;
 use crate::tools::web::{Hit, link};
 
 /// Reads both of its layouts: a `div` for each result, and the table of the lite one.
 pub fn duckduckgo(page: &str) -> Result<Vec<Hit>, Failure> {
-    let page = html::parse(page);
-    page.select(".result--ad, .result-sponsored").remove();
-    let mut found: Vec<(Selection, String)> = Vec::new();
-    for element in page.select("a.result__a, a.result-link, .result__snippet, .result-snippet").iter() {
-        if element.is("a.result__a, a.result-link") {
+    let page = parse_without(page, ".result--ad, .result-sponsored");
+    let (page, title) = (page.root_element(), css("a.result__a, a.result-link"));
+    let mut found: Vec<(ElementRef, String)> = Vec::new();
+    for element in page.select(&css("a.result__a, a.result-link, .result__snippet, .result-snippet")) {
+        if title.matches(&element) {
             found.push((element, String::new()));
         } else if let Some((_, snippet)) = found.last_mut() {
-            *snippet = element.text().to_string();
+            *snippet = text(element);
         }
     }
-    let hits = found.iter().filter_map(|(link, snippet)| {
+    let hits = found.into_iter().filter_map(|(link, snippet)| {
         let url = href(link, "https://duckduckgo.com")?;
         let target = parameter(&url, "uddg").filter(|_| url.path() == "/l/");
-        hit(&link.text(), snippet, &target.unwrap_or(url.into()))
+        hit(&text(link), &snippet, &target.unwrap_or(url.into()))
     });
-    verdict(hits.collect(), &page, "#challenge-form, [class*=anomaly-modal]", ".no-results, .result--no-result")
+    verdict(hits.collect(), page, "#challenge-form, [class*=anomaly-modal]", ".no-results, .result--no-result")
 }
 
 pub fn bing(page: &str) -> Result<Vec<Hit>, Failure> {
-    let page = html::parse(page);
-    page.select(".b_ad, .algoSlug_icon").remove();
+    let page = parse_without(page, ".b_ad, .algoSlug_icon");
+    let page = page.root_element();
     // Under its "no results", Bing may list pages about something else.
-    if page.select("#b_results .b_no").exists() {
+    if first(page, "#b_results .b_no").is_some() {
         return Ok(Vec::new());
     }
-    let results = page.select("#b_results > li.b_algo");
-    let hits = results.iter().filter_map(|result| {
-        let url = href(&result.select("h2 a, a:has(h2)").first(), "https://www.bing.com")?;
+    let results = css("#b_results > li.b_algo");
+    let hits = page.select(&results).filter_map(|result| {
+        let url = href(first(result, "h2 a, a:has(h2)")?, "https://www.bing.com")?;
         let target = if url.path() == "/ck/a" { unwrap_bing(&url)? } else { url.into() };
-        hit(&result.select("h2").first().text(), &result.select("p").first().text(), &target)
+        hit(&text(first(result, "h2")?), &first(result, "p").map(text).unwrap_or_default(), &target)
     });
-    verdict(hits.collect(), &page, "[id*=captcha], [class*=captcha], [id*=turnstile], [action*=challenge]", ".b_no")
+    verdict(hits.collect(), page, "[id*=captcha], [class*=captcha], [id*=turnstile], [action*=challenge]", ".b_no")
 }
 
 /// A hit, unless it is an advertisement or not a web page.
@@ -54,15 +54,43 @@ pub fn hit(title: &str, snippet: &str, url: &str) -> Option<Hit> {
     (!is_ad).then(|| Hit { title: title.into(), snippet: snippet.into(), url })
 }
 
+/// The text of a snippet that came as HTML.
+pub fn plain(snippet: &str) -> String {
+    text(Html::parse_fragment(&tame(snippet)).root_element())
+}
+
 /// No hits is "no results" only if the page says so.
-fn verdict(hits: Vec<Hit>, page: &Document, challenge: &str, no_results: &str) -> Result<Vec<Hit>, Failure> {
-    if hits.is_empty() && page.select(challenge).exists() {
+fn verdict(hits: Vec<Hit>, page: ElementRef, challenge: &str, no_results: &str) -> Result<Vec<Hit>, Failure> {
+    if hits.is_empty() && first(page, challenge).is_some() {
         Err(Failure::Blocked)
-    } else if hits.is_empty() && !page.select(no_results).exists() {
+    } else if hits.is_empty() && first(page, no_results).is_none() {
         Err(Failure::Unrecognised)
     } else {
         Ok(hits)
     }
+}
+
+fn parse_without(page: &str, unwanted: &str) -> Html {
+    let mut page = Html::parse_document(&tame(page));
+    let unwanted: Vec<_> = page.select(&css(unwanted)).map(|element| element.id()).collect();
+    for id in unwanted {
+        if let Some(mut element) = page.tree.get_mut(id) {
+            element.detach();
+        }
+    }
+    page
+}
+
+fn css(selector: &str) -> Selector {
+    Selector::parse(selector).expect("a fixed selector, which the tests parse")
+}
+
+fn first<'a>(within: ElementRef<'a>, selector: &str) -> Option<ElementRef<'a>> {
+    within.select(&css(selector)).next()
+}
+
+fn text(element: ElementRef) -> String {
+    element.text().collect()
 }
 
 fn unwrap_bing(url: &Url) -> Option<String> {
@@ -70,8 +98,8 @@ fn unwrap_bing(url: &Url) -> Option<String> {
     String::from_utf8(URL_SAFE_NO_PAD.decode(wrapped.strip_prefix("a1")?.trim_end_matches('=')).ok()?).ok()
 }
 
-fn href(link: &Selection, base: &str) -> Option<Url> {
-    Url::parse(base).ok()?.join(&link.attr("href")?).ok()
+fn href(link: ElementRef, base: &str) -> Option<Url> {
+    Url::parse(base).ok()?.join(link.attr("href")?).ok()
 }
 
 fn parameter(url: &Url, name: &str) -> Option<String> {

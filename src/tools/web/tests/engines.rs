@@ -122,3 +122,55 @@ fn any_answer_means_that_the_web_is_reachable() {
     assert!(Live::new(Sources { bing: server.base(""), ..no_sources() }).reachable(&cancel));
     assert!(!Live::new(no_sources()).reachable(&cancel));
 }
+
+#[test]
+fn results_about_something_else_are_a_failure_and_the_next_source_is_asked() {
+    let server = Server::new(|url| match url.path() {
+        "/w/api.php" => json(json!({"query": {"search": [{"title": "Everest"}]}})),
+        _ => html(BING),
+    });
+    let kit = plain(Sources { bing: server.base(""), wikipedia: server.base(""), ..no_sources() });
+    assert!(kit.run("Search", "珠穆朗玛峰有多高").starts_with("[1] Everest"));
+    // It is about that query, so the source gets no rest.
+    assert!(kit.run("Search", "What is salt made of?").starts_with("[1] Salt"));
+    assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "Everest height"), @"Error: The search failed: Bing gave results about something else. Use Search with other words, or say that you could not find it.");
+}
+
+#[test]
+fn the_engines_are_told_the_language_of_the_query() {
+    let server = Server::new(|_| status(503));
+    let kit = plain(Sources { duckduckgo: server.base(""), bing: server.base(""), ..no_sources() });
+    kit.run("Search", "盐");
+    kit.run("Search", "salt");
+    let referer = format!("referer: {}\r\n", server.url("/"));
+    let expected = [
+        ["accept-language: zh-CN,zh;q=0.9", "sec-fetch-mode: navigate"],
+        ["accept-language: zh-CN,zh;q=0.9", "&mkt=zh-CN "],
+        ["accept-language: en-US,en;q=0.9", &referer],
+        ["accept-language: en-US,en;q=0.9", "&mkt=en-US "],
+    ];
+    let sent = server.headers();
+    for (at, parts) in expected.iter().enumerate() {
+        assert!(parts.iter().all(|part| sent[at].contains(part)), "{}", sent[at]);
+    }
+}
+
+#[test]
+fn wikipedia_is_left_alone_for_as_long_as_it_asks() {
+    let limited = |seconds: u64| {
+        let is_first = std::sync::atomic::AtomicBool::new(true);
+        let server = Server::new(move |_| match is_first.swap(false, std::sync::atomic::Ordering::SeqCst) {
+            true => status(429).header(&format!("retry-after: {seconds}")),
+            false => json(json!({"query": {"search": [{"title": "Salt"}]}})),
+        });
+        (plain(Sources { wikipedia: server.base(""), allow_hosts: vec![server.host()], ..no_sources() }), server)
+    };
+    assert!(limited(1).0.run("Search", "salt").starts_with("[1] Salt"));
+
+    let (kit, server) = limited(120);
+    for said in [kit.run("Search", "salt"), kit.run("Search", "pepper"), kit.run("ReadWeb", &server.url("/wiki/A"))] {
+        assert!(said.starts_with("Passing") && said.contains("no more requests for 1"), "{said}");
+        assert!(said.contains("THINKLOOP_CONTACT"), "{said}");
+    }
+    assert_eq!(server.requests().len(), 1);
+}

@@ -30,6 +30,12 @@ fn only_http_is_read() {
 }
 
 #[test]
+fn odd_characters_in_a_url_are_sent() {
+    let server = Server::new(|_| html("Here."));
+    assert_eq!(Kit::new(reading(&server)).run("ReadWeb", &server.url("/a|b^{c}`?d=|^{e}`\\北")), "Here.");
+}
+
+#[test]
 fn a_redirect_circle_ends() {
     let server = Server::new(|_| redirect("/again"));
     assert!(Kit::new(reading(&server)).run("ReadWeb", &server.url("/")).contains("redirects too often"));

@@ -52,6 +52,11 @@ impl Server {
         self.url(path).parse().ok()
     }
 
+    /// The request line and headers of each request so far.
+    pub fn headers(&self) -> Vec<String> {
+        self.0.seen().into_iter().map(|seen| seen.headers).collect()
+    }
+
     /// The method, target and body of each request so far.
     pub fn requests(&self) -> Vec<String> {
         let line = |seen: &Seen| format!("{} {}", seen.headers.split(" HTTP/").next().unwrap(), seen.text);
