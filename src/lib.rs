@@ -70,7 +70,7 @@ mod agent;
 mod cancel;
 mod cli;
 mod context;
-mod eval;
+pub mod eval;
 mod event;
 mod guard;
 pub mod guards;

@@ -1,13 +1,18 @@
-//! From run files to numbers. Nothing else is stored, so a score can always be checked against its runs.
+//! From runs to numbers. No score is stored, so each can be checked against its run file.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::{Task, score, stats};
-use crate::run::Run;
-use crate::{Event, Guard, Mode};
+use super::cost::Cost;
+use super::job::Checked;
+use super::judge::Verdict;
+use super::stats;
+use super::task::Task;
+use crate::run::Entry;
+use crate::{Event, Guard};
 
 /// One run of one task.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -19,46 +24,45 @@ pub struct Attempt {
     pub seed: Option<u32>,
     pub answer: Option<String>,
     pub right: bool,
+    /// Whether the answer is wrong for its length alone.
+    pub too_long: bool,
     /// How the model service failed, if it did.
     pub error: Option<String>,
+    /// What became of a coding task.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Checked>,
     #[serde(flatten)]
     pub cost: Cost,
-    pub run: PathBuf,
-}
-
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct Cost {
-    pub steps: usize,
-    pub malformed: usize,
-    pub repeats: usize,
-    pub prompt_tokens: u64,
-    pub generated_tokens: u64,
-    pub seconds: f64,
+    pub run: Option<PathBuf>,
 }
 
 impl Attempt {
-    pub fn score(number: usize, task: &Task, run: &Run, path: PathBuf) -> Self {
-        let (kind, question, seed) = (task.kind.clone(), task.question.clone(), run.header.settings.seed);
-        let mut attempt = Self { task: number, kind, question, seed, run: path, ..Self::default() };
-        let cost = &mut attempt.cost;
-        for entry in &run.entries {
-            cost.seconds = entry.ms as f64 / 1000.0;
-            let usage = entry.event.usage().unwrap_or_default();
-            cost.prompt_tokens += usage.prompt;
-            cost.generated_tokens += usage.generated;
+    /// `today` is the day on which the answer was given.
+    pub fn of_answer(number: usize, task: &Task, answer: Option<&str>, today: NaiveDate) -> Self {
+        let verdict = answer.map(|answer| task.judge(answer, today));
+        Self {
+            task: number,
+            kind: task.kind.clone(),
+            question: task.question.clone(),
+            answer: answer.map(String::from),
+            right: verdict == Some(Verdict::Right),
+            too_long: verdict == Some(Verdict::TooLong),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_run(number: usize, task: &Task, entries: &[Entry], check: Option<Checked>, today: NaiveDate) -> Self {
+        let (mut answer, mut failure) = (None, None);
+        for entry in entries {
             match &entry.event {
-                Event::Step { .. } => cost.steps += 1,
-                Event::Malformed { .. } => cost.malformed += 1,
-                Event::Guard { guard: Guard::Repeats, .. } => cost.repeats += 1,
-                Event::End { outcome, .. } => attempt.answer = outcome.answer().map(String::from),
-                Event::Failure { error } => attempt.error = Some(error.clone()),
+                Event::End { outcome, .. } => answer = outcome.answer(),
+                Event::Failure { error } => failure = Some(error.clone()),
                 _ => {}
             }
         }
-        // "Today" is the day of the run, also when an evaluation is resumed later.
-        let today = run.header.day().parse().unwrap_or_default();
-        attempt.right = attempt.answer.as_ref().is_some_and(|answer| score::is_right(answer, &task.accept, today));
-        attempt
+        let attempt = Self::of_answer(number, task, answer, today);
+        let right = check.as_ref().map_or(attempt.right, |check| check.passed);
+        Self { right, check, error: failure, cost: Cost::of(entries), ..attempt }
     }
 }
 
@@ -66,10 +70,15 @@ impl Attempt {
 #[derive(Debug, Serialize)]
 pub struct Combination {
     pub model: String,
-    pub mode: Mode,
+    /// The protocol, or what stood in for the agent.
+    pub mode: String,
     #[serde(flatten)]
     pub score: Score,
     pub interval: [f64; 2],
+    pub too_long: usize,
+    /// How many files were damaged, if the tasks are coding tasks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damaged: Option<usize>,
     #[serde(flatten)]
     pub cost: Cost,
     pub kinds: BTreeMap<String, Score>,
@@ -83,23 +92,20 @@ pub struct Score {
 }
 
 impl Combination {
-    pub fn new(model: &str, mode: Mode, runs: Vec<Attempt>) -> Self {
+    pub fn new(model: &str, mode: &str, runs: Vec<Attempt>) -> Self {
         let (mut score, mut cost, mut kinds) = (Score::default(), Cost::default(), BTreeMap::<_, Score>::new());
         for run in &runs {
             for score in [&mut score, kinds.entry(run.kind.clone()).or_default()] {
                 score.right += usize::from(run.right);
                 score.total += 1;
             }
-            cost.steps += run.cost.steps;
-            cost.malformed += run.cost.malformed;
-            cost.repeats += run.cost.repeats;
-            cost.prompt_tokens += run.cost.prompt_tokens;
-            cost.generated_tokens += run.cost.generated_tokens;
-            cost.seconds += run.cost.seconds;
+            cost.add(&run.cost);
         }
         // Repeats of a task are not independent trials, so only more tasks narrow the interval.
         let interval = stats::interval(score.right as f64 / score.total.max(1) as f64, right_by_task(&runs).len());
-        Self { model: model.into(), mode, score, interval, cost, kinds, runs }
+        let too_long = runs.iter().filter(|run| run.too_long).count();
+        let damaged = runs.iter().filter_map(|run| Some(run.check.as_ref()?.damaged.len())).reduce(|a, b| a + b);
+        Self { model: model.into(), mode: mode.into(), score, interval, too_long, damaged, cost, kinds, runs }
     }
 
     pub fn name(&self) -> String {
@@ -125,15 +131,26 @@ pub struct Difference {
     pub significant: bool,
 }
 
+/// The result of an evaluation. It prints as Markdown tables, and serializes as `thinkloop eval --json` does.
 #[derive(Debug, Serialize)]
 pub struct Report {
-    pub without: Vec<Guard>,
-    pub combinations: Vec<Combination>,
-    pub differences: Vec<Difference>,
+    pub(crate) without: Vec<Guard>,
+    pub(crate) combinations: Vec<Combination>,
+    pub(crate) differences: Vec<Difference>,
 }
 
 impl Report {
-    pub fn new(combinations: Vec<Combination>, without: Vec<Guard>) -> Self {
+    /// How many runs were right.
+    pub fn right(&self) -> usize {
+        self.combinations.iter().map(|combination| combination.score.right).sum()
+    }
+
+    /// How many runs there were.
+    pub fn total(&self) -> usize {
+        self.combinations.iter().map(|combination| combination.score.total).sum()
+    }
+
+    pub(crate) fn new(combinations: Vec<Combination>, without: Vec<Guard>) -> Self {
         let mut differences = Vec::new();
         for (at, a) in combinations.iter().enumerate() {
             for b in &combinations[at + 1..] {

@@ -1,97 +1,100 @@
-//! Whether an answer is right. Strict, so that a score can be believed.
+//! Scoring an agent from a program. `thinkloop eval` adds run files and resuming to the same parts.
 
-use chrono::NaiveDate;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use crate::text::is_han;
+use super::report::{Attempt, Combination, Report};
+use super::{Error, Task, Tasks, job};
+use crate::model::{self, ErrorKind};
+use crate::run::Entry;
+use crate::{Agent, Cancel, Event, Outcome};
 
-/// A pasted page holds many right answers and gives none.
-const LONGEST: usize = 300;
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-
-/// Whether `answer` holds one of `accept` as whole words and whole numbers. `today` fills in
-/// `{year}` and `{weekday}`.
-pub fn is_right(answer: &str, accept: &[String], today: NaiveDate) -> bool {
-    let given = words(answer);
-    let holds = |wanted: &String| {
-        let dated = wanted
-            .replace("{year}", &today.format("%Y").to_string())
-            .replace("{weekday}", &today.format("%A").to_string());
-        let wanted = words(&dated);
-        let days = |words: &[String]| WEEKDAYS.iter().filter(|day| words.iter().any(|word| word == *day)).count();
-        // Naming several days is sure to hit the right one.
-        let hedged = days(&wanted) == 1 && days(&given) > 1;
-        if wanted.is_empty() {
-            answer.contains(&dated)
-        } else {
-            !hedged && given.windows(wanted.len()).any(|run| run == wanted)
+/// Asks each question of a fresh agent, which `agent` makes. An agent that is cancelled ends the evaluation, and
+/// the report has the tasks before.
+pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Report, Error> {
+    if tasks.are_coding() {
+        return Err(Error::Tasks("These are coding tasks, which run commands. Use `score_coding`.".into()));
+    }
+    let mut log = Log::default();
+    for (number, task) in tasks.numbered() {
+        let mut agent = agent(&task);
+        let (entries, outcome) = log.follow(|on_event| agent.ask(&task.question, on_event))?;
+        if outcome == Some(Outcome::Cancelled) {
+            break;
         }
-    };
-    answer.chars().count() <= LONGEST && accept.iter().any(holds)
+        log.attempts.push(Attempt::of_run(number, &task, &entries, None, chrono::Local::now().date_naive()));
+    }
+    Ok(log.report())
 }
 
-/// The words and numbers of `text`, each in one spelling. A Chinese character is a word.
-fn words(text: &str) -> Vec<String> {
-    let narrow = |c| if ('０'..='９').contains(&c) { char::from_u32(c as u32 - 0xfee0).unwrap_or(c) } else { c };
-    let chars: Vec<char> = text.to_lowercase().replace('−', "-").chars().map(narrow).collect();
-    let digit = |at: usize| chars.get(at).is_some_and(char::is_ascii_digit);
-    let letter = |at: usize| chars.get(at).is_some_and(|c| c.is_alphabetic() && !is_han(*c));
-    let (mut words, mut at) = (Vec::new(), 0);
-    while at < chars.len() {
-        let start = at;
-        let leads =
-            |sign| chars[start] == sign && digit(start + 1) && (start == 0 || !digit(start - 1) && !letter(start - 1));
-        at += 1;
-        if digit(start) || leads('-') || leads('.') {
-            let groups = |at: usize| chars.get(at) == Some(&',') && (1..=3).all(|n| digit(at + n)) && !digit(at + 4);
-            while digit(at) || groups(at) || chars.get(at) == Some(&'.') && digit(at + 1) {
-                at += 1;
+/// Gives each coding task to a fresh agent, which `agent` makes for the task's temporary folder, for at most `time`.
+///
+/// This runs each task's `check` command, with this program's rights and environment.
+///
+/// ```
+/// use std::time::Duration;
+/// use thinkloop::eval::{self, Tasks};
+/// use thinkloop::model::Scripted;
+/// use thinkloop::{Agent, Mode, tools};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("jobs.jsonl");
+/// std::fs::write(&path, r#"{"question": "Make out/a.txt.", "changes": {"out/a.txt": []}, "check": "cd out"}"#)?;
+/// let model = Scripted::new([r#"Action: write_file[{"path": "out/a.txt", "content": "a"}]"#, "Action: Finish[Done.]"]);
+///
+/// let report = eval::score_coding(&Tasks::read(&path)?, Duration::from_secs(600), |folder| {
+///     let tools = tools::coding(folder, |_| true).expect("the folder is there");
+///     Agent::coding(model.clone()).mode(Mode::React).tools(tools)
+/// })?;
+/// assert_eq!(report.right(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn score_coding(tasks: &Tasks, time: Duration, mut agent: impl FnMut(&Path) -> Agent) -> Result<Report, Error> {
+    let (mut log, never) = (Log::default(), Cancel::default());
+    for (number, task) in tasks.numbered() {
+        let job = task.job.as_ref().ok_or(Error::Tasks("These are questions. Use `score`.".into()))?;
+        let folder = job.set_up().map_err(Error::Tasks)?;
+        let agent = agent(folder.path());
+        let (entries, outcome) = log.follow(|on_event| job::work(agent, &task.question, time, &never, on_event))?;
+        let mut checked = job.check(folder.path(), &[], &never).map_err(Error::Tasks)?;
+        checked.out_of_time = outcome == Some(Outcome::Cancelled);
+        log.attempts.push(Attempt::of_run(number, &task, &entries, Some(checked), Default::default()));
+    }
+    Ok(log.report())
+}
+
+/// With no server, the remaining tasks would all score as wrong. Any other failure costs one task.
+pub fn ends_the_evaluation(error: &model::Error) -> bool {
+    error.kind() == ErrorKind::Unreachable
+}
+
+#[derive(Default)]
+struct Log {
+    model: String,
+    mode: String,
+    attempts: Vec<Attempt>,
+}
+
+impl Log {
+    /// The events of one run, and its outcome unless the service failed.
+    fn follow(
+        &mut self,
+        run: impl FnOnce(&mut dyn FnMut(&Event)) -> Result<Outcome, model::Error>,
+    ) -> Result<(Vec<Entry>, Option<Outcome>), Error> {
+        let (mut entries, started) = (Vec::new(), Instant::now());
+        let result = run(&mut |event| {
+            if let Event::Prompt { model, mode, .. } = event {
+                (self.model, self.mode) = (model.clone(), mode.to_string());
             }
-            let zero = if chars[start] == '.' { "0" } else { "" };
-            let number = format!("{zero}{}", String::from_iter(&chars[start..at]).replace(',', ""));
-            words.push(if number.contains('.') {
-                number.trim_end_matches('0').trim_end_matches('.').into()
-            } else {
-                number
-            });
-        } else if letter(start) || is_han(chars[start]) {
-            while letter(start) && (letter(at) || digit(at)) {
-                at += 1;
-            }
-            words.push(String::from_iter(&chars[start..at]));
+            entries.push(Entry { event: event.clone(), ms: started.elapsed().as_millis() as u64 });
+        });
+        match result {
+            Err(error) if ends_the_evaluation(&error) => Err(error.into()),
+            result => Ok((entries, result.ok())),
         }
     }
-    words
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn whole_numbers_and_whole_words_only() {
-        let friday = NaiveDate::from_ymd_opt(2026, 1, 30).unwrap();
-        let page = "It is 1284 metres long. ".repeat(20);
-        for (answer, accepted, right) in [
-            ("It is 1,284 metres.", "1284", true),
-            ("1284m", "1,284", true),
-            ("1436.50", "1436.5", true),
-            ("全长１２８４米", "1284", true),
-            ("1847-1911", "1911", true),
-            ("It is −3.7 °C", "-3.7", true),
-            ("Owen TALGARTH's firm", "Talgarth", true),
-            ("I couldn’t find it.", "couldn't find", true),
-            ("牛顿先出生", "牛顿", true),
-            ("Friday, in 2026", "{weekday}", true),
-            ("12845", "1284", false),
-            ("1284.5", "1284", false),
-            ("21,284", "284", false),
-            ("-64", "64", false),
-            ("0.23", "23", false),
-            ("Romeo", "Rome", false),
-            ("Thursday or Friday", "{weekday}", false),
-            (&page, "1284", false),
-        ] {
-            assert_eq!(is_right(answer, &[accepted.into()], friday), right, "{answer}");
-        }
+    fn report(self) -> Report {
+        Report::new(vec![Combination::new(&self.model, &self.mode, self.attempts)], Vec::new())
     }
 }

@@ -2,8 +2,11 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use unicode_width::UnicodeWidthStr;
+
+use super::judge::LONGEST;
 use super::report::{Combination, Report};
-use crate::text::{is_han, one_line};
+use crate::text::one_line;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> Result {
@@ -16,11 +19,18 @@ impl Display for Report {
             "malformed",
             "repeats",
             "prompt tokens",
+            "newly read",
             "generated",
             "seconds",
         ];
-        table(f, heads.map(String::from).into(), self.combinations.iter().map(costs).collect())?;
+        let coding = self.combinations.iter().any(|of| of.damaged.is_some());
+        let heads = heads.into_iter().chain(coding.then_some("damaged files"));
+        table(f, heads.map(String::from).collect(), self.combinations.iter().map(costs).collect())?;
         write!(f, "\nSteps, tokens and seconds are means for one task. Malformed replies and repeats are totals.")?;
+        for of in self.combinations.iter().filter(|of| of.too_long > 0) {
+            let (name, count) = (of.name(), of.too_long);
+            write!(f, "\n{name}: {count} wrong only for being longer than {LONGEST} characters.")?;
+        }
         if !self.without.is_empty() {
             write!(f, "\nWithout: {}.", self.without.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))?;
         }
@@ -29,7 +39,7 @@ impl Display for Report {
         let kinds = self.combinations.first().into_iter().flat_map(|first| first.kinds.keys().cloned());
         let by_kind = |of: &Combination| {
             let scores = of.kinds.values().map(|score| format!("{}/{}", score.right, score.total));
-            [of.model.clone(), of.mode.to_string()].into_iter().chain(scores).collect()
+            [of.model.clone(), of.mode.clone()].into_iter().chain(scores).collect()
         };
         table(
             f,
@@ -51,28 +61,30 @@ impl Display for Report {
 
 fn costs(of: &Combination) -> Vec<String> {
     let mean = |sum: f64, places: usize| format!("{:.places$}", sum / of.score.total.max(1) as f64);
-    vec![
+    let mut cells = vec![
         of.model.clone(),
-        of.mode.to_string(),
+        of.mode.clone(),
         format!("{}/{}", of.score.right, of.score.total),
         format!("{:.0}–{:.0}%", of.interval[0] * 100.0, of.interval[1] * 100.0),
         mean(of.cost.steps as f64, 1),
         of.cost.malformed.to_string(),
         of.cost.repeats.to_string(),
         mean(of.cost.prompt_tokens as f64, 0),
+        mean(of.cost.new_tokens as f64, 0),
         mean(of.cost.generated_tokens as f64, 0),
         mean(of.cost.seconds, 1),
-    ]
+    ];
+    cells.extend(of.damaged.map(|files| files.to_string()));
+    cells
 }
 
 fn table(f: &mut Formatter, heads: Vec<String>, mut rows: Vec<Vec<String>>) -> Result {
     rows.insert(0, heads.iter().map(|head| one_line(head)).collect());
-    let width = |text: &str| text.chars().map(|c| if is_han(c) { 2 } else { 1 }).sum::<usize>();
-    let widths: Vec<_> = (0..heads.len()).map(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0)).collect();
+    let widths: Vec<_> = (0..heads.len()).map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0)).collect();
     rows.insert(1, widths.iter().map(|width| "-".repeat(*width)).collect());
     for row in rows {
         let cells: Vec<_> =
-            row.iter().zip(&widths).map(|(cell, room)| cell.clone() + &" ".repeat(room - width(cell))).collect();
+            row.iter().zip(&widths).map(|(cell, room)| cell.clone() + &" ".repeat(room - cell.width())).collect();
         writeln!(f, "| {} |", cells.join(" | "))?;
     }
     Ok(())

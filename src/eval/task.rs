@@ -1,73 +1,73 @@
-//! Reading tasks. All are checked before any runs.
+//! One task, in each of the forms that people write it in.
 
-use serde::Serialize;
 use serde_json::Value;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+use super::job::Job;
+use super::judge::{self, Verdict};
+
+/// A question and its right answers, or a coding job.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Task {
+    /// The group that the report counts it in.
     pub kind: String,
+    /// What the agent is asked.
     pub question: String,
-    /// An answer is right if it holds any one of these.
+    /// An answer is right if it holds any one of these. A coding task has none.
     pub accept: Vec<String>,
+    /// The other side of a comparison, which a right answer does not name first.
+    pub rival: Option<String>,
+    pub(crate) job: Option<Job>,
 }
 
-/// A task file: one JSON object on each line, or one JSON list of them.
-pub fn parse_tasks(text: &str) -> Result<Vec<Task>, String> {
-    if text.trim_start().starts_with('[') {
-        return listed(&whole(text)?);
+impl Task {
+    /// Whether `answer`, given today, is right.
+    pub fn is_right(&self, answer: &str) -> bool {
+        self.judge(answer, chrono::Local::now().date_naive()) == Verdict::Right
     }
-    let read = |line: &str| {
-        task(&serde_json::from_str(line).map_err(|error| format!("it is not JSON (see column {})", error.column()))?)
-    };
-    let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
-    collect(lines.map(|(index, line)| (format!("line {}", index + 1), read(line))))
-}
 
-/// The `tasks` of a world file.
-pub fn world_tasks(json: &str) -> Result<Vec<Task>, String> {
-    listed(&whole(json)?["tasks"])
-}
+    pub(crate) fn judge(&self, answer: &str, today: chrono::NaiveDate) -> Verdict {
+        judge::judge(answer, &self.accept, self.rival.as_deref(), today)
+    }
 
-fn whole(json: &str) -> Result<Value, String> {
-    serde_json::from_str(json).map_err(|error| format!("it is not JSON ({error})."))
-}
-
-fn listed(tasks: &Value) -> Result<Vec<Task>, String> {
-    let tasks = tasks.as_array().into_iter().flatten().enumerate();
-    collect(tasks.map(|(index, value)| (format!("task {}", index + 1), task(value))))
-}
-
-fn collect(read: impl Iterator<Item = (String, Result<Task, String>)>) -> Result<Vec<Task>, String> {
-    const FORM: &str = r#"Write each task on one line, like {"question": "What is 2+2?", "accept": ["4"]}"#;
-    let (mut tasks, mut problems) = (Vec::new(), Vec::new());
-    for (place, task) in read {
-        match task {
-            Ok(task) => tasks.push(task),
-            Err(problem) => problems.push(format!("{place}: {problem}")),
+    pub(super) fn parse(json: &str) -> Result<Self, String> {
+        if json.len() > 1 << 20 {
+            return Err("it is larger than 1 MB".into());
         }
-    }
-    match problems.len() {
-        0 if tasks.is_empty() => Err(format!("there are no tasks. {FORM}")),
-        0 => Ok(tasks),
-        count => {
-            Err(format!("{}{}. {FORM}", problems[..count.min(5)].join("; "), if count > 5 { "; and more" } else { "" }))
+        let value: Value =
+            serde_json::from_str(json).map_err(|error| format!("it is not JSON (see column {})", error.column()))?;
+        let question = text(&value["question"]).filter(|_| value["question"].is_string());
+        let mut task = Self { question: question.ok_or("it has no \"question\"")?, ..Self::default() };
+        let mut kind = "other";
+        let accept = ["accept", "answers", "answer"].iter().find_map(|name| value.get(name));
+        // GSM8K's answer is the working, then `#### 72`.
+        let worked = value["answer"].as_str().and_then(|working| working.rsplit_once("#### "));
+        match (accept, worked) {
+            (None, _) if value.get("check").is_some() => (task.job, kind) = (Some(Job::parse(&value)?), "code"),
+            (None, _) => return Err("it has no \"accept\"".into()),
+            (Some(accept), Some((_, result))) if *accept == value["answer"] => {
+                (task.accept, kind) = (answers(&result.into())?, "maths");
+            }
+            (Some(accept), _) => task.accept = answers(accept)?,
         }
+        if !value["rival"].is_null() {
+            task.rival = Some(text(&value["rival"]).ok_or("\"rival\" must be one name")?);
+        }
+        task.kind = value["kind"].as_str().unwrap_or(kind).into();
+        Ok(task)
     }
 }
 
-fn task(value: &Value) -> Result<Task, String> {
-    let question =
-        value["question"].as_str().map(str::trim).filter(|text| !text.is_empty()).ok_or("it has no \"question\"")?;
-    let accept =
-        ["accept", "answers", "answer"].iter().find_map(|name| value.get(name)).ok_or("it has no \"accept\"")?;
-    let text = |value: &Value| match value {
-        Value::String(text) if !text.trim().is_empty() => Some(text.trim().to_string()),
+fn answers(accept: &Value) -> Result<Vec<String>, &'static str> {
+    let listed = accept.as_array().map_or(std::slice::from_ref(accept), Vec::as_slice);
+    let answers: Option<Vec<_>> = listed.iter().map(text).collect();
+    answers.filter(|all| !all.is_empty()).ok_or("\"accept\" must list at least one answer, and none empty")
+}
+
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if !text.trim().is_empty() => Some(text.trim().into()),
         Value::Number(number) => Some(number.to_string()),
         _ => None,
-    };
-    let accept: Option<Vec<_>> =
-        accept.as_array().map_or(std::slice::from_ref(accept), Vec::as_slice).iter().map(text).collect();
-    let accept =
-        accept.filter(|all| !all.is_empty()).ok_or("\"accept\" must list at least one answer, and none empty")?;
-    Ok(Task { kind: value["kind"].as_str().unwrap_or("other").into(), question: question.into(), accept })
+    }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::server::{Answer, Seen, Server};
-use crate::user::{User, has};
+use crate::user::{User, has, lacks};
 
 const TASKS: &str = "\u{feff}{\"question\": \"Is it 1284?\", \"accept\": [\"1284\"], \"kind\": \"number\"}\r\n\r\n\
                      {\"question\": \"Who?\", \"accept\": [\"Ada\", \"Lovelace\"], \"kind\": \"name\"}\r\n";
@@ -49,7 +49,9 @@ fn a_bad_line_is_named_before_anything_runs() {
     let server = Server::chatting(answer);
     let user = User::of(&server);
     user.write("tasks.jsonl", format!("{TASKS}{{\"question\": \"x\", \"accept\": []}}\nnonsense\n"));
-    user.run(&["eval", "tasks.jsonl"]).failed(2, "line 4: \"accept\" must list").traced("line 5: it is not JSON");
+    user.run(&["eval", "tasks.jsonl", "--offline"])
+        .failed(2, "line 4: \"accept\" must list")
+        .traced("line 5: it is not JSON");
     assert!(server.seen().is_empty());
 }
 
@@ -73,9 +75,111 @@ fn an_interrupted_evaluation_goes_on_where_it_stopped() {
     ]);
     let user = User::of(&server);
     user.write("tasks.jsonl", TASKS);
-    let child = user.start(&["eval", "tasks.jsonl"]);
+    let child = user.start(&["eval", "tasks.jsonl", "--offline"]);
     crate::user::wait_until(|| server.chats().len() == 2);
     crate::user::interrupt(&child);
     crate::user::finish(child).failed(130, "goes on from here");
-    has(&user.run(&["eval", "tasks.jsonl"]).out, "| 2/2 ");
+    has(&user.run(&["eval", "tasks.jsonl", "--offline"]).out, "| 2/2 ");
+}
+
+fn report(user: &User, arguments: &[&str]) -> Value {
+    let ran = user.run(&[&["eval", "--json"], arguments].concat());
+    serde_json::from_str(&ran.failed(0, "").out).unwrap()
+}
+
+/// One field of each run of a combination.
+fn each(combination: &Value, field: &str) -> Value {
+    combination["runs"].as_array().unwrap().iter().map(|run| run[field].clone()).collect()
+}
+
+#[test]
+fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
+    let server = Server::chatting(|request| {
+        let prompt = request.body["messages"][0]["content"].as_str().unwrap();
+        Answer::says(match request.body["messages"][1].is_null() {
+            true if prompt.contains("step by step") => "3 boxes of 400 make 3*400 = 1,200 pens.",
+            true => "Wend is older than Tull.",
+            false => "Action: Finish[Tull is older than Wend.]",
+        })
+    });
+    let user = User::of(&server);
+    user.write(
+        "pages.jsonl",
+        "{\"title\": \"Mills\", \"body\": [\"Wend dates from 1702.\"]}\n{\"title\": \"Cats\", \"body\": [\"Purr.\"]}\n",
+    );
+    let tasks = [
+        json!({"question": "Which is older, Tull or Wend?", "accept": ["Wend"], "rival": "Tull", "kind": "compare"}),
+        json!({"question": "How many pens?", "answer": "3*400 = <<3*400=1200>>1200\n#### 1200"}),
+    ];
+    user.write("tasks.jsonl", format!("{}\n{}\n", tasks[0], tasks[1]));
+    let both = report(&user, &["tasks.jsonl", "--world", "pages.jsonl", "--baseline"]);
+    let [agent, one_call] = [&both["combinations"][0], &both["combinations"][1]];
+    assert_eq!((each(agent, "right"), each(one_call, "right")), (json!([false, false]), json!([true, true])));
+    assert_eq!((each(one_call, "kind"), &each(one_call, "answer")[1]), (json!(["compare", "maths"]), &json!("1,200")));
+    assert_eq!(both["differences"][0]["better"], "tiny one-call");
+    has(&server.last_said(2), "Mills: Wend dates from 1702.");
+    lacks(&server.last_said(2), "Purr");
+    user.run(&["replay", one_call["runs"][1]["run"].as_str().unwrap()]).answered("1,200").traced("3 boxes");
+
+    report(&user, &["tasks.jsonl", "--world", "pages.jsonl", "--baseline-only", "--no-search", "compare,maths"]);
+    assert_eq!(server.chats().len(), 5, "only the task whose baseline has changed is run again");
+    has(&server.last_said(4), "step by step");
+    user.run(&["eval", "--world", "pages.jsonl"]).failed(2, "needs a task file");
+}
+
+#[test]
+fn slices_add_up_to_the_whole() {
+    let server = Server::chatting(|_| Answer::says("Action: Finish[Hennock]"));
+    let user = User::of(&server);
+    let slice = report(&user, &["--world", "practice", "--skip", "2", "--first", "2"]);
+    assert_eq!(each(&slice["combinations"][0], "task"), json!([3, 4]));
+    report(&user, &["--world", "practice", "--first", "5"]);
+    assert_eq!(server.chats().len(), 5);
+    user.run(&["eval", "--world", "practice", "--skip", "24"]).failed(2, "none of the 24 tasks");
+}
+
+#[test]
+fn a_second_request_is_new_only_in_what_it_adds() {
+    let counted = |text, tokens: u64| {
+        let end = json!({"message": {"content": text}, "done": true, "prompt_eval_count": tokens, "eval_count": 10});
+        Answer::lines(&[end])
+    };
+    let server = Server::scripted([counted("Action: Calculator[2+2]", 700), counted("Action: Finish[4]", 730)]);
+    let row = &report(&User::of(&server), &["--world", "practice", "--first", "1"])["combinations"][0];
+    assert_eq!([&row["prompt_tokens"], &row["new_tokens"], &row["generated_tokens"]], [1430, 730, 20]);
+}
+
+#[test]
+fn given_answers_are_scored_with_no_model_and_length_is_named() {
+    let user = User::alone();
+    user.write("tasks.jsonl", TASKS);
+    let long = json!({"question": "Is it 1284?", "answer": "It is 1284. ".repeat(30)});
+    let [ada, stray] = ["Who?", "Whom?"].map(|question| json!({"question": question, "answer": "Ada"}));
+    user.write("theirs.jsonl", format!("{long}\n{ada}\n{stray}\n"));
+    let command = ["eval", "tasks.jsonl", "--offline", "--answers", "theirs.jsonl"];
+    let ran = user.run(&command);
+    ran.failed(0, "too long: 359 characters").traced("1 answer matched none");
+    has(&ran.out, "| 1/2 ");
+    has(&ran.out, "1 wrong only for being longer than 300 characters");
+    user.write("theirs.jsonl", "{\"question\": \"Who?\"}");
+    user.run(&command).failed(2, "missing field `answer` at line 1");
+}
+
+#[test]
+fn columns_line_up_in_any_script() {
+    let user = User::alone();
+    user.write("tasks.jsonl", json!({"question": "?", "accept": 1, "kind": "ひらがな"}).to_string());
+    user.write("none.jsonl", "");
+    has(&user.run(&["eval", "tasks.jsonl", "--offline", "--answers", "none.jsonl"]).out, "| 0/1      |");
+}
+
+#[test]
+fn the_largest_task_file_fits_in_the_memory_cap() {
+    let server = Server::chatting(|_| Answer::says("Action: Finish[1]"));
+    let user = User::of(&server);
+    let task = json!({"question": "Why? ".repeat(30), "accept": ["1", "2", "3", "4", "5", "6"]});
+    user.write("tasks.json", format!("[{}{task}]", format!("{task},\r\n").repeat(310_000)));
+    assert!(std::fs::metadata(user.path("tasks.json")).unwrap().len() > 60 << 20);
+    let mut capped = crate::faults::command(&user, &["eval", "tasks.json", "--offline", "--skip", "310000"]);
+    has(&crate::user::finish(capped.spawn().unwrap()).failed(0, "[1/1]").out, "| 1/1 ");
 }

@@ -36,7 +36,7 @@ fn capped(command: Command, _: u64) -> Command {
     command
 }
 
-fn command(user: &User, arguments: &[&str]) -> Command {
+pub fn command(user: &User, arguments: &[&str]) -> Command {
     capped(user.command(arguments), 64 << 20)
 }
 

@@ -8,6 +8,8 @@ mod context;
 mod conversations;
 mod doctor;
 mod eval;
+#[cfg(unix)]
+mod eval_code;
 mod faults;
 mod fork;
 mod formats;

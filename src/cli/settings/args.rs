@@ -109,7 +109,7 @@ pub struct Replay {
 pub struct Eval {
     /// A JSON Lines file of {"question": …, "accept": […]} [default: the bundled world's tasks]
     pub tasks: Option<PathBuf>,
-    /// The tools' world: practice, tune, confirm, or a world file
+    /// The tools' world: practice, reworded, tune, confirm, code-tune, code-confirm, or a file of pages
     #[arg(long, value_name = "NAME")]
     pub world: Option<String>,
     /// Run each task this many times, with a new seed each time
@@ -121,6 +121,27 @@ pub struct Eval {
     /// Run every task again, and do not resume
     #[arg(long)]
     pub fresh: bool,
+    /// Leave out this many tasks at the start
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub skip: usize,
+    /// Run only this many tasks
+    #[arg(long, value_name = "N", value_parser = steps)]
+    pub first: Option<usize>,
+    /// Add a row for one model call with no agent
+    #[arg(long)]
+    pub baseline: bool,
+    /// Run that row alone
+    #[arg(long)]
+    pub baseline_only: bool,
+    /// The kinds of task for which the baseline reasons, and does not search
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', default_value = "maths,zh-maths,calculate")]
+    pub no_search: Vec<String>,
+    /// The most time for one coding task
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "600")]
+    pub time_limit: Duration,
+    /// Ask no model, and score this JSON Lines file of {"question": …, "answer": …}
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "baseline_only", "repeat"])]
+    pub answers: Option<PathBuf>,
 }
 
 /// The options that are accepted after a subcommand too.

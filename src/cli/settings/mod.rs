@@ -24,6 +24,7 @@ use env::Env;
 use file::File;
 
 pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const CODING_STEPS: usize = 50;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -69,7 +70,7 @@ impl Settings {
         flags.context = choices.one("context", flags.context, variables, file.context)?;
         let variables = Variables(&env, &["THINKLOOP_MAX_STEPS"], args::steps);
         let max_steps = choices.one("max_steps", flags.max_steps, variables, file.max_steps)?;
-        let max_steps = max_steps.unwrap_or(if coding { 50 } else { 10 });
+        let max_steps = max_steps.unwrap_or(if coding { CODING_STEPS } else { 10 });
 
         // The demo and an evaluation bring their own questions, which are not about the user's notes.
         if !cli.demo && !matches!(cli.command, Some(Command::Eval(_))) {
@@ -96,6 +97,12 @@ impl Settings {
             spinner,
             forks,
         })
+    }
+
+    /// These settings, with the defaults of `thinkloop code`.
+    pub fn for_coding(&self) -> Self {
+        let is_default = matches!(self.choices.source("max_steps"), choice::Source::Default);
+        Self { coding: true, max_steps: if is_default { CODING_STEPS } else { self.max_steps }, ..self.clone() }
     }
 
     pub fn mode(&self) -> Result<Mode, String> {

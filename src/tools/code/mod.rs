@@ -31,6 +31,7 @@ mod write_file;
 use std::sync::Arc;
 
 pub use approve::{Proposal, coding};
+pub(crate) use bash::succeeds;
 pub(crate) use list_files::few as few_files;
 pub(crate) use undo::Undone;
 pub(crate) use workspace::Workspace;

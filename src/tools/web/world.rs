@@ -62,7 +62,6 @@ struct City {
 
 impl World {
     /// Reads a world's file, or a collection with a JSON line for each page. Either may be gzipped.
-    #[cfg_attr(not(test), allow(dead_code, reason = "for eval"))]
     pub fn open(path: &Path) -> Result<Self, String> {
         let json = text::decode_file(path, &unpacked(path)?)?;
         let first_line = json.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();

@@ -3,14 +3,17 @@
 mod ruinous;
 mod syntax;
 
-use std::io::ErrorKind;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::output::Output;
 use super::process::{self, End};
 use super::{Workspace, go_on};
 use crate::tools::{Args, Context, ToolError};
-use crate::{Spec, Type, text};
+use crate::{Cancel, Spec, Type, text};
 
 pub fn spec() -> Spec {
     let description = if cfg!(windows) { "Run a cmd.exe command." } else { "Run a shell command." };
@@ -38,15 +41,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     workspace.permission.ask("bash", command, None, context.cancel)?;
     go_on(context.cancel)?;
 
-    let run = |mut shell: Command| {
-        workspace.hidden.iter().for_each(|name| _ = shell.env_remove(name));
-        shell.current_dir(workspace.root()).stdin(Stdio::null());
-        process::run(shell, Duration::from_secs(seconds), context.cancel)
-    };
-    let [usual, other] = process::shells(command);
-    let (end, output) = run(usual)
-        .or_else(|error| if error.kind() == ErrorKind::NotFound { run(other) } else { Err(error) })
-        .map_err(|error| format!("The shell could not be run ({error}). Tell the user."))?;
+    let (end, output) =
+        in_shell(workspace.root(), command, &workspace.hidden, Duration::from_secs(seconds), context.cancel)
+            .map_err(|error| format!("The shell could not be run ({error}). Tell the user."))?;
     let status = match end {
         End::Exited(status) => match status.code() {
             Some(code) => format!("[Exit status {code}]"),
@@ -61,4 +58,34 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let observation = if output.is_empty() { status } else { format!("{output}\n{status}") };
     // A failing test is news, not a failure of the tool.
     if matches!(end, End::Exited(_)) { Ok(observation) } else { Err(ToolError::passing(observation)) }
+}
+
+/// Whether a command of ours, not a model's, succeeds in time, and what it printed.
+pub fn succeeds(
+    folder: &Path,
+    command: &str,
+    hidden: &[OsString],
+    limit: Duration,
+    cancel: &Cancel,
+) -> io::Result<(bool, String)> {
+    let (end, output) = in_shell(folder, command, hidden, limit, cancel)?;
+    let late =
+        if matches!(end, End::TimedOut) { format!("[Stopped after {} s]", limit.as_secs()) } else { String::new() };
+    Ok((matches!(end, End::Exited(status) if status.success()), output.show(500) + &late))
+}
+
+fn in_shell(
+    folder: &Path,
+    command: &str,
+    hidden: &[OsString],
+    limit: Duration,
+    cancel: &Cancel,
+) -> io::Result<(End, Output)> {
+    let run = |mut shell: Command| {
+        hidden.iter().for_each(|name| _ = shell.env_remove(name));
+        shell.current_dir(folder).stdin(Stdio::null());
+        process::run(shell, limit, cancel)
+    };
+    let [usual, other] = process::shells(command);
+    run(usual).or_else(|error| if error.kind() == ErrorKind::NotFound { run(other) } else { Err(error) })
 }

@@ -1,0 +1,43 @@
+//! `--answers`: scoring what another program answered, so that every agent meets the same scorer.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::progress;
+use crate::cli::console::terminal;
+use crate::eval::{Attempt, Combination, Tasks};
+use crate::text;
+
+#[derive(Deserialize)]
+struct Given {
+    question: String,
+    answer: String,
+}
+
+/// A task with no answer is wrong. Of two answers to one question, the later counts.
+pub fn score(path: &Path, tasks: &Tasks) -> Result<Combination, String> {
+    if tasks.are_coding() {
+        return Err("--answers scores questions, and these are coding tasks. Leave it out.".into());
+    }
+    let mut answers = BTreeMap::new();
+    for given in serde_json::Deserializer::from_str(&text::read(path, 16 << 20)?).into_iter() {
+        let Given { question, answer } = given.map_err(|error| {
+            format!(r#"{}: {error}. Give each a line like {{"question": "…", "answer": "…"}}"#, path.display())
+        })?;
+        answers.insert(question.trim().to_string(), answer);
+    }
+    let (mut attempts, today) = (Vec::new(), chrono::Local::now().date_naive());
+    for (number, task) in tasks.numbered() {
+        let attempt = Attempt::of_answer(number, &task, answers.get(&task.question).map(|text| text.trim()), today);
+        progress::show(&format!("[{}/{}]", attempts.len() + 1, tasks.count()), &attempt, false);
+        attempts.push(attempt);
+    }
+    attempts.iter().for_each(|attempt| _ = answers.remove(&attempt.question));
+    if let Some(question) = answers.keys().next() {
+        let (count, question) = (terminal::counted(answers.len(), "answer"), text::shorten(question, 20));
+        terminal::notice(&format!("{count} matched none of these tasks, such as the one to: {question}"));
+    }
+    Ok(Combination::new(&path.file_stem().unwrap_or_default().to_string_lossy(), "given", attempts))
+}

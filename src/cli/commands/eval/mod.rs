@@ -1,0 +1,57 @@
+//! `thinkloop eval`: every task, in every combination, each with a run file of its own.
+
+mod answers;
+mod plan;
+mod progress;
+mod round;
+
+use crate::cli::console::terminal::{self, DIM};
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Eval;
+use crate::cli::{Failure, connect};
+use crate::eval::{Combination, Report};
+use crate::run;
+use plan::Plan;
+use round::Round;
+
+pub fn run(args: &Eval, settings: &Settings) -> Result<(), Failure> {
+    let plan = Plan::new(args, settings)?;
+    let combinations = match &args.answers {
+        Some(path) => vec![answers::score(path, &plan.tasks)?],
+        None => play(&plan)?,
+    };
+    let all_failed = combinations.iter().flat_map(|combination| &combination.runs).all(|run| run.error.is_some());
+    let report = Report::new(combinations, settings.flags.without.clone());
+    terminal::print(&if settings.flags.json { run::line(&report) } else { report.to_string() })?;
+    if all_failed { Err(Failure::Service("The model service failed on every task.".into())) } else { Ok(()) }
+}
+
+fn play(plan: &Plan) -> Result<Vec<Combination>, Failure> {
+    let (players, folder) = (plan.players()?, plan.folder()?);
+    let mut names = plan.settings.flags.model.clone();
+    names.retain(|name| !name.trim().is_empty());
+    if names.is_empty() {
+        names.push(connect::model(&plan.settings)?.name().into());
+    }
+    let first_seed = plan.settings.flags.seed.unwrap_or(1);
+    let total = names.len() * players.len() * plan.args.repeat as usize * plan.tasks.count();
+    let (mut combinations, mut done) = (Vec::new(), 0);
+
+    for name in names.iter().map(|name| name.trim()) {
+        for player in players.iter().copied() {
+            let mut attempts = Vec::new();
+            for seed in (0..plan.args.repeat).map(|round| first_seed.wrapping_add(round)) {
+                let round = Round::new(plan, name, player, seed)?;
+                for (number, task) in plan.tasks.numbered() {
+                    let (attempt, kept) = round.attempt(number, task)?;
+                    done += 1;
+                    progress::show(&format!("[{done}/{total}] {name} {player}"), &attempt, kept);
+                    attempts.push(attempt);
+                }
+            }
+            combinations.push(Combination::new(name, &player.to_string(), attempts));
+        }
+    }
+    terminal::line(DIM, &format!("The run files are in {}. Play one with: thinkloop replay FILE\n", folder.display()));
+    Ok(combinations)
+}

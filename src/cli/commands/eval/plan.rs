@@ -1,0 +1,108 @@
+//! From the command line to what is measured: which tasks, in which world, and who takes them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
+use crate::cli::settings::args::Eval;
+use crate::eval::{self, Tasks};
+use crate::tools::web::{Web, World};
+use crate::{Mode, text};
+
+pub struct Plan<'a> {
+    pub args: &'a Eval,
+    pub settings: Settings,
+    pub tasks: Tasks,
+    pub web: Arc<dyn Web>,
+    /// What tells this world from any other. It is empty for the real web.
+    pub world: String,
+}
+
+/// Who takes the tasks.
+#[derive(Clone, Copy)]
+pub enum Player {
+    Agent(Mode),
+    OneCall,
+}
+
+impl std::fmt::Display for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Agent(mode) => mode.fmt(f),
+            Self::OneCall => f.write_str("one-call"),
+        }
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(args: &'a Eval, settings: &Settings) -> Result<Self, String> {
+        let world = args.world.as_deref().or(args.tasks.is_none().then_some("practice"));
+        let bundled = eval::WORLDS.iter().find(|(name, _)| Some(*name) == world).map(|(_, json)| *json);
+        let file = world.filter(|_| bundled.is_none()).map(Path::new);
+        let stamp = file.map(stamp).transpose()?;
+
+        let all = match (&args.tasks, file) {
+            (Some(path), _) => read(path)?,
+            (None, Some(path)) => read(path).map_err(|problem| {
+                format!("{problem}\nA collection of pages needs a task file: thinkloop eval TASKS --world PAGES")
+            })?,
+            (None, None) => Tasks::parse(bundled.unwrap_or_default().into())?,
+        };
+        let count = all.count();
+        let tasks = all.slice(args.skip, args.first.unwrap_or(usize::MAX));
+        if tasks.count() == 0 {
+            return Err(format!("--skip {} leaves none of the {count} tasks. Skip fewer.", args.skip));
+        }
+
+        let mut settings = if tasks.are_coding() { settings.for_coding() } else { settings.clone() };
+        settings.flags.offline |= world.is_some();
+        let web: Arc<dyn Web> = match (bundled, file) {
+            (Some(json), _) => Arc::new(World::parse(json)?),
+            (_, Some(path)) => Arc::new(World::open(path)?),
+            _ => settings.web()?,
+        };
+        Ok(Self { args, settings, tasks, web, world: stamp.or(world.map(String::from)).unwrap_or_default() })
+    }
+
+    pub fn players(&self) -> Result<Vec<Player>, String> {
+        let Eval { baseline, baseline_only, .. } = *self.args;
+        if self.tasks.are_coding() && (baseline || baseline_only) {
+            return Err("Coding tasks have no one-call baseline. Leave that option out.".into());
+        }
+        if self.tasks.are_coding() && !self.settings.flags.yes {
+            return Err("Coding tasks run the task file's commands and the model's, unasked and with your rights. \
+                        If you trust both, add --yes."
+                .into());
+        }
+        let modes = match &self.settings.flags.mode[..] {
+            _ if baseline_only => Vec::new(),
+            [] => vec![self.settings.mode()?],
+            modes => modes.to_vec(),
+        };
+        Ok(modes.into_iter().map(Player::Agent).chain((baseline || baseline_only).then_some(Player::OneCall)).collect())
+    }
+
+    /// Where the run files go.
+    pub fn folder(&self) -> Result<PathBuf, String> {
+        self.args.out.clone().map_or_else(|| self.settings.home().map(|home| home.join("eval")), Ok)
+    }
+}
+
+/// A task file or a world. A misread answer in one would change the score, so a guess is said.
+fn read(path: &Path) -> Result<Tasks, String> {
+    let bytes = text::read_bytes(path, Tasks::LARGEST)?;
+    let text = text::decode_file(path, &bytes)?;
+    terminal::notice_guess(&path.display().to_string(), &bytes);
+    drop(bytes);
+    Tasks::parse(text).map_err(|problem| format!("{}: {problem}", path.display()))
+}
+
+/// Changes when the file does.
+fn stamp(path: &Path) -> Result<String, String> {
+    let file = std::fs::metadata(path).map_err(|error| {
+        let bundled = eval::WORLDS.map(|(name, _)| name).join(", ");
+        format!("Cannot read {}: {error}. Check the path. The bundled worlds are {bundled}.", path.display())
+    })?;
+    Ok(format!("{:?}", (path.file_name(), file.len(), file.modified().ok())))
+}

@@ -1,0 +1,96 @@
+//! What a run cost, from its events.
+
+use serde::Serialize;
+
+use crate::run::{self, Entry, Fold, Part};
+use crate::{Event, Guard, text};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Cost {
+    pub steps: usize,
+    pub malformed: usize,
+    pub repeats: usize,
+    pub prompt_tokens: u64,
+    /// What each request added to the one before. A server that keeps its last prompt reads only these.
+    pub new_tokens: u64,
+    pub generated_tokens: u64,
+    pub seconds: f64,
+}
+
+impl Cost {
+    pub fn of(entries: &[Entry]) -> Self {
+        let (mut cost, mut fold) = (Self::default(), Fold::default());
+        // The request that is out, and the one before it with its tokens.
+        let (mut sent, mut before, mut tokens_before) = (Vec::new(), Vec::new(), 0);
+        for Entry { event, ms } in entries {
+            cost.seconds = *ms as f64 / 1000.0;
+            let usage = event.usage().unwrap_or_default();
+            cost.prompt_tokens += usage.prompt;
+            cost.generated_tokens += usage.generated;
+            if is_reply(event) {
+                let kept = (tokens_before as f64 * share_kept(&before, &sent)) as u64;
+                cost.new_tokens += usage.prompt.saturating_sub(kept);
+                (before, tokens_before) = (std::mem::take(&mut sent), usage.prompt);
+            } else {
+                cost.new_tokens += usage.prompt;
+            }
+            if let Some(request) = fold.apply(event) {
+                sent = run::parts(&request);
+            }
+            match event {
+                Event::Step { .. } => cost.steps += 1,
+                Event::Malformed { .. } => cost.malformed += 1,
+                Event::Guard { guard: Guard::Repeats, .. } => cost.repeats += 1,
+                _ => {}
+            }
+        }
+        cost
+    }
+
+    pub fn add(&mut self, more: &Self) {
+        self.steps += more.steps;
+        self.malformed += more.malformed;
+        self.repeats += more.repeats;
+        self.prompt_tokens += more.prompt_tokens;
+        self.new_tokens += more.new_tokens;
+        self.generated_tokens += more.generated_tokens;
+        self.seconds += more.seconds;
+    }
+}
+
+fn is_reply(event: &Event) -> bool {
+    match event {
+        Event::Sub { event } => is_reply(event),
+        _ => matches!(event, Event::Reply { .. }),
+    }
+}
+
+/// How much of the request `before` the next one starts with: all of it, unless the history was rewritten.
+fn share_kept(before: &[Part], now: &[Part]) -> f64 {
+    let size = |parts: &[Part]| parts.iter().map(|part| text::tokens(&part.text)).sum::<usize>();
+    size(&before[..run::shared(before, now)]) as f64 / size(before).max(1) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Message, Reply, Role, Usage};
+
+    #[test]
+    fn only_what_a_request_adds_or_changes_is_new() {
+        let message = |word: &str| Message::new(Role::User, word.repeat(100));
+        let said = |word| Event::Message { message: message(word) };
+        let asked = || Event::Context { used: 0, window: 0 };
+        let read =
+            |prompt| Event::Reply { reply: Reply { usage: Usage { prompt, ..<_>::default() }, ..<_>::default() } };
+        let new = |events: &[Event]| {
+            let entries: Vec<_> = events.iter().map(|event| Entry { event: event.clone(), ms: 0 }).collect();
+            Cost::of(&entries).new_tokens
+        };
+
+        let mut events = vec![said("a"), asked(), read(100), said("b"), asked(), read(200)];
+        assert_eq!(new(&events), 200);
+        events.extend([Event::Rewrite { start: 1, end: 2, with: vec![message("c")] }, asked(), read(200)]);
+        assert_eq!(new(&events), 300);
+    }
+}
