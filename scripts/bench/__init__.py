@@ -1,7 +1,7 @@
 """The benchmark. Start it with scripts/benchmark.
 
-runner.py gives each task of a world (world.py) to each contestant (contestants.py; peers.py and tools.py are the
-other frameworks) as a measured process (process.py). server.py plays the web and proxy.py meters the model.
+runner.py gives each task (tasks.py) to each contestant (contestants.py; peers.py and tools.py are the
+other frameworks) as a measured process (process.py). server.py plays the web (pages.py), proxy.py meters the model.
 results.py keeps the outcomes, which report.py and chart.py show. overhead.py measures thinkloop alone.
 """
 

@@ -1,15 +1,20 @@
 """The command line of scripts/benchmark."""
 
 import argparse
+import hashlib
 import os
 import shutil
 import signal
 import sys
 from pathlib import Path
 
-from . import BenchError, overhead, report, results, world
+from . import BenchError, overhead, report, results
 from .contestants import CONTESTANTS, Contestant
+from .pages import Collection
 from .runner import Runner
+from .tasks import TaskFile
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def positive(text: str) -> int:
@@ -34,7 +39,7 @@ def named(text: str) -> list[Contestant]:
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scripts/benchmark",
-        description="Compare thinkloop with other agent frameworks on one model, served by the Ollama at OLLAMA_HOST.",
+        description="Compare thinkloop with one model call and with other frameworks, on the Ollama at OLLAMA_HOST.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -45,22 +50,36 @@ def arguments() -> argparse.Namespace:
         default="run",
         help="run or resume (the default); report on the saved results; measure thinkloop alone",
     )
-    add("-m", "--model", default="smollm2:1.7b", help="default: %(default)s")
-    add("--world", default="practice", metavar="NAME,…", help="names in data/worlds, or files (default: %(default)s)")
-    add("--every", type=positive, default=1, metavar="N", help="run every Nth task only")
+    add("--tasks", type=Path, metavar="FILE", help="a task file, as for thinkloop eval")
+    add("--pages", type=Path, metavar="FILE", help="a collection of pages; docs/eval.md says how to get one")
+    add("--skip", type=int, default=0, metavar="N", help="leave out this many tasks at the start")
+    add("--first", type=positive, metavar="N", help="run only this many tasks")
+    add("-m", "--model", default="smollm3:3b", help="default: %(default)s")
     add(
         "--only",
         type=named,
         default=[contestant for contestant in CONTESTANTS.values() if contestant.by_default],
         metavar="NAME,…",
-        help=f"of {', '.join(CONTESTANTS)} (default: all but llamaindex-react)",
+        help=f"of {', '.join(CONTESTANTS)} (default: all but thinkloop-calls)",
     )
     add("--max-steps", type=positive, default=6, metavar="N", help="for one task (default: %(default)s)")
-    add("--timeout", type=positive, default=180, metavar="SECONDS", help="for one task (default: %(default)s)")
-    add("--context", type=positive, default=4096, metavar="TOKENS", help="Ollama's window (default: %(default)s)")
-    add("--out", type=Path, default=world.ROOT / "target" / "bench", metavar="DIR", help="default: target/bench")
+    add("--timeout", type=positive, default=400, metavar="SECONDS", help="for one task (default: %(default)s)")
+    add("--context", type=positive, default=8192, metavar="TOKENS", help="Ollama's window (default: %(default)s)")
+    add("--out", type=Path, default=ROOT / "target" / "bench", metavar="DIR", help="default: target/bench")
     add("--thinkloop", type=program, metavar="PATH", help="use this binary, and build none")
     return parser.parse_args()
+
+
+def run(args: argparse.Namespace) -> None:
+    if not (args.tasks and args.pages):
+        raise BenchError("give --tasks FILE and --pages FILE. docs/eval.md says how to get them.")
+    file = TaskFile(args.tasks.absolute(), args.thinkloop)
+    tasks = file.tasks(args.skip, args.first)
+    digest = hashlib.sha256(args.tasks.read_bytes() + args.pages.read_bytes()).hexdigest()[:8]
+    data = f"{args.tasks.name} over {args.pages.name}"
+    settings = results.Settings(data, digest, args.model, args.max_steps, args.timeout, args.context)
+    args.out.mkdir(parents=True, exist_ok=True)
+    Runner(settings, file, args.out / results.FILE).run(args.only, tasks, Collection(args.pages))
 
 
 def main() -> str:
@@ -68,10 +87,7 @@ def main() -> str:
     if args.command == "overhead":
         return overhead.measure(args.thinkloop)
     if args.command == "run":
-        worlds = [world.load(name) for name in args.world.split(",")]
-        settings = results.Settings(args.model, args.max_steps, args.timeout, args.context)
-        args.out.mkdir(parents=True, exist_ok=True)
-        Runner(settings, args.thinkloop, args.every, args.out / results.FILE).run(args.only, worlds)
+        run(args)
     text = report.write(args.out)
     print(f"benchmark: {results.FILE}, report.md and chart.svg are in {os.path.relpath(args.out)}", file=sys.stderr)
     return text

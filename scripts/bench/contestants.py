@@ -7,8 +7,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import BenchError
 from .results import Settings
+from .tasks import Task, TaskFile, runs
+
+BASELINE = "one-call"
+SERVICES = ("DUCKDUCKGO", "BING", "WIKIPEDIA", "GEOCODING", "WEATHER", "WTTR")
 
 # No peer reports home or fetches price lists, which would also count as start-up time.
 QUIET = {
@@ -34,19 +37,24 @@ class Contestant:
     flags: tuple[str, ...] = ()
     by_default: bool = True
 
-    def command(self, thinkloop: Path | None, settings: Settings, host: str) -> list[str]:
-        """The question is added as the last word."""
-        model, steps = settings.model, str(settings.max_steps)
+    def command(self, file: TaskFile, task: Task, settings: Settings, host: str) -> list[str]:
+        model, steps, context = settings.model, str(settings.max_steps), str(settings.context)
         if self.package:
-            return [sys.executable, "-m", "bench.peers", self.name, model, steps, str(settings.context)]
-        return [str(thinkloop), "-m", model, "--allow-host", host, "--max-steps", steps, *self.flags]
+            return [sys.executable, "-m", "bench.peers", self.name, model, steps, context, task.question]
+        thinkloop = [str(file.thinkloop)]
+        common = ["-m", model, "--context", context, *self.flags]
+        if self.name == BASELINE:
+            return [*thinkloop, "eval", str(file.path), "--skip", str(task.number - 1), "--first", "1", *common]
+        limits = ["--allow-host", host, "--max-steps", steps, "--tools", "Calculator,Search,ReadWeb"]
+        return [*thinkloop, *common, *limits, f"--prompt={task.question}"]
 
-    def version(self, thinkloop: Path | None) -> str:
+    def answer(self, printed: str) -> str:
+        return (runs(printed)[0]["answer"] or "") if self.name == BASELINE and printed else printed
+
+    def version(self, thinkloop: Path) -> str:
         """Results of another version are not resumed. thinkloop changes between releases, so its bytes stand for it."""
         if self.package:
             return f"{self.package} {importlib.metadata.version(self.package)}"
-        if thinkloop is None:
-            raise BenchError("name the thinkloop binary with --thinkloop PATH.")
         return f"thinkloop {hashlib.sha256(thinkloop.read_bytes()).hexdigest()[:8]}"
 
 
@@ -54,19 +62,16 @@ CONTESTANTS = {
     contestant.name: contestant
     for contestant in (
         Contestant("thinkloop", "thinkloop"),
-        Contestant("thinkloop-calls", "thinkloop, function calling", flags=("--mode", "calls")),
-        Contestant("thinkloop-plain", "thinkloop, plain tools", flags=("--without", "passages,handles")),
-        Contestant("bare", "Bare function calling", "ollama"),
+        Contestant("thinkloop-calls", "thinkloop, function calling", flags=("--mode", "calls"), by_default=False),
+        Contestant(BASELINE, "One call, no agent", flags=("--baseline-only", "--json")),
         Contestant("langchain", "LangChain", "langchain"),
-        Contestant("llamaindex", "LlamaIndex", "llama-index-core"),
-        Contestant("llamaindex-react", "LlamaIndex, ReAct", "llama-index-core", by_default=False),
         Contestant("smolagents", "smolagents", "smolagents"),
     )
 }
 
 
 def environment(host: str, home: Path) -> dict[str, str]:
-    """Point every service at `host`, and keep the user's own settings and proxies out of the result."""
+    """Point the search and the model at `host`, and keep the user's own settings and proxies out of the result."""
     base = f"http://{host}"
     kept = {
         name: value
@@ -74,9 +79,10 @@ def environment(host: str, home: Path) -> dict[str, str]:
         if not name.upper().startswith(("THINKLOOP_", "OLLAMA_", "LANGCHAIN_", "LANGSMITH_"))
         and not name.upper().endswith("_PROXY")
     }
-    served = {f"THINKLOOP_{service}_URL": base for service in ("SEARXNG", "GEOCODING", "WEATHER")}
-    dropped = {f"THINKLOOP_{service}_URL": "off" for service in ("DUCKDUCKGO", "BING", "WIKIPEDIA", "WTTR")}
+    served = {"THINKLOOP_SEARXNG_URL": base}
+    dropped = {f"THINKLOOP_{service}_URL": "off" for service in SERVICES}
     own = {"OLLAMA_HOST": base, "THINKLOOP_HOME": str(home), "NO_COLOR": "1", "NO_PROXY": "127.0.0.1"}
+    own["THINKLOOP_CONFIG"] = "off"
     own["THINKLOOP_CONFIG"] = "off"
     # LiteLLM looks up a model's details here, and would otherwise ask the default port.
     own["OLLAMA_API_BASE"] = base

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from . import BenchError
 
-SAMPLING = {"temperature": 0, "seed": 1, "num_predict": 256}
+SAMPLING = {"temperature": 0, "seed": 1, "num_predict": 512}
 JSON = {"Content-Type": "application/json"}
 
 
@@ -123,7 +123,7 @@ class Ollama:
         except (OSError, http.client.HTTPException) as error:
             raise BenchError(
                 f"no Ollama answers at {self.name}:{self.port} ({error}). "
-                f"Try: OLLAMA_MODEL={model} scripts/with-ollama scripts/benchmark -m {model}"
+                f"Try: OLLAMA_MODEL={model} scripts/with-ollama scripts/benchmark -m {model} …"
             ) from error
         if reply.status != 200:
             raise BenchError(f"Ollama could not load {model}: {text}. If it is missing: ollama pull {model}")
@@ -134,6 +134,8 @@ class Ollama:
             return
         request = json.loads(body)
         request["options"] = (request.get("options") or {}) | self.options
+        # Left to its default, a reasoning model would think for some contestants and not for others.
+        request["think"] = False
         prompt = [request.get(part) for part in ("messages", "tools", "prompt")]
         with meter.call(len(json.dumps(prompt, ensure_ascii=False))) as call:
             self._relay(client, json.dumps(request).encode(), meter, call)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from . import BenchError, chart, results
+from .proxy import SAMPLING
 from .scores import Score, scores
 
 HEADER = """\
@@ -27,18 +28,30 @@ def row(score: Score) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def by_kind(table: list[Score]) -> list[str]:
+    kinds = sorted({kind for score in table for kind in score.kinds})
+    lines = [f"| Agent | {' | '.join(kinds)} |", "|---|" + "--:|" * len(kinds)]
+    for score in table:
+        results = [score.kinds.get(kind, []) for kind in kinds]
+        lines.append(f"| {score.label} | {' | '.join(f'{sum(rights)} of {len(rights)}' for rights in results)} |")
+    return lines
+
+
 def write(folder: Path) -> str:
     """Write report.md and chart.svg into `folder`, and return the report."""
     saved = results.read(folder / results.FILE)
     if not saved:
         raise BenchError(f"there are no results in {folder}. Run scripts/benchmark first, or name a folder with --out.")
     table, settings = scores(saved), saved[0].settings
-    worlds = ", ".join(dict.fromkeys(result.world for result in saved))
-    setting = f"{settings.model}; tasks: {worlds}; at most {settings.max_steps} steps and {settings.timeout} s a task"
+    tasks = {result.task for result in saved}
+    setting = (
+        f"{settings.model}; {len(tasks)} questions; at most {settings.max_steps} steps and {settings.timeout} s a task"
+    )
     notes = [
-        f"{setting}; temperature 0; a window of {settings.context:,} tokens.",
-        'The peers get plain tools: compare them with "thinkloop, plain tools" to see the agent alone.',
-        "At the step limit, LlamaIndex and smolagents make one more model call for a last answer.",
+        f"{setting}; temperature 0; a window of {settings.context:,} tokens; {SAMPLING['num_predict']} tokens a reply.",
+        f"Data: {settings.data}, tasks {min(tasks)} to {max(tasks)}.",
+        "All search the same engine. The peers get plain tools, and thinkloop its own.",
+        "At the step limit, smolagents makes one more model call for a last answer.",
         "Tokens (prompt and generated) and seconds are those of all tasks, divided by the right answers.",
         "Start-up is the median time from process start to the first model request. "
         "Peak memory is the agent's own, without the model, over the tasks that ended in time.",
@@ -49,10 +62,9 @@ def write(folder: Path) -> str:
             f"≈ Ollama gives no counts for a reply that is closed early ({cut}). There the prompt's tokens are "
             "estimated from its length, and each piece that had arrived counts as one token."
         )
-    tasks = {(result.world, result.question) for result in saved}
     if any(score.tasks < len(tasks) for score in table):
         notes.insert(0, "**Incomplete:** the agents have not all run the same tasks.")
-    text = "\n".join([HEADER, *map(row, table), "", *(f"- {note}" for note in notes), ""])
+    text = "\n".join([HEADER, *map(row, table), "", *by_kind(table), "", *(f"- {note}" for note in notes), ""])
     (folder / "report.md").write_text(text, encoding="utf-8")
     (folder / "chart.svg").write_text(chart.draw(table, f"{setting}. The peers get plain tools."), encoding="utf-8")
     return text

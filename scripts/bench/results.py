@@ -12,6 +12,8 @@ FILE = "results.jsonl"
 
 @dataclass(frozen=True)
 class Settings:
+    data: str  # the names of the task file and the pages
+    digest: str  # of their bytes
     model: str
     max_steps: int
     timeout: int
@@ -23,7 +25,7 @@ class Result:
     contestant: str
     version: str
     settings: Settings
-    world: str
+    task: int
     kind: str
     question: str
     answer: str
@@ -55,4 +57,4 @@ def read(path: Path) -> list[Result]:
         except (ValueError, KeyError, TypeError) as error:
             raise BenchError(f"line {number} of {path} is not a result. Remove it, or use another --out.") from error
     newest = {result.contestant: result.version for result in results}
-    return list({(r.contestant, r.world, r.question): r for r in results if r.version == newest[r.contestant]}.values())
+    return list({(r.contestant, r.task): r for r in results if r.version == newest[r.contestant]}.values())

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from . import BenchError, process, results
 from .contestants import Contestant, environment
+from .pages import Collection
 from .proxy import Meter, Ollama
 from .results import Result, Settings
-from .server import WorldServer, serving
-from .world import Task, World, is_right
+from .server import WebServer, serving
+from .tasks import Task, TaskFile
 
 LONGEST_TRACE = 4000
 
@@ -19,33 +20,30 @@ LONGEST_TRACE = 4000
 @dataclass
 class Runner:
     settings: Settings
-    thinkloop: Path | None
-    every: int
+    file: TaskFile
     path: Path
 
-    def run(self, contestants: list[Contestant], worlds: list[World]) -> None:
+    def run(self, contestants: list[Contestant], tasks: list[Task], collection: Collection) -> None:
         saved = results.read(self.path)
         if other := next((result.settings for result in saved if result.settings != self.settings), None):
             raise BenchError(f"{self.path} was made with {other}. Use those settings, or another --out.")
-        done = {(result.contestant, result.version, result.world, result.question) for result in saved}
-        ollama = Ollama(os.environ.get("OLLAMA_HOST", ""), self.settings.context)
-        # A contestant's tasks run in a row, so that each has Ollama's prompt cache to itself, as it would in use.
-        for contestant in contestants:
-            version = contestant.version(self.thinkloop)
-            for world in worlds:
-                server = WorldServer(world, ollama)
-                with serving(server) as host:
-                    for number, task in list(enumerate(world["tasks"], 1))[:: self.every]:
-                        if (contestant.name, version, world["name"], task["question"]) not in done:
-                            result = self.attempt(contestant, version, task, server, host)
-                            results.append(self.path, result)
-                            announce(result, number)
+        done = {(result.contestant, result.version, result.task) for result in saved}
+        server = WebServer(collection, Ollama(os.environ.get("OLLAMA_HOST", ""), self.settings.context))
+        with serving(server) as host:
+            # A contestant's tasks run in a row, so that each has Ollama's prompt cache to itself, as it would in use.
+            for contestant in contestants:
+                version = contestant.version(self.file.thinkloop)
+                for task in tasks:
+                    if (contestant.name, version, task.number) not in done:
+                        result = self.attempt(contestant, version, task, server, host)
+                        results.append(self.path, result)
+                        announce(result)
 
-    def attempt(self, contestant: Contestant, version: str, task: Task, server: WorldServer, host: str) -> Result:
+    def attempt(self, contestant: Contestant, version: str, task: Task, server: WebServer, host: str) -> Result:
         # Off the clock, and before every task, in case Ollama has unloaded the model meanwhile.
         server.ollama.load(self.settings.model)
         meter = server.meter = Meter()
-        command = [*contestant.command(self.thinkloop, self.settings, host), task["question"]]
+        command = contestant.command(self.file, task, self.settings, host)
         with tempfile.TemporaryDirectory() as folder:
             run = process.run(command, environment(host, Path(folder)), Path(folder), self.settings.timeout)
         meter.settle()
@@ -54,16 +52,16 @@ class Runner:
             raise BenchError(f"Ollama failed ({meter.failure}). Run this again to resume.")
         if run.status and not meter.usage.calls:
             raise BenchError(f"{contestant.name} failed before it asked the model:\n{run.stderr[-LONGEST_TRACE:]}")
-        answer = "" if run.status is None else run.stdout.strip()
+        answer = "" if run.status is None else contestant.answer(run.stdout.strip())
         return Result(
             contestant=contestant.name,
             version=version,
             settings=self.settings,
-            world=server.world["name"],
-            kind=task["kind"],
-            question=task["question"],
+            task=task.number,
+            kind=task.kind,
+            question=task.question,
             answer=answer,
-            right=is_right(answer, task["accept"]),
+            right=self.file.is_right(task, answer),
             status=run.status,
             seconds=round(run.seconds, 3),
             startup_seconds=round(meter.first_request - run.started, 4) if meter.first_request else None,
@@ -73,8 +71,8 @@ class Runner:
         )
 
 
-def announce(result: Result, number: int) -> None:
-    # No question or answer is shown, so that whoever tunes the agent can stay blind to a world.
+def announce(result: Result) -> None:
+    # No question or answer is shown, so that whoever tunes the agent can stay blind to the tasks.
     verdict = "right" if result.right else "out of time" if result.status is None else "wrong"
-    task = f"{result.world} {number:2} {result.kind:9}"
+    task = f"{result.task:3} {result.kind:9}"
     print(f"{result.contestant:16} {task} {result.seconds:6.1f} s  {verdict}", file=sys.stderr)

@@ -3,7 +3,7 @@
 import statistics
 from dataclasses import dataclass
 
-from .contestants import CONTESTANTS
+from .contestants import BASELINE, CONTESTANTS
 from .results import Result
 
 USUAL_TOKENS_PER_CHAR = 0.25
@@ -15,6 +15,7 @@ class Score:
     ours: bool
     right: int
     tasks: int
+    kinds: dict[str, list[bool]]  # whether each task of a kind was right
     timeouts: int
     # These two share the cost of all tasks, the failed ones too, among the right answers.
     tokens_each: float | None
@@ -42,9 +43,10 @@ def scores(results: list[Result]) -> list[Score]:
         table.append(
             Score(
                 label=contestant.label,
-                ours=contestant.package is None,
+                ours=contestant.package is None and contestant.name != BASELINE,
                 right=right,
                 tasks=len(own),
+                kinds={r.kind: [other.right for other in own if other.kind == r.kind] for r in own},
                 timeouts=sum(result.status is None for result in own),
                 tokens_each=tokens / right if right else None,
                 seconds_each=sum(result.seconds for result in own) / right if right else None,

@@ -1,6 +1,5 @@
-"""The five plain tools that every peer gets. The frameworks build their schemas from these docstrings."""
+"""The three plain tools that every peer gets. The frameworks build their schemas from these docstrings."""
 
-import datetime
 import html
 import json
 import math
@@ -10,8 +9,9 @@ import urllib.request
 from collections.abc import Callable
 from urllib.parse import quote
 
-# The world's server is also the way to Ollama.
+# The collection's server is also the way to Ollama.
 BASE = os.environ["OLLAMA_HOST"]
+LONGEST_PAGE = 6000  # characters; a whole article would overflow the window
 
 
 def get(url: str) -> str:
@@ -47,45 +47,21 @@ def search(query: str) -> str:
     Args:
         query: What to search for.
     """
-    hits = json.loads(get(f"{BASE}/search?format=json&q={quote(clean(query))}"))["results"]
+    hits = json.loads(get(f"{BASE}/search?format=json&q={quote(clean(query))}"))["results"][:5]
     return "\n".join(f"{hit['title']}: {hit['content']} ({hit['url']})" for hit in hits) or "No results."
 
 
 def read_web(url: str) -> str:
-    """Read the full text of a web page.
+    """Read the text of a web page.
 
     Args:
         url: The page's URL.
     """
     try:
-        return html.unescape(" ".join(re.findall(r"<p>(.*?)</p>", get(clean(url)))))
+        text = html.unescape(" ".join(re.findall(r"<p>(.*?)</p>", get(clean(url)), re.DOTALL)))
     except Exception as error:
         return f"Error: {error}"
+    return text[:LONGEST_PAGE]
 
 
-def get_weather(city: str) -> str:
-    """Get the current temperature, humidity and wind in a city.
-
-    Args:
-        city: The city's name.
-    """
-    hits = json.loads(get(f"{BASE}/v1/search?name={quote(clean(city).split(',')[0])}")).get("results")
-    if not hits:
-        return "Error: no such city"
-    now = json.loads(get(f"{BASE}/v1/forecast?latitude={hits[0]['latitude']}"))["current"]
-    return (
-        f"{hits[0]['name']}: {now['temperature_2m']} °C, humidity {now['relative_humidity_2m']}%, "
-        f"wind {now['wind_speed_10m']} km/h"
-    )
-
-
-def get_current_time(zone: str = "") -> str:
-    """Get the current date, weekday and time.
-
-    Args:
-        zone: Leave empty for local time.
-    """
-    return datetime.datetime.now().strftime("%A, %Y-%m-%d %H:%M")
-
-
-TOOLS: list[Callable[..., str]] = [calculator, search, read_web, get_weather, get_current_time]
+TOOLS: list[Callable[..., str]] = [calculator, search, read_web]
