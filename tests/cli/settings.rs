@@ -170,3 +170,32 @@ fn a_list_adds_up_on_both_sides_of_a_subcommand() {
     has(&said, "mcp = doctor; b; c, from");
     has(&said, "tools = t, from");
 }
+
+#[test]
+fn the_manuals_example_is_a_sound_file() {
+    let manual = include_str!("../../docs/settings.md");
+    let user = User::alone().with("HOME", &user_home());
+    user.set(manual.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    let said = report(&user, &["--provider", "human"]);
+    has(&said, "context = 16384, from the settings file");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_files_server_is_started_with_its_picks_and_permissions_but_not_for_an_evaluation() {
+    use crate::mcp::script::{Script, asked};
+
+    let model = Server::saying(&["Action: ping[]", "Action: Finish[ok]", "Action: Finish[ok]", "Nothing to do."]);
+    let user = User::of(&model);
+    Script::current(&["ping", "other"]).save(&user, "s");
+    user.set(format!("mcp = ['sh \"{}\"']\ntools = ['ping']\nallow_tool = ['ping']", user.path("s").display()));
+    user.run(&["--offline", "Q"]).answered("ok").traced("Observation: done");
+    lacks(&model.chats()[0].to_string(), "- other[");
+
+    user.write("tasks.jsonl", json!({"question": "Q", "accept": ["ok"]}).to_string());
+    user.run(&["eval", "tasks.jsonl", "--offline"]).failed(0, "right");
+    assert_eq!(asked(&user, "s", "tools/list").len(), 1);
+
+    user.run(&["code", "Q"]).answered("Nothing to do.");
+    ["read_file", "ping"].iter().for_each(|tool| has(&model.chats()[3]["tools"].to_string(), tool));
+}

@@ -67,13 +67,15 @@ impl Ollama {
         for (name, value) in details.sampling(self.thinks()) {
             body["options"][name] = json!(value);
         }
-        let cap = request.max_tokens.filter(|_| !self.thinks());
-        for (name, value) in
-            [("temperature", json!(options.temperature)), ("seed", json!(options.seed)), ("num_predict", json!(cap))]
-        {
-            if !value.is_null() {
-                body["options"][name] = value;
-            }
+        if let Some(temperature) = options.temperature {
+            body["options"]["temperature"] = json!(temperature);
+        }
+        if let Some(seed) = options.seed {
+            body["options"]["seed"] = json!(seed);
+        }
+        // Thinking would count against the cap.
+        if let Some(cap) = request.max_tokens.filter(|_| !self.thinks()) {
+            body["options"]["num_predict"] = json!(cap);
         }
         body
     }
