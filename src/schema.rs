@@ -7,6 +7,8 @@ use crate::text;
 /// A few `$ref`s that point at each other could otherwise grow without end.
 const MOST_REFERENCES: usize = 200;
 const DEEPEST: usize = 32;
+/// The tokens that a description may take in a ReAct prompt.
+const GIST: usize = 50;
 
 /// The same schema in the few keywords that every reader knows: each `$ref` is replaced by what it points to,
 /// `allOf` is merged, `oneOf` becomes `anyOf`, and `const` an `enum`. Ollama drops all four.
@@ -134,26 +136,44 @@ pub fn shape(schema: &Value) -> String {
     if choices.is_empty() { "any".into() } else { choices.join(" or ") }
 }
 
-/// What the [`plain`] `schema` says of its properties at every depth, each in at most `limit` tokens.
-pub fn notes(schema: &Value, limit: usize) -> Vec<String> {
+/// What the [`plain`] `schema` says of its properties at every depth.
+pub fn notes(schema: &Value) -> Vec<String> {
     let mut all = Vec::new();
     for (name, part, _) in properties(schema) {
-        let said = text::shorten(&text::one_line(part["description"].as_str().unwrap_or_default()), limit);
+        let said = gist(part["description"].as_str().unwrap_or_default());
         let default = if part["default"].is_null() { String::new() } else { format!("(default {})", part["default"]) };
         let note = format!("{} {default}", said.trim_end_matches('.'));
         if !note.trim().is_empty() {
             all.push(format!("{name}: {}", note.trim()));
         }
-        all.extend(notes(part, limit));
+        all.extend(notes(part));
     }
     let inner = list(&schema["anyOf"]).iter().chain(schema.get("items"));
-    all.extend(inner.flat_map(|part| notes(part, limit)));
+    all.extend(inner.flat_map(notes));
     all
+}
+
+/// The first sentences of a description, which is often written at a length meant for large models.
+pub fn gist(description: &str) -> String {
+    let whole = text::one_line(description);
+    let start = text::head(&whole, GIST);
+    let ends = [". ", "。"].into_iter().filter_map(|stop| Some(start.rfind(stop)? + stop.len()));
+    match ends.max() {
+        Some(end) if start.len() < whole.len() => start[..end].trim_end().into(),
+        _ => text::shorten(&whole, GIST),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_long_description_is_cut_and_at_the_end_of_a_sentence() {
+        assert_eq!(gist("Reads.\n Writes"), "Reads. Writes");
+        assert_eq!(gist(&format!("Reads a.txt. {}", "More ".repeat(99))), "Reads a.txt.");
+        assert_eq!(gist(&format!("读文件。{}", "长".repeat(99))), "读文件。");
+    }
 
     #[test]
     fn references_and_combinations_are_spelled_out() {
@@ -170,7 +190,7 @@ mod tests {
             shape(&plain),
             r#"{"to": {"zip": integer or null}, "by": optional "bus" or {"zip": integer or null, "const": optional any}}"#
         );
-        assert_eq!(notes(&plain, 9), ["to: Where to", "zip: (default 1)", "zip: (default 1)"]);
+        assert_eq!(notes(&plain), ["to: Where to", "zip: (default 1)", "zip: (default 1)"]);
         assert!(!plain.to_string().contains('$'));
     }
 

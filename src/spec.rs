@@ -144,7 +144,7 @@ impl Spec {
         }
     }
 
-    /// The line for a JSON Schema. Such tools are often described at a length meant for large models.
+    /// The line for a JSON Schema.
     fn line_of(&self, schema: &Value) -> String {
         let input = match &self.params[..] {
             [] if schema["anyOf"].is_array() => schema::shape(schema),
@@ -155,8 +155,8 @@ impl Spec {
             }
             _ => schema::shape(schema),
         };
-        let description = text::shorten(&text::one_line(&self.description), 50);
-        let notes = schema::notes(schema, 30);
+        let description = schema::gist(&self.description);
+        let notes = schema::notes(schema);
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
         format!("- {}[{input}]: {description}{notes}", self.name)
     }
