@@ -17,9 +17,10 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
     let mut toolbox = Toolbox::default();
     let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
     // A name means what it does in a question, so a server's `edit_file` takes the place of the coding agent's.
-    let coding = tools::code::tools(&code::workspace(settings, asker)?);
+    let mut coding = tools::code::tools(&code::workspace(settings, asker)?);
     let asking = offer::with_servers(settings, settings.tools()?, &[])?;
-    coding.into_iter().chain(asking).for_each(|tool| toolbox.add(tool));
+    coding.retain(|tool| asking.iter().all(|other| other.spec().name != tool.spec().name));
+    asking.into_iter().chain(coding).for_each(|tool| toolbox.add(tool));
     let off: Vec<Guard> = settings.flags.without.iter().copied().filter(|guard| *guard != Guard::Tools).collect();
     toolbox.switch_off(&off);
     let (spec, tool) = toolbox.find(name).map_err(|unknown| unknown.to_string())?;

@@ -86,6 +86,7 @@ fn clashing_and_awkward_names_are_changed_and_each_call_reaches_its_server() {
         |server| asked(&user, server, "tools/call").iter().map(|call| call["name"].clone()).collect::<Vec<_>>();
     assert_eq!(called("s"), ["read_file", "a.b", "天气"]);
     assert_eq!(called("t"), ["read_file"]);
+    call(&user, &second, "read_file", "").answered("done");
 }
 
 #[test]
