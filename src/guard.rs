@@ -58,6 +58,10 @@ pub enum Guard {
     /// Retired: it does nothing
     #[value(hide = true)]
     Enough,
+    /// The coding agent's prompt lists only the tools that a small model needs
+    FewTools,
+    /// You are warned when the coding agent has changed no file, and it is told if its edit failed
+    Unchanged,
 }
 
 impl Guard {

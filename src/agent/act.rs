@@ -33,6 +33,8 @@ impl Agent {
         }
         let mut context = Context::new(&self.progress.question, &self.cancel, room, on_event);
         context.turn = self.progress.turn_id();
+        context.memory = self.progress.memory_id();
+        context.history = self.history.before_last_reply();
 
         // A tool's failure does not end the run. The model reads it, and can try something else.
         let (status, said) = match self.call_tool(call, &mut context) {
@@ -42,7 +44,7 @@ impl Agent {
             Err(error) => (Status::Failed { passing: error.passing }, prompts::failed(&error.to_string())),
         };
         let said = text::cut_middle(&text::redact(&said, &self.secrets), room + room / 8);
-        Step { sources: context.sources, ..self.progress.step_of(call, status, &said) }
+        Step { sources: context.sources, effect: context.effect, ..self.progress.step_of(call, status, &said) }
     }
 
     /// The model only wrote some text. This is where our program does what the text asks for.

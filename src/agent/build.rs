@@ -96,8 +96,8 @@ impl Agent {
         self
     }
 
-    pub(crate) fn specs(&self) -> &[crate::Spec] {
-        self.setup.tools.specs()
+    pub(crate) fn specs(&self) -> Vec<crate::Spec> {
+        self.setup.listed()
     }
 
     /// The conversation so far, without the system prompt and the examples.

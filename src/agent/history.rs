@@ -35,6 +35,11 @@ impl History {
         request
     }
 
+    pub fn before_last_reply(&self) -> &[Message] {
+        let reply = self.messages.iter().rposition(|message| message.role == Role::Assistant);
+        &self.messages[..reply.unwrap_or(0)]
+    }
+
     pub fn push(&mut self, message: Message, on_event: Report) {
         self.change(Event::Message { message }, on_event);
     }

@@ -21,6 +21,11 @@ impl Tool for SubAgent {
         )
     }
 
+    /// A small model hands the whole task over, and the helper does no better.
+    fn listed(&self) -> Option<Spec> {
+        None
+    }
+
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         let outcome =
             self.0().ask(args.text("task"), |event| (context.report)(&Event::Sub { event: Box::new(event.clone()) }));

@@ -27,7 +27,8 @@ impl Check for Correction {
         if just_before.len() + 1 >= PATIENCE {
             return Verdict::End(Outcome::Malformed(problem.to_string()));
         }
-        let tools: Vec<_> = progress.setup.tools.specs().iter().map(Spec::name).collect();
+        let listed = progress.setup.listed();
+        let tools: Vec<_> = listed.iter().map(Spec::name).collect();
         Verdict::SendBack(prompts::correction(&problem.to_string(), progress.setup.mode, &tools))
     }
 }

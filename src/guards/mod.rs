@@ -29,6 +29,7 @@ mod correction;
 mod grounding;
 mod progress;
 mod repeats;
+mod unchanged;
 mod wrap_up;
 
 use std::sync::Arc;
@@ -85,5 +86,10 @@ pub(crate) fn standard() -> Vec<Arc<dyn Check>> {
 
 /// The coding agent's. Code is full of new numbers, and a file or a command may give something new each time.
 pub(crate) fn coding() -> Vec<Arc<dyn Check>> {
-    vec![Arc::new(wrap_up::WrapUp), Arc::new(correction::Correction), Arc::new(repeats::CodingRepeats)]
+    vec![
+        Arc::new(unchanged::Unchanged),
+        Arc::new(wrap_up::WrapUp),
+        Arc::new(correction::Correction),
+        Arc::new(repeats::CodingRepeats),
+    ]
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use crate::event::Report;
 use crate::protocol::{Setup, Turn};
+use crate::tools::Effect;
 use crate::{Call, Event, Source, Usage};
 
 /// What has happened since the question was asked.
@@ -47,6 +48,7 @@ pub struct Step {
     pub(crate) identity: String,
     /// Whether the tool may have changed something.
     pub(crate) wrote: bool,
+    pub(crate) effect: Effect,
 }
 
 /// How a call went.
@@ -92,13 +94,18 @@ impl Progress {
     pub(crate) fn step_of(&self, call: &Call, status: Status, text: &str) -> Step {
         let tools = &self.setup.tools;
         let wrote = tools.writes(call) && !matches!(status, Status::NotRun { .. });
-        let (call, identity) = (call.clone(), tools.identity(call));
-        Step { number: self.step, call, text: text.into(), status, sources: Vec::new(), identity, wrote }
+        let (call, identity, effect) = (call.clone(), tools.identity(call), Effect::default());
+        Step { number: self.step, call, text: text.into(), status, sources: Vec::new(), identity, wrote, effect }
     }
 
     /// Differs for every reply of every agent.
     pub(crate) fn turn_id(&self) -> u64 {
         self.id.wrapping_add(self.step as u64)
+    }
+
+    /// Differs for every question, and after every compaction that took a result away.
+    pub(crate) fn memory_id(&self) -> u64 {
+        self.id.wrapping_add(self.forgotten as u64)
     }
 
     /// The steps whose results the model can still read.

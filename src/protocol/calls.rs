@@ -10,9 +10,9 @@ pub struct Calls;
 
 impl Protocol for Calls {
     fn rules(&self, setup: &Setup) -> Request {
-        let names = setup.tools.specs().iter().map(Spec::name).collect::<Vec<_>>().join(", ");
+        let names = setup.listed().iter().map(Spec::name).collect::<Vec<_>>().join(", ");
         let system = setup.system.as_ref().map_or(setup.job().to_string(), |own| own.replace("{tools}", &names));
-        Request { tools: setup.tools.specs().to_vec(), ..Request::new(vec![Message::new(Role::System, system)]) }
+        Request { tools: setup.listed(), ..Request::new(vec![Message::new(Role::System, system)]) }
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {

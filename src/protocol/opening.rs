@@ -5,7 +5,7 @@ use crate::message::Kind;
 use crate::model::Request;
 use crate::prompts::{self, Job};
 use crate::tools::{Example, Toolbox};
-use crate::{Call, Guard, Message, Mode, Role};
+use crate::{Call, Guard, Message, Mode, Role, Spec};
 
 /// What the prompt is made from.
 #[derive(Clone, Default)]
@@ -43,7 +43,8 @@ impl Setup {
         let mut messages = vec![Message::new(Role::User, &example.question).of_kind(Kind::Question)];
         for (index, step) in example.steps.iter().enumerate() {
             let call = Call { id: format!("ex{number:03}n{index:03}"), ..step.call.clone() };
-            messages.push(protocol.write(&Turn::new(&step.thought, Decision::Act(vec![call.clone()])), self));
+            let thought = if example.thinks_only_in_react && self.mode == Mode::Calls { "" } else { &step.thought };
+            messages.push(protocol.write(&Turn::new(thought, Decision::Act(vec![call.clone()])), self));
             messages.push(protocol.observation(&call, &step.observation));
         }
         let finish = Turn::new(&example.last_thought, Decision::Finish(example.answer.clone()));
@@ -54,6 +55,11 @@ impl Setup {
     /// Those that the tools offer, in the order of their numbers.
     pub fn examples(&self) -> Vec<Example> {
         if self.uses(Guard::Examples) { self.tools.examples(self.job, self.mode) } else { Vec::new() }
+    }
+
+    /// The tools that the prompt describes. The others can be called all the same.
+    pub fn listed(&self) -> Vec<Spec> {
+        if self.uses(Guard::FewTools) { self.tools.listed() } else { self.tools.specs().to_vec() }
     }
 
     /// The start of the system prompt.

@@ -15,6 +15,8 @@ pub struct Example {
     /// Its place among the bundled examples. Others come after those.
     pub(crate) number: Option<usize>,
     pub(crate) only_in_react: bool,
+    /// With function calling, a thought that is not followed by its call is taken for the answer.
+    pub(crate) thinks_only_in_react: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -11,6 +11,7 @@ mod examples;
 pub mod mcp;
 mod time;
 mod toolbox;
+mod unlisted;
 pub(crate) mod web;
 
 pub use args::Args;
@@ -18,9 +19,11 @@ pub use calculator::Calculator;
 pub use closure::{FnTool, from_fn};
 pub use code::{Proposal, coding};
 pub use context::Context;
+pub(crate) use context::Effect;
 pub use example::Example;
 pub use time::Clock;
 pub(crate) use toolbox::{Toolbox, unknown};
+pub(crate) use unlisted::Unlisted;
 pub use web::{Sources, standard_with};
 
 use std::sync::Arc;
@@ -44,6 +47,12 @@ pub trait Tool: Send + Sync {
     #[doc(hidden)]
     fn calculates(&self) -> bool {
         false
+    }
+
+    /// What the prompt says of it, which may be less than [`spec`](Self::spec), or nothing. A small model
+    /// chooses better among few tools and arguments. The guard `few-tools` switches this.
+    fn listed(&self) -> Option<Spec> {
+        Some(self.spec())
     }
 
     /// Two calls with the same identity are a repeat.

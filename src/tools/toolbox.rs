@@ -28,6 +28,10 @@ impl Toolbox {
         &self.specs
     }
 
+    pub fn listed(&self) -> Vec<Spec> {
+        self.tools.iter().filter_map(|tool| tool.listed()).collect()
+    }
+
     pub fn find(&self, name: &str) -> Result<(&Spec, &dyn Tool), ToolError> {
         let exact = self.specs.iter().position(|spec| spec.name == name);
         match exact.or_else(|| self.specs.iter().position(|spec| spec.answers_to(name))) {

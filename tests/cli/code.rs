@@ -44,7 +44,7 @@ fn it_writes_a_depth_first_walk_and_then_makes_it_breadth_first() {
 
 #[test]
 fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
-    let server = Server::saying(&["ok", "ok"]);
+    let server = Server::saying(&["ok"; 5]);
     let user = User::of(&server);
     user.write("AGENTS.md", "\u{feff}Use tabs.\r\n");
     assert!(
@@ -57,8 +57,12 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
     );
     user.run(&["code", "hi"]).answered("ok");
     user.run(&["code", "--web", "hi"]).answered("ok");
+    user.run(&["code", "--without", "few-tools", "hi"]).answered("ok");
+    user.run(&["code", "--tools", "glob,agent", "hi"]).answered("ok");
+    (0..60).for_each(|number| user.write(&format!("{number}.txt"), ""));
+    user.run(&["code", "hi"]).answered("ok");
     let system = server.messages(0)[0]["content"].as_str().unwrap().to_string();
-    ["Use tabs.", "trunk", "?? AGENTS.md", std::env::consts::OS, "Working folder: "]
+    ["Use tabs.", "trunk", "?? AGENTS.md", std::env::consts::OS, "Working folder: ", "Files at the start: AGENTS.md"]
         .iter()
         .for_each(|part| has(&system, part));
     let tools = |at: usize| {
@@ -70,7 +74,11 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    assert_eq!(tools(0), "read_file list_files glob grep write_file edit_file append_file bash Calculator agent");
+    assert_eq!(tools(0), "read_file grep write_file edit_file append_file bash");
+    assert_eq!(tools(2), "read_file list_files glob grep write_file edit_file append_file bash Calculator agent");
+    assert_eq!(tools(3), "glob agent");
+    assert_eq!(tools(4), "read_file list_files glob grep write_file edit_file append_file bash");
+    lacks(&server.messages(4)[0].to_string(), "Files at the start");
     has(&tools(1), "Search ReadWeb GetWeather");
 }
 
@@ -107,8 +115,10 @@ fn a_read_after_a_write_sees_it_and_react_works_too() {
     let user = User::of(&server);
     user.write("a.txt", "old");
     user.run(&["code", "-y", "go"]).answered("ok");
-    let results: Vec<_> =
-        server.messages(1)[3..].iter().map(|result| result["content"].as_str().unwrap().trim().to_string()).collect();
+    let results: Vec<_> = server.messages(1)[server.messages(0).len() + 1..]
+        .iter()
+        .map(|result| result["content"].as_str().unwrap().trim().to_string())
+        .collect();
     let shown = |text| format!("a.txt has 1 line:\n```\n{text}\n```");
     assert_eq!([&results[0], &results[1], &results[3]], [&shown("old"), "a.txt", &shown("new")]);
     user.run(&["code", "-y", "--mode", "react", "go"]).answered("ok");

@@ -56,7 +56,9 @@ fn five_hundred_steps_never_overflow_4096_tokens() {
     let steps: Vec<_> =
         chats.iter().filter(|body| !is_summary(body)).map(|body| body["messages"].as_array().unwrap()).collect();
     for messages in &steps {
-        assert_eq!((&messages[0], &messages[1]["content"]), (&steps[0][0], &json!("THE TASK")));
+        let task = steps[0].len() - 1;
+        assert_eq!(messages[..task], steps[0][..task]);
+        has(messages[task]["content"].as_str().unwrap(), "THE TASK");
         let calls =
             messages.iter().flat_map(|message| message["tool_calls"].as_array()).flatten().map(|call| &call["id"]);
         assert!(
@@ -115,6 +117,7 @@ fn a_question_that_is_too_long_by_itself_costs_no_history() {
     user.run(&["code", "My name is Ada"]).answered("ok");
     user.pipe("word ".repeat(5000), &["code", "-c", "--context", "4096"]).failed(3, "--context");
     user.run(&["code", "-c", "Who am I?"]).answered("ok");
-    let said: Vec<_> = server.messages(1)[1..].iter().map(|message| message["content"].clone()).collect();
+    let said: Vec<_> =
+        server.messages(1)[server.messages(0).len() - 1..].iter().map(|message| message["content"].clone()).collect();
     assert_eq!(said, ["My name is Ada", "ok", "Who am I?"]);
 }

@@ -52,7 +52,8 @@ fn after_a_kill_every_finished_step_is_there_and_the_open_call_is_closed() {
     std::fs::remove_file(user.path("started")).unwrap();
 
     user.run(&["code", "-c", "go on"]).answered("ok");
-    let messages = server.messages(1);
+    // Less the worked example.
+    let messages = &server.messages(1)[server.messages(0).len() - 2..];
     assert_eq!(
         (&messages[3]["content"], &messages[4]["content"]),
         (&json!("6 * 7 = 42"), &json!("Error: The call was interrupted."))

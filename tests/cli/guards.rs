@@ -147,5 +147,5 @@ fn a_file_may_be_read_again_once_its_text_has_left_the_window() {
     let user = User::of(&server);
     (0..8).for_each(|n| user.write(&format!("{n}.txt"), format!("A line of the file number {n}.\n").repeat(60)));
     let ran = user.run(&["code", "--context", "4096", "go"]);
-    lacks(&ran.answered("done").traced("Compaction").traced("13 steps").trace, "Guard");
+    lacks(&ran.answered("done").traced("Compaction").traced("13 steps").trace, "Guard (repeats)");
 }

@@ -32,6 +32,7 @@ mod server;
 mod servers;
 mod settings;
 mod show_prompt;
+mod small_model;
 mod socket;
 mod undo;
 mod user;

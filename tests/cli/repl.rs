@@ -187,6 +187,16 @@ fn a_key_pressed_before_the_question_does_not_answer_it() {
 }
 
 #[test]
+fn a_reply_that_falls_silent_shows_that_it_goes_on() {
+    let server = Server::scripted([Answer::lines(&[crate::server::chunk("I will write it.")]).then_stalls()]);
+    let user = User::of(&server);
+    let mut terminal = Terminal::open(&user, &["code", COLD[0], COLD[1]]);
+    has(&terminal.until("go\r", "the model is still writing"), "I will write it.");
+    terminal.until("\x03", ">>> ");
+    terminal.leave("exit\r");
+}
+
+#[test]
 fn diff_and_undo_outlive_the_program() {
     let write = Answer::calls(&[("write_file", json!({"path": "a.txt", "content": "new line\n"}))]);
     let server = Server::scripted([write, Answer::says("ok")]);

@@ -11,8 +11,8 @@ use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::model::Model;
 use crate::tools::code::{self, Workspace};
-use crate::tools::{Calculator, Tool, web};
-use crate::{Agent, Mode, text};
+use crate::tools::{Calculator, Tool, Unlisted, web};
+use crate::{Agent, Guard, Mode, text};
 
 /// What stays the same for a whole conversation, so that the system prompt does too.
 pub struct Project {
@@ -38,7 +38,7 @@ impl Project {
     pub fn open_in(folder: &Path, settings: &Settings, asker: Asker, window: usize) -> Result<Self, String> {
         let workspace = Arc::new(workspace_in(folder, settings, asker)?);
         let mut tools = code::tools(&workspace);
-        tools.push(Arc::new(Calculator::default()));
+        tools.push(Arc::new(Unlisted(Calculator::default())));
         if settings.flags.web {
             tools.extend(web::tools(settings.web()?));
         }
@@ -52,7 +52,11 @@ impl Project {
     }
 
     pub fn agent(&self, settings: &Settings, model: Arc<dyn Model>, mode: Mode) -> Agent {
-        let settings = Settings { coding: true, ..settings.clone() };
+        let mut settings = Settings { coding: true, ..settings.clone() };
+        // Whoever picks tools by name wants the model to know of them.
+        if !settings.flags.tools.is_empty() {
+            settings.flags.without.push(Guard::FewTools);
+        }
         let (tools, facts) = (self.tools.clone(), self.facts.clone());
         let fresh = move || settings.agent(model.clone(), mode, tools.clone()).background(&facts);
         if self.delegates { fresh().tool(SubAgent(Box::new(fresh))) } else { fresh() }

@@ -130,7 +130,7 @@ pub fn list(agent: &Agent, mode: Mode) -> String {
     let mut lines = Vec::new();
     for spec in agent.specs() {
         let description = text::shorten(&text::one_line(&spec.description), 14);
-        lines.push(format!("{:width$} {:>4} tokens  {description}", spec.name, tokens(spec, mode)));
+        lines.push(format!("{:width$} {:>4} tokens  {description}", spec.name, tokens(&spec, mode)));
     }
     lines.push(cost(agent, mode).1);
     lines.join("\n")

@@ -1,32 +1,69 @@
 //! The spinner that shows a wait. Its clones are one spinner, so whoever prints can take it away first.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
 
+/// How long a reply may pause in mid-line before the spinner comes back.
+const PAUSE: Duration = Duration::from_secs(3);
+
 #[derive(Clone, Default)]
-pub struct Spinner(Arc<Mutex<Option<ProgressBar>>>);
+pub struct Spinner(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    bar: Option<ProgressBar>,
+    /// When to start, unless it is stopped first.
+    due: Option<Instant>,
+    /// Whether a thread is waiting for that.
+    has_timer: bool,
+}
 
 impl Spinner {
     pub fn start(&self, message: impl Into<String>) {
         self.stop();
-        if terminal::watched() {
-            let style = ProgressStyle::with_template("{spinner} {msg} {elapsed}")
-                .unwrap_or_else(|_| ProgressStyle::default_spinner());
-            let bar = ProgressBar::new_spinner().with_style(style).with_message(message.into());
-            bar.enable_steady_tick(Duration::from_millis(120));
-            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar);
+        self.state().bar = terminal::watched().then(|| turning(message.into()));
+    }
+
+    /// Starts on a new line if nothing stops it soon. Ollama says nothing while a model writes a tool call.
+    pub fn start_after_a_pause(&self, message: &'static str) {
+        let mut state = self.state();
+        state.due = terminal::watched().then(|| Instant::now() + PAUSE);
+        if state.due.is_some() && !std::mem::replace(&mut state.has_timer, true) {
+            let spinner = self.clone();
+            std::thread::spawn(move || spinner.wait_until_due(message));
+        }
+    }
+
+    fn wait_until_due(&self, message: &str) {
+        loop {
+            std::thread::sleep(PAUSE / 10);
+            let mut state = self.state();
+            if state.due.take_if(|due| *due <= Instant::now()).is_some() {
+                terminal::show(terminal::PLAIN, "\n");
+                state.bar = Some(turning(message.into()));
+            }
+            if state.due.is_none() {
+                state.has_timer = false;
+                return;
+            }
         }
     }
 
     /// Gives its message, if it was turning.
     pub fn stop(&self) -> Option<String> {
-        let bar = self.0.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        let mut state = self.state();
+        state.due = None;
+        let bar = state.bar.take()?;
         bar.finish_and_clear();
         Some(bar.message())
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Takes it away while `print` runs.
@@ -35,4 +72,12 @@ impl Spinner {
         print();
         message.into_iter().for_each(|message| self.start(message));
     }
+}
+
+fn turning(message: String) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{spinner} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let bar = ProgressBar::new_spinner().with_style(style).with_message(message);
+    bar.enable_steady_tick(Duration::from_millis(120));
+    bar
 }

@@ -9,6 +9,8 @@ use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal::{self, BOLD, CYAN, DIM, GREEN, MAGENTA, PLAIN, RED, YELLOW};
 use crate::{Event, Mode, Outcome, Source, Tier, Usage, text};
 
+const WRITING: &str = "the model is still writing";
+
 #[derive(Default)]
 pub struct Trace {
     /// Whether to show each question. The user who typed it knows it.
@@ -120,6 +122,11 @@ impl Trace {
     }
 
     fn stream(&mut self, style: Style, label: &'static str, text_style: Style, mut text: &str) {
+        // After a pause, the spinner has ended the line.
+        if self.open.is_some() && self.spinner.stop().is_some() {
+            self.open = None;
+            self.spin(WRITING);
+        }
         if self.open != Some(label) {
             text = text.trim_start();
             if text.is_empty() {
@@ -130,6 +137,7 @@ impl Trace {
             self.open = Some(label);
         }
         terminal::show(text_style, &self.indent(text));
+        self.spinner.start_after_a_pause(WRITING);
     }
 
     pub fn labelled(&mut self, style: Style, label: &str, text: &str) {
@@ -149,8 +157,8 @@ impl Trace {
 
     /// Takes the spinner away and ends the streaming line.
     pub fn settle(&mut self) {
-        self.spinner.stop();
-        if self.open.take().is_some() {
+        let was_turning = self.spinner.stop().is_some();
+        if self.open.take().is_some() && !was_turning {
             terminal::show(PLAIN, "\n");
         }
     }

@@ -23,7 +23,7 @@ pub struct ReAct;
 impl Protocol for ReAct {
     fn rules(&self, setup: &Setup) -> Request {
         // A line for each tool, in the order that they were added, such as `- Search[query]: Searches the web for facts.`
-        let tools = setup.tools.specs().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
+        let tools = setup.listed().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
         let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
         let system = match &setup.system {
             Some(own) => own.replace("{tools}", &tools),

@@ -26,16 +26,16 @@ pub struct Proposal<'a> {
 ///
 /// ```
 /// use thinkloop::model::Scripted;
-/// use thinkloop::{Agent, tools};
+/// use thinkloop::{Agent, Call, Reply, tools};
 ///
 /// let folder = tempfile::tempdir()?;
 /// let only_files = tools::coding(folder.path(), |proposal| proposal.diff.is_some())?;
 /// let model = Scripted::new([
-///     r#"Action: write_file[{"path": "hello.txt", "content": "hello"}]"#,
-///     "Action: bash[rm hello.txt]",
-///     "Action: Finish[I wrote hello.txt.]",
+///     Reply::from(Call::new("write_file", r#"{"path": "hello.txt", "content": "hello"}"#)),
+///     Reply::from(Call::new("bash", r#"{"command": "rm hello.txt"}"#)),
+///     Reply::from("I wrote hello.txt."),
 /// ]);
-/// Agent::new(model).tools(only_files).ask("Write hello.txt.", |_| {})?;
+/// Agent::coding(model).tools(only_files).ask("Write hello.txt.", |_| {})?;
 ///
 /// assert_eq!(std::fs::read_to_string(folder.path().join("hello.txt"))?, "hello");
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -8,12 +8,11 @@ use std::time::Duration;
 
 use super::encoding::Storage;
 use super::journal::{Bytes, Record};
-use super::seen::Version;
 use super::workspace::Place;
 use super::{Workspace, go_on};
 use crate::Event;
 use crate::text::{REDACTED, lf, redact};
-use crate::tools::{Context, ToolError};
+use crate::tools::{Context, Effect, ToolError};
 
 /// The largest file that is held in memory to be changed.
 pub const LARGEST: usize = 8 << 20;
@@ -85,7 +84,7 @@ impl<'a> Change<'a> {
     /// Whether the model had seen all that the file holds when it made this call.
     pub fn is_known(&self, context: &Context) -> bool {
         let is_blank = self.old().trim().is_empty();
-        is_blank || self.workspace.seen().knows(&self.place.real, &Version::of(self.old()), context.turn)
+        is_blank || self.workspace.seen().knows(&self.place.real, self.old(), context)
     }
 
     pub fn spares_keys(&self, text: &str) -> Result<(), ToolError> {
@@ -111,6 +110,7 @@ impl<'a> Change<'a> {
     /// Makes `text` the file's content, if the user agrees.
     pub fn commit(&self, tool: &str, text: &str, context: &mut Context) -> Result<(), ToolError> {
         let Self { workspace, path, place, before } = self;
+        context.effect = Effect::Declined;
         let bytes = self.encode(text)?;
         self.spares_keys(text)?;
         let old = before.as_ref().map(|file| file.text.as_str());
@@ -132,8 +132,9 @@ impl<'a> Change<'a> {
         workspace.journal().add(&place.name, Record { before, after: Bytes(bytes), new_folders, shared: false });
         // Whoever knew the file, and made the change, knows it still.
         if self.is_known(context) {
-            workspace.seen().wrote(&place.real, &Version::of(text));
+            workspace.seen().wrote(&place.real, text, context);
         }
+        context.effect = Effect::Possible;
         (context.report)(&Event::Diff { path: place.name.clone(), diff });
         Ok(())
     }

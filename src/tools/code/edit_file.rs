@@ -10,7 +10,7 @@ use super::parses::Syntax;
 use super::review::{self, Draft};
 use super::{Workspace, list_files};
 use crate::text::lf;
-use crate::tools::{Args, Context, ToolError};
+use crate::tools::{Args, Context, Effect, ToolError};
 use crate::{Spec, Type, text};
 
 /// The most matches that an error points out.
@@ -27,6 +27,7 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let change = Change::begin(workspace, args.text("path"))?;
     let (place, old, new) = (&change.place, lf(args.text("old")), lf(args.text("new")));
+    context.effect = Effect::Missed;
     let (text, what) = match (&change.before, old.is_empty()) {
         (Some(_), false) => edited(&change, &old, &new, args.flag("all"), context)?,
         (Some(_), true) => return Err(place.error("exists, so `old` cannot be empty. To add lines, use append_file.")),
@@ -42,7 +43,13 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
 }
 
 /// The file's text after the edit, and the words that say where it was made.
-fn edited(change: &Change, old: &str, new: &str, all: bool, context: &Context) -> Result<(String, String), ToolError> {
+fn edited(
+    change: &Change,
+    old: &str,
+    new: &str,
+    all: bool,
+    context: &mut Context,
+) -> Result<(String, String), ToolError> {
     if old == new {
         return Err("`old` and `new` are the same. Put the changed text in `new`.".into());
     }
@@ -50,6 +57,7 @@ fn edited(change: &Change, old: &str, new: &str, all: bool, context: &Context) -
     // Made twice, an edit that adds to `old` would add twice.
     let (olds, news) = (view.text.matches(old).count(), view.text.matches(new).count());
     if !change.workspace.by_hand && olds > 0 && olds == news * new.matches(old).count() {
+        context.effect = Effect::Declined;
         return Err(change.place.error("already has `new` in that place, so it was left as it is."));
     }
     let one = |edit: Edit| {

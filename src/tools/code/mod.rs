@@ -6,6 +6,7 @@ mod bash;
 mod change;
 mod edit_file;
 mod encoding;
+mod example;
 mod glob;
 mod grep;
 mod journal;
@@ -36,7 +37,7 @@ pub(crate) use list_files::few as few_files;
 pub(crate) use undo::Undone;
 pub(crate) use workspace::Workspace;
 
-use super::{Args, Context, Tool, ToolError};
+use super::{Args, Context, Effect, Example, Tool, ToolError};
 use crate::{Cancel, Spec};
 
 pub(crate) const REFUSED: &str =
@@ -51,19 +52,30 @@ pub(crate) trait Permission: Send + Sync {
 
 /// Every file and shell tool, working in `workspace`.
 pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
-    let tool = |spec, run: Run, read_only| -> Arc<dyn Tool> {
-        Arc::new(CodeTool { workspace: Arc::clone(workspace), spec, run, read_only })
+    let tool = |spec: Spec, run: Run, read_only, listed| -> Arc<dyn Tool> {
+        Arc::new(CodeTool { workspace: Arc::clone(workspace), spec, run, read_only, listed })
     };
+    // In a small folder there is nothing to look for. Given `end_line`, a small model reads a single line.
+    let if_large = if few_files(workspace, &Cancel::default()).is_some() { Listed::No } else { Listed::Whole };
     vec![
-        tool(read_file::spec(), read_file::run, true),
-        tool(list_files::spec(), list_files::run, true),
-        tool(glob::spec(), glob::run, true),
-        tool(grep::spec(), grep::run, true),
-        tool(write_file::spec(), write_file::run, false),
-        tool(edit_file::spec(), edit_file::run, false),
-        tool(append_file::spec(), append_file::run, false),
-        tool(bash::spec(), bash::run, false),
+        tool(read_file::spec(), read_file::run, true, Listed::Without(&["end_line"])),
+        tool(list_files::spec(), list_files::run, true, if_large),
+        tool(glob::spec(), glob::run, true, if_large),
+        tool(grep::spec(), grep::run, true, Listed::Without(&["path", "glob"])),
+        tool(write_file::spec(), write_file::run, false, Listed::Whole),
+        tool(edit_file::spec(), edit_file::run, false, Listed::Whole),
+        tool(append_file::spec(), append_file::run, false, Listed::Whole),
+        tool(bash::spec(), bash::run, false, Listed::Without(&["timeout"])),
     ]
+}
+
+/// How much of a tool the prompt shows.
+#[derive(Clone, Copy)]
+enum Listed {
+    Whole,
+    /// All but these arguments.
+    Without(&'static [&'static str]),
+    No,
 }
 
 type Run = fn(&Workspace, &Args, &mut Context) -> Result<String, ToolError>;
@@ -73,6 +85,7 @@ struct CodeTool {
     spec: Spec,
     run: Run,
     read_only: bool,
+    listed: Listed,
 }
 
 impl Tool for CodeTool {
@@ -81,11 +94,27 @@ impl Tool for CodeTool {
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
+        // Until it gets as far as trying.
+        context.effect = Effect::Nothing;
         (self.run)(&self.workspace, args, context)
     }
 
     fn read_only(&self) -> bool {
         self.read_only
+    }
+
+    fn listed(&self) -> Option<Spec> {
+        let mut spec = self.spec();
+        match self.listed {
+            Listed::Whole => {}
+            Listed::Without(names) => spec.params.retain(|param| !names.contains(&&*param.name)),
+            Listed::No => return None,
+        }
+        Some(spec)
+    }
+
+    fn examples(&self) -> Vec<Example> {
+        if self.spec == edit_file::spec() { vec![example::example()] } else { Vec::new() }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{Cancel, text};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const COMPILE: &str = "\
 import sys
 try: compile(sys.stdin.buffer.read().decode(), 'file', 'exec')

@@ -62,7 +62,7 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
 
     let mut seen = workspace.seen();
     if !page.clipped {
-        seen.read(&place.real, &version, start..=last, context.turn);
+        seen.read(&place.real, &version, start..=last, context);
     }
     seen.remarks.extend(page.notes.iter().chain([&heading]).cloned());
     Ok(page.fenced(&heading))

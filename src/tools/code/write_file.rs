@@ -5,8 +5,7 @@ use super::change::Change;
 use super::line_ends::View;
 use super::page::lines;
 use super::review::{self, Draft};
-use super::seen::Version;
-use crate::tools::{Args, Context, ToolError};
+use crate::tools::{Args, Context, Effect, ToolError};
 use crate::{Spec, Type};
 
 const UNSEEN: &str = "was not replaced: you had not read all of it as it is now. Read it, then use edit_file.";
@@ -21,16 +20,18 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let (change, given) = (Change::begin(workspace, args.text("path"))?, args.text("content"));
     let place = &change.place;
     let text = change.before.as_ref().map_or(given.into(), |before| in_the_form_of(&before.text, given));
+    context.effect = Effect::Declined;
     if change.before.is_some() && text == change.old() {
         return Ok(place.says("already has this content."));
     }
     change.spares_keys(&text)?;
+    context.effect = Effect::Missed;
     if !workspace.by_hand && !change.is_known(context) {
         // After a read, the very same call may be right.
         return Err(ToolError::passing(place.says(UNSEEN)));
     }
     let notes = review::apply(&change, Draft { tool: "write_file", given, text: &text }, context)?;
-    workspace.seen().wrote(&place.real, &Version::of(&text));
+    workspace.seen().wrote(&place.real, &text, context);
 
     let (had, has) = (change.old().lines().count(), given.lines().count());
     let what = match change.before {

@@ -79,7 +79,7 @@ fn clashing_and_awkward_names_are_changed_and_each_call_reaches_its_server() {
     let second = Script::older("2025-06-18", &["read_file"]).save(&user, "t");
     user.run(&["code", "--offline", "-y", "--mcp", &first, "--mcp", &second, "Do it."])
         .traced("The tool read_file of sh is called read_file_2 here.");
-    for name in ["read_file", "read_file_2", "read_file_3", "agent", "agent_2", "finish_2"] {
+    for name in ["read_file", "read_file_2", "read_file_3", "agent_2", "finish_2"] {
         assert!(names(&model).contains(&json!(name)), "{name}");
     }
     let called =

@@ -187,6 +187,15 @@ fn a_name_that_is_gone_but_still_used_is_pointed_out() {
     assert!(project.edit("a.go", "total", "sum").ends_with("```"));
 }
 
+#[test]
+fn the_worked_example_is_what_the_tools_really_say() {
+    let project = Project::new(&[("hail.py", "who = 'Al'\nprint('Hi', who)\n")]);
+    for step in example::example().steps.iter().filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON))
+    {
+        assert_eq!(project.call(&step.call.tool, step.call.input.parse().unwrap()), step.observation);
+    }
+}
+
 fn is_installed(program: &str) -> bool {
     std::process::Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success())
 }
