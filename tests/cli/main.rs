@@ -7,6 +7,7 @@ mod code;
 mod context;
 mod conversations;
 mod doctor;
+mod documents;
 mod eval;
 #[cfg(unix)]
 mod eval_code;

@@ -39,7 +39,7 @@ impl Project {
         let workspace = Arc::new(workspace_in(folder, settings, asker)?);
         let mut tools = code::tools(&workspace);
         tools.push(Arc::new(Unlisted(Calculator::default())));
-        if settings.flags.web {
+        if settings.flags.web || !settings.flags.docs.is_empty() {
             tools.extend(web::tools(settings.web()?));
         }
         let root = workspace.root();

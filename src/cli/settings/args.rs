@@ -211,7 +211,7 @@ pub struct Flags {
     /// Go on with this folder's last conversation
     #[arg(short = 'c', long = "continue", global = true)]
     pub resume: bool,
-    /// Give the coding agent the web tools too
+    /// Use the web too, with --docs or in the coding agent
     #[arg(long, global = true)]
     pub web: bool,
     /// Search and read the files in this folder, in place of the web

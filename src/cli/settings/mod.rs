@@ -15,7 +15,7 @@ use crate::cli::console::terminal;
 use crate::guard::Guards;
 use crate::http;
 use crate::model::Model;
-use crate::tools::web::{Live, Sources, Web, World};
+use crate::tools::web::{Both, Docs, Live, Sources, Web, World};
 use crate::tools::{self, Tool};
 use crate::{Agent, Cancel, Guard, Mode, run, text};
 use args::{Cli, Command, Flags, Provider};
@@ -163,7 +163,17 @@ impl Settings {
         Ok(sources)
     }
 
+    /// What Search and ReadWeb work on. Documents stand in place of the web, unless `--web` asks for both.
     pub fn web(&self) -> Result<Arc<dyn Web>, String> {
+        if self.flags.docs.is_empty() {
+            return self.outside();
+        }
+        let docs = Docs::open(&self.flags.docs)?;
+        docs.skipped.iter().for_each(|line| terminal::notice(line));
+        Ok(if self.flags.web { Arc::new(Both { docs, web: self.outside()? }) } else { Arc::new(docs) })
+    }
+
+    fn outside(&self) -> Result<Arc<dyn Web>, String> {
         if !self.flags.offline {
             return Ok(Arc::new(Live::new(self.sources()?)));
         }

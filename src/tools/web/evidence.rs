@@ -102,7 +102,10 @@ fn candidates(pages: &[Page], ranking: &Ranking, query: &Terms) -> Vec<Candidate
         let (name, title) = (name(&page.title), Bag::of(&page.title));
         // Who asks for New York City does not mean York.
         let is_outdone = named.iter().any(|longer| longer.len() > name.len() && longer.is_superset(&name));
-        let is_named = named.contains(&name) && !is_outdone;
+        // Nor does Paris mean "Paris (film)", if there is a plain "Paris".
+        let has_unasked_remark = !terms(&page.title).is_subset(query);
+        let is_namesake = has_unasked_remark && pages.iter().any(|other| terms(&other.title) == name);
+        let is_named = named.contains(&name) && !is_outdone && !is_namesake;
         let subject: Terms = query.iter().copied().filter(|term| title.has(*term)).collect();
         let mut covered = subject.clone();
         for passage in ranking.pages[at].iter().take(TELLING_SENTENCES) {

@@ -1,10 +1,12 @@
 //! The three tools that reach the web: Search, ReadWeb and GetWeather.
 //!
 //! The tools only word the observations. The facts come from a [`Web`]: [`Live`] asks the real
-//! services, and a [`World`] holds a few pages in memory.
+//! services, a [`World`] holds pages in memory, and [`Docs`] holds the user's own files.
 
 mod bm25;
+mod both;
 mod desk;
+mod docs;
 mod evidence;
 mod handles;
 mod index;
@@ -26,6 +28,8 @@ use std::sync::Arc;
 
 use url::Url;
 
+pub(crate) use both::Both;
+pub(crate) use docs::Docs;
 pub(crate) use live::{Live, Probe};
 pub use live::{Sources, standard_with};
 pub(crate) use weather::Weather;
@@ -56,6 +60,11 @@ pub(crate) trait Web: Send + Sync {
     /// What is searched, as the model is told.
     fn scope(&self) -> &str {
         "the web"
+    }
+
+    /// Whether a page needs no download.
+    fn is_in_memory(&self) -> bool {
+        false
     }
 
     /// Whether it is only the user's files, and so knows no weather.

@@ -40,6 +40,9 @@ impl Shelf {
 
     /// Opens the pages side by side. One that fails, or is not there within `time`, is `None`.
     pub fn open_all(self: &Arc<Self>, urls: &[Url], time: Duration, cancel: &Cancel) -> Vec<Option<Arc<Page>>> {
+        if self.web.is_in_memory() {
+            return urls.iter().map(|url| self.open(url, cancel).ok()).collect();
+        }
         let (deadline, give_up) = (Instant::now() + time, Cancel::default());
         let (sender, opened) = mpsc::channel();
         for (index, url) in urls.iter().cloned().enumerate() {

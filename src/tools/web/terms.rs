@@ -62,7 +62,6 @@ impl Bag {
 }
 
 fn words_and_pairs(text: &str) -> Vec<Term> {
-    let text = text.to_lowercase();
     let words = text.split(|c: char| is_han(c) || !c.is_alphanumeric());
     let mut all: Vec<Term> = words.filter(|word| !word.is_empty()).filter_map(remembered).collect();
     if text.is_ascii() {
@@ -90,8 +89,9 @@ fn remembered(word: &str) -> Option<Term> {
         if seen.len() >= REMEMBERED {
             seen.clear();
         }
-        let is_filler = word.len() <= 5 && FILLER.split(' ').any(|filler| filler == word);
-        let term = (!is_filler).then(|| hash(stem(word).chars()));
+        let lower = word.to_lowercase();
+        let is_filler = lower.len() <= 5 && FILLER.split(' ').any(|filler| filler == lower);
+        let term = (!is_filler).then(|| hash(stem(&lower).chars()));
         seen.insert(word.to_string(), term);
         term
     })

@@ -17,6 +17,8 @@ const BUNDLED: [&str; 2] =
     [include_str!("../../../data/worlds/practice.json"), include_str!("../../../data/worlds/demo.json")];
 /// The most bytes in a world's file, packed or unpacked.
 const LARGEST: usize = 200 << 20;
+/// Asked when a stranger was born, a world should find nothing, and not everybody else who was.
+const LEAST_SHARE: f64 = 0.3;
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -126,7 +128,7 @@ impl Web for World {
             let snippet = article.snippet.clone().unwrap_or_else(|| passages::snippet(&article.page(), query));
             Some(Hit { title: article.title.clone(), snippet, url: self.url(at)? })
         };
-        Ok(self.index.search(query).into_iter().filter_map(hit).collect())
+        Ok(self.index.search(query, LEAST_SHARE).into_iter().filter_map(hit).collect())
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
@@ -145,6 +147,10 @@ impl Web for World {
 
     fn zone(&self, city: &str, _: &Cancel) -> Result<Option<(String, String)>, ToolError> {
         Ok(self.city(city)?.and_then(|city| Some((city.place(), city.zone.clone()?))))
+    }
+
+    fn is_in_memory(&self) -> bool {
+        true
     }
 
     fn label(&self) -> Option<&str> {

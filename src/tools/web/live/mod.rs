@@ -22,6 +22,7 @@ use std::time::Duration;
 
 use url::Url;
 
+pub(super) use html::read as read_html;
 use places::Located;
 pub(crate) use probe::Probe;
 pub use sources::{Sources, standard_with};

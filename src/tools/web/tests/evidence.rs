@@ -16,6 +16,7 @@ fn world() -> World {
         {"title": "Una Brack", "body": "Una Brack was an architect. Her birthplace is Lowfield."},
         {"title": "Fenn Valley", "body": [walks.join("\n"), "A ferry crosses at dawn.", "Otters live by the weir."]},
         {"title": "Weir Park", "body": "A garden where otters are carved in stone."},
+        {"title": "Moss Tower (game)", "body": "Moss Tower is a game. Moss Tower has 50 cards."},
         {"title": "青岚桥", "body": "青岚桥是一座石桥。桥下有猫。"},
     ]});
     World::parse(&pages.to_string()).unwrap()
@@ -38,6 +39,7 @@ fn told(kit: &Kit, name: &str, input: &str) -> (Vec<Source>, bool) {
 fn a_neighbours_number_is_not_shown() {
     assert_snapshot!(search("", "Harl Tower steps"), @"[1] Harl Tower: Harl Tower is 47 metres tall. Una Brack designed it.");
     assert_snapshot!(search("", "Harl Tower Inn"), @"[1] Harl Tower Inn: Harl Tower Inn has 16 rooms.");
+    assert!(!search("", "Moss Tower").contains("cards") && search("", "Moss Tower game").contains("50 cards"));
 }
 
 #[test]
@@ -62,11 +64,11 @@ fn a_query_that_names_no_page_is_helped_by_a_search_for_the_question() {
     };
     let server = Server::new(move |url| match server::parameter(url, "q").contains("Fenn") {
         true => hit(url, "Fenn", "The ferry leaves at dawn."),
-        false => hit(url, "Boats", "Some float."),
+        false => hit(url, "Boats", "Boats float, and so does a ferry."),
     });
     let live = Live::new(Sources { searxng: server.base(""), ..no_sources() });
     let kit = Kit { question: "When does the Fenn ferry leave?", ..Kit::new(live) };
-    assert_snapshot!(kit.run("Search", "ferry"), @"[1] Fenn: The ferry leaves at dawn.");
+    assert!(kit.run("Search", "ferry").contains("Fenn: The ferry leaves at dawn."));
     assert_eq!(server.requests().len(), 2);
     kit.run("Search", "boats");
     Kit { question: "When does the Fenn ferry leave? ".repeat(20).leak(), ..kit }.run("Search", "ferry");

@@ -84,3 +84,10 @@ fn a_collection_is_searched_in_full_however_it_was_saved() {
     let world = opened(br#"{"pages": [{"slug": "dill", "title": "Dill", "body": ["A herb."]}]}"#).unwrap();
     assert!(Kit::new(world).run("ReadWeb", "https://sample.test/dill").contains("A herb."));
 }
+
+#[test]
+fn a_stranger_is_not_found_by_a_word_that_many_pages_have() {
+    let kit = Kit::new(World::sample());
+    assert!(["Tesla born", "特斯拉 出生"].iter().all(|query| kit.run("Search", query).starts_with("No results.")));
+    assert!(kit.run("Search", "who developed relativity").starts_with("[1] Albert Einstein"));
+}
