@@ -27,7 +27,7 @@ fn the_first_request_is_short() {
     let server = Server::saying(&["ok"]);
     let trace = user_of(&server).run(&["code", "Q"]).trace;
     let meter = regex::Regex::new(r"([0-9]+)/8192 tokens").unwrap().captures(&trace).unwrap();
-    assert!(meter[1].parse::<usize>().unwrap() <= 1200, "{trace}");
+    assert!(meter[1].parse::<usize>().unwrap() <= 1000, "{trace}");
 
     let tools = server.chats()[0]["tools"].as_array().unwrap().clone();
     let lines: Vec<_> =
