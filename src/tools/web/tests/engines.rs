@@ -130,9 +130,9 @@ fn results_about_something_else_are_a_failure_and_the_next_source_is_asked() {
         _ => html(BING),
     });
     let kit = plain(Sources { bing: server.base(""), wikipedia: server.base(""), ..no_sources() });
-    assert!(kit.run("Search", "珠穆朗玛峰有多高").starts_with("[1] Everest"));
+    assert!(kit.run("Search", "珠穆朗玛峰有多高").starts_with("Everest"));
     // It is about that query, so the source gets no rest.
-    assert!(kit.run("Search", "What is salt made of?").starts_with("[1] Salt"));
+    assert!(kit.run("Search", "What is salt made of?").starts_with("Salt"));
     assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "Everest height"), @"Error: The search failed: Bing gave results about something else. Use Search with other words, or say that you could not find it.");
 }
 
@@ -165,7 +165,7 @@ fn wikipedia_is_left_alone_for_as_long_as_it_asks() {
         });
         (plain(Sources { wikipedia: server.base(""), allow_hosts: vec![server.host()], ..no_sources() }), server)
     };
-    assert!(limited(1).0.run("Search", "salt").starts_with("[1] Salt"));
+    assert!(limited(1).0.run("Search", "salt").starts_with("Salt"));
 
     let (kit, server) = limited(120);
     for said in [kit.run("Search", "salt"), kit.run("Search", "pepper"), kit.run("ReadWeb", &server.url("/wiki/A"))] {
