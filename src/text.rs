@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// What stands in place of an API key.
 pub const REDACTED: &str = "[key]";
@@ -31,9 +31,21 @@ pub fn decode_file(path: &Path, bytes: &[u8]) -> Result<String, String> {
 
 /// Decodes a text file as people save it, with its line ends made LF. `None` means that it is not text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, _, damaged) = encoding_of(bytes).decode(bytes);
+    // A file may be a quarter of the memory, so the text gets no room that it does not need, and is never copied.
+    let (mut decoder, mut text, mut rest) = (encoding_of(bytes).new_decoder(), String::new(), bytes);
+    loop {
+        text.reserve_exact(rest.len() + 16);
+        match decoder.decode_to_string_without_replacement(rest, &mut text, true) {
+            (DecoderResult::InputEmpty, _) => break,
+            (DecoderResult::OutputFull, read) => rest = &rest[read..],
+            (DecoderResult::Malformed(..), _) => return None,
+        }
+    }
+    let mut before = ' ';
     // Files that were joined have a BOM in the middle too.
-    (!damaged && !text.contains('\0')).then(|| lf(&text).replace("\n\u{feff}", "\n"))
+    text.retain(|c| !matches!((std::mem::replace(&mut before, c), c), ('\r', '\n') | ('\r' | '\n', '\u{feff}')));
+    let text = text.into_bytes().into_iter().map(|byte| if byte == b'\r' { b'\n' } else { byte });
+    String::from_utf8(text.collect()).ok().filter(|text| !text.contains('\0'))
 }
 
 /// `text` with LF for every line end.

@@ -178,8 +178,14 @@ fn the_largest_task_file_fits_in_the_memory_cap() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[1]"));
     let user = User::of(&server);
     let task = json!({"question": "Why? ".repeat(30), "accept": ["1", "2", "3", "4", "5", "6"]});
-    user.write("tasks.json", format!("[{}{task}]", format!("{task},\r\n").repeat(310_000)));
-    assert!(std::fs::metadata(user.path("tasks.json")).unwrap().len() > 60 << 20);
-    let mut capped = crate::faults::command(&user, &["eval", "tasks.json", "--offline", "--skip", "310000"]);
-    has(&crate::user::finish(capped.spawn().unwrap()).failed(0, "[1/1]").out, "| 1/1 ");
+    let list = format!("[{}{task}]", format!("{task},\r\n").repeat(310_000));
+    // Chinese in UTF-16 grows by half when it is read.
+    let line = format!("{}\r\n", json!({"question": "问".repeat(1000), "accept": 1}));
+    let line: Vec<u8> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (file, skip) in [(list.into_bytes(), "310000"), ([vec![0xff, 0xfe], line.repeat(31_001)].concat(), "31000")] {
+        assert!(file.len() > 60 << 20);
+        user.write("tasks.json", file);
+        let mut capped = crate::faults::command(&user, &["eval", "tasks.json", "--offline", "--skip", skip]);
+        has(&crate::user::finish(capped.spawn().unwrap()).failed(0, "[1/1]").out, "| 1/1 ");
+    }
 }

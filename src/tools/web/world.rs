@@ -67,8 +67,8 @@ impl World {
     pub fn open(path: &Path) -> Result<Self, String> {
         let json = text::decode_file(path, &unpacked(path)?)?;
         let first_line = json.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let is_collection =
-            serde_json::from_str(first_line).is_ok_and(|first: serde_json::Value| first.get("pages").is_none());
+        let fields = serde_json::from_str::<std::collections::BTreeMap<String, serde::de::IgnoredAny>>(first_line);
+        let is_collection = fields.is_ok_and(|fields| !fields.contains_key("pages"));
         let world = if is_collection { Self::collection(&json) } else { Self::parse(&json) };
         world.map_err(|problem| format!("{}: {problem}", path.display()))
     }
