@@ -57,6 +57,8 @@ def write(folder: Path) -> str:
         "Peak memory is the agent's own, without the model, over the tasks that ended in time.",
         f"Versions: {', '.join(dict.fromkeys(result.version for result in saved))}.",
     ]
+    if long := "; ".join(f"{score.label}: {score.too_long}" for score in table if score.too_long):
+        notes.append(f"Some answers held the right one, and were wrong only for their length ({long}).")
     if cut := "; ".join(f"{score.label}: {score.cut_calls}" for score in table if score.cut_calls):
         notes.append(
             f"≈ Ollama gives no counts for a reply that is closed early ({cut}). There the prompt's tokens are "

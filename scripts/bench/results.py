@@ -30,6 +30,7 @@ class Result:
     question: str
     answer: str
     right: bool
+    too_long: bool  # wrong for its length alone
     status: int | None  # None: out of time
     seconds: float
     startup_seconds: float | None

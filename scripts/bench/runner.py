@@ -53,6 +53,7 @@ class Runner:
         if run.status and not meter.usage.calls:
             raise BenchError(f"{contestant.name} failed before it asked the model:\n{run.stderr[-LONGEST_TRACE:]}")
         answer = "" if run.status is None else contestant.answer(run.stdout.strip())
+        right, too_long = self.file.judge(task, answer)
         return Result(
             contestant=contestant.name,
             version=version,
@@ -61,7 +62,8 @@ class Runner:
             kind=task.kind,
             question=task.question,
             answer=answer,
-            right=self.file.is_right(task, answer),
+            right=right,
+            too_long=too_long,
             status=run.status,
             seconds=round(run.seconds, 3),
             startup_seconds=round(meter.first_request - run.started, 4) if meter.first_request else None,

@@ -17,6 +17,7 @@ class Score:
     tasks: int
     kinds: dict[str, list[bool]]  # whether each task of a kind was right
     timeouts: int
+    too_long: int
     # These two share the cost of all tasks, the failed ones too, among the right answers.
     tokens_each: float | None
     seconds_each: float | None
@@ -48,6 +49,7 @@ def scores(results: list[Result]) -> list[Score]:
                 tasks=len(own),
                 kinds={r.kind: [other.right for other in own if other.kind == r.kind] for r in own},
                 timeouts=sum(result.status is None for result in own),
+                too_long=sum(result.too_long for result in own),
                 tokens_each=tokens / right if right else None,
                 seconds_each=sum(result.seconds for result in own) / right if right else None,
                 cut_calls=sum(result.usage.cut_calls for result in own),

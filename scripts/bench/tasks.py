@@ -26,9 +26,11 @@ class TaskFile:
     def tasks(self, skip: int, first: int | None) -> list[Task]:
         return [Task(run["task"], run["kind"], run["question"]) for run in self._score(skip, first, "")]
 
-    def is_right(self, task: Task, answer: str) -> bool:
+    def judge(self, task: Task, answer: str) -> tuple[bool, bool]:
+        """Whether it is right, and whether it is wrong for its length alone."""
         given = json.dumps({"question": task.question, "answer": answer})
-        return bool(self._score(task.number - 1, 1, given)[0]["right"])
+        [run] = self._score(task.number - 1, 1, given)
+        return run["right"], run["too_long"]
 
     def _score(self, skip: int, first: int | None, answers: str) -> list[Any]:
         command = [str(self.thinkloop), "eval", str(self.path), "--offline", "--json", "--answers", "answers.jsonl"]
