@@ -105,7 +105,7 @@ fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
     let user = User::of(&server);
     user.write(
         "pages.jsonl",
-        "{\"title\": \"Mills\", \"body\": [\"Wend dates from 1702.\"]}\n{\"title\": \"Cats\", \"body\": [\"Purr.\"]}\n",
+        "{\"title\": \"Wend\", \"body\": [\"It dates from 1702.\"]}\n{\"title\": \"Cats\", \"body\": [\"Purr.\"]}\n",
     );
     let tasks = [
         json!({"question": "Which is older, Tull or Wend?", "accept": ["Wend"], "rival": "Tull", "kind": "compare"}),
@@ -117,7 +117,7 @@ fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
     assert_eq!((each(agent, "right"), each(one_call, "right")), (json!([false, false]), json!([true, true])));
     assert_eq!((each(one_call, "kind"), &each(one_call, "answer")[1]), (json!(["compare", "maths"]), &json!("1,200")));
     assert_eq!(both["differences"][0]["better"], "tiny one-call");
-    has(&server.last_said(2), "Mills: Wend dates from 1702.");
+    has(&server.last_said(2), "Wend: It dates from 1702.");
     lacks(&server.last_said(2), "Purr");
     user.run(&["replay", one_call["runs"][1]["run"].as_str().unwrap()]).answered("1,200").traced("3 boxes");
 
@@ -125,6 +125,7 @@ fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
     assert_eq!(server.chats().len(), 5, "only the task whose baseline has changed is run again");
     has(&server.last_said(4), "step by step");
     user.run(&["eval", "--world", "pages.jsonl"]).failed(2, "needs a task file");
+    user.run(&["eval", "--world", "practice", "--docs", "."]).failed(2, "--docs needs a task file");
 }
 
 #[test]

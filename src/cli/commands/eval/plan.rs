@@ -38,6 +38,9 @@ impl std::fmt::Display for Player {
 impl<'a> Plan<'a> {
     pub fn new(args: &'a Eval, settings: &Settings) -> Result<Self, String> {
         let world = args.world.as_deref().or(args.tasks.is_none().then_some("practice"));
+        if world.is_some() && !settings.flags.docs.is_empty() {
+            return Err("--docs needs a task file and no --world: thinkloop eval TASKS --docs DIR".into());
+        }
         let bundled = eval::WORLDS.iter().find(|(name, _)| Some(*name) == world).map(|(_, json)| *json);
         let file = world.filter(|_| bundled.is_none()).map(Path::new);
         let stamp = file.map(stamp).transpose()?;
