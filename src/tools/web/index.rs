@@ -58,6 +58,8 @@ impl Index {
         let holding = |column: usize| counts.iter().filter(|row| row[column] > 0).count();
         let rarities: Vec<f64> = (0..asked.len()).map(|column| bm25::rarity(holding(column), pages.len())).collect();
         let enough = least_share * rarities.iter().sum::<f64>();
+        // A word that one page alone has is always enough, however many are found nowhere.
+        let enough = enough.min(bm25::rarity(1, pages.len()));
         let usual_size = pages.iter().map(|page| page.text.size()).sum::<usize>() as f64 / pages.len().max(1) as f64;
 
         let mut found = Vec::new();
@@ -67,7 +69,7 @@ impl Index {
                 score += rarity * bm25::presence(count, page.text.size(), usual_size);
                 held += rarity;
             }
-            if held > enough || asked.iter().any(|term| page.title.has(*term)) {
+            if held > 0.0 && held >= enough || asked.iter().any(|term| page.title.has(*term)) {
                 found.push((score, at));
             }
         }

@@ -91,3 +91,9 @@ fn a_stranger_is_not_found_by_a_word_that_many_pages_have() {
     assert!(["Tesla born", "特斯拉 出生"].iter().all(|query| kit.run("Search", query).starts_with("No results.")));
     assert!(kit.run("Search", "who developed relativity").starts_with("[1] Albert Einstein"));
 }
+
+#[test]
+fn a_word_that_one_page_alone_has_finds_it() {
+    let world = opened(br#"{"title": "Mills", "body": "Wend dates from 1702."}"#).unwrap();
+    assert!(Kit::new(world).run("Search", "Which is older, Tull or Wend?").contains("1702"));
+}
