@@ -26,7 +26,7 @@ fn react(bytes: &[u8]) {
     }
 }
 
-/// An expression is refused, or its observation ends in a plain, finite number.
+/// An expression is refused, or its observation ends in a number or a date. Only a rough one has an exponent.
 fn calculator(bytes: &[u8]) {
     let tool = Calculator::default();
     let (cancel, mut report) = (Default::default(), |_: &crate::Event| {});
@@ -34,7 +34,9 @@ fn calculator(bytes: &[u8]) {
     let result = Args::bind(&tool.spec(), &String::from_utf8_lossy(bytes)).and_then(|args| tool.run(&args, context));
     if let Ok(observation) = result {
         let last = observation.rsplit(' ').next().unwrap_or_default();
-        assert!(last.parse().is_ok_and(f64::is_finite) && !last.contains('e'), "{observation}");
+        let is_number = last.split('/').all(|part| part.parse::<f64>().is_ok()) && !last.contains(['n', 'N']);
+        assert!(is_number || last.parse::<chrono::NaiveDate>().is_ok(), "{observation}");
+        assert!(!last.contains('e') || observation.contains('≈'), "{observation}");
     }
 }
 

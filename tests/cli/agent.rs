@@ -136,7 +136,7 @@ fn wrong_usage_names_its_cause() {
 fn a_tool_runs_by_itself() {
     let user = User::alone();
     user.run(&["tool", "Calculator", "-0.1+0.4"]).answered("-0.1 + 0.4 = 0.3");
-    user.pipe("5!\n", &["tool", "calculator"]).answered("fact(5) = 120");
+    user.pipe("5!\n", &["tool", "calculator"]).answered("5! = 120");
     assert_eq!(user.run(&["tool", "Calculator", "1/0"]).status, 1);
     has(&user.run(&["tool", "GetWeather", "北京", "--offline"]).traced("sample data").out, "°C");
     has(&user.run(&["tool", "GetCurrentTime", "Tokyo"]).out, "(UTC+09:00, Asia/Tokyo)");

@@ -1,153 +1,183 @@
-//! Rewrites what models write (`17% of 8,450`, `5!`, `2π`) in the plain notation that meval reads.
+//! Splits what models write (`17% of 8,450`, `3万`, `2π`) into tokens. A word that is not listed is an error.
 
-use super::output::{Output, SEVERAL, not_a_number};
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use chrono::NaiveDate;
+use regex::Regex;
+
+use super::{dates, functions, spelling, units};
+use crate::text::{is_han, pattern, shorten};
+use Token::*;
 
 const LONGEST: usize = 2000;
-const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-pub fn rewrite(written: &str) -> Result<String, String> {
+#[derive(Clone, PartialEq)]
+pub enum Token {
+    Digits(String),
+    /// `million` or `万`, and what it multiplies by.
+    Scale(&'static str, i64),
+    Unit(&'static str),
+    Date(NaiveDate),
+    Constant(&'static str),
+    /// A function's name, or none, and the bracket after it.
+    Open(String),
+    /// One of `+ - * / ^ mod of to % ! √ ) ,`, or `fraction`.
+    Sign(&'static str),
+}
+
+const SCALES: [(&str, i64); 11] = [
+    ("dozen", 12),
+    ("hundred", 100),
+    ("thousand", 1000),
+    ("k", 1000),
+    ("million", 1_000_000),
+    ("billion", 1_000_000_000),
+    ("trillion", 1_000_000_000_000),
+    ("百", 100),
+    ("千", 1000),
+    ("万", 10_000),
+    ("亿", 100_000_000),
+];
+const SIGNS: [&str; 14] = ["+", "-", "*", "/", "^", "%", "!", "√", ")", ",", "mod", "of", "to", "fraction"];
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| number(r",[0-9]{3}"));
+/// No argument is written as 024, so a comma before that is always a grouping.
+static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| number(r",0[0-9]{2}"));
+static CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([A-Za-z][A-Za-z0-9_]*) *\("));
+
+fn number(group: &str) -> Regex {
+    let grouped = format!(r"[1-9][0-9]{{0,2}}(?:{group})+");
+    let decimal = format!(r"(?:(?:{grouped}(?:\.[0-9]*|(?-u:\b))|[0-9]+\.?[0-9]*)|\.[0-9]+)(?:e[-+]?[0-9]+)?");
+    pattern(&format!(r"(?i)^(?:0x[0-9a-f]+|0b[01]+|0o[0-7]+|{decimal})"))
+}
+
+pub fn tokens(written: &str) -> Result<Vec<Token>, String> {
     if written.chars().count() > LONGEST {
         return Err(format!("The expression is longer than {LONGEST} characters. Calculate it in parts."));
     }
-    let text = plain_signs(&without_lists(written));
-    refuse_dates(&text)?;
-    let mut rest = text.trim_end_matches(['=', '?', ' ']).trim_start_matches(['=', ' ']);
-    let (mut out, tail) = (Output::default(), text.len() - text.trim_end_matches(['=', '?', ' ']).len());
-    while let Some(c) = rest.chars().next() {
-        let mut length = c.len_utf8();
+    let text = spelling::plain(written)?;
+    let (mut rest, mut tokens) = (text.trim(), Vec::new());
+    // For each open bracket, whether its commas part arguments. `max(1,200)` has two, and so has `max(1,200, 5)`.
+    let (mut parting, mut after_space) = (Vec::new(), false);
+    while !rest.is_empty() {
+        let number = if parting.last() == Some(&true) { &ARGUMENT } else { &NUMBER };
+        let (token, length) = next(rest, number, tokens.last(), after_space)?;
         let after = &rest[length..];
-        match c {
-            ' ' => {}
-            '0'..='9' | '.' => {
-                let number;
-                (number, length) =
-                    read_number(rest, out.open.last().is_some_and(|bracket| bracket.commas_part_arguments))?;
-                out.operand(&number)?;
-            }
-            'a'..='z' => {
-                length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
-                // In `3x4` the letter is a sign, and the digit is not part of its name.
-                length = if c == 'x' && after.starts_with(|c: char| c.is_ascii_digit()) { 1 } else { length };
-                out.word(&rest[..length], rest[length..].trim_start().starts_with('('))?;
-            }
-            '√' if !is_radicand(after.trim_start()) => return Err("Put what follows `√` in brackets.".into()),
-            '√' => out.root(),
-            '(' => out.open(after),
-            ')' => out.close()?,
-            '!' => out.wrap("fact(", ")")?,
-            '°' if out.open.iter().all(|bracket| !bracket.is_call) => {
-                return Err("`°` is for angles, as in sin(30°). Write a temperature as a plain number.".into());
-            }
-            '°' => out.wrap("(", " * pi / 180)")?,
-            '%' if is_remainder(text[..text.len() - rest.len() - tail].ends_with(' '), after) => out.operator("%"),
-            '%' => out.percent(after)?,
-            ',' if out.open.last().is_some_and(|bracket| bracket.is_call) => out.operator(","),
-            ',' => return Err(
-                "A comma must be followed by three digits. Write decimals with a point, and one expression at a time."
-                    .into(),
-            ),
-            '/' if after.starts_with('/') => return Err("There is no `//`. Write floor(a / b).".into()),
-            '+' | '-' | '*' | '/' | '^' => out.operator(&c.to_string()),
-            '=' => return Err("This is an equation. Give only the side that is to be calculated.".into()),
-            _ => return Err(not_a_number(&c.to_string())),
+        if let Open(name) = &token {
+            let spaced = after.split(')').next().is_some_and(|arguments| arguments.contains(", "));
+            parting.push(functions::takes_several(name) && !spaced);
+        } else if token == Sign(")") {
+            parting.pop().ok_or("A `)` closes nothing. Remove it, or add the missing `(`.")?;
         }
-        rest = &rest[length..];
+        let multiplies = match (tokens.last(), &token) {
+            (Some(Digits(_) | Scale(..) | Unit(_)), Digits(_)) => false,
+            (last, Digits(_) | Constant(_) | Open(_) | Sign("√")) => last.is_some_and(ends_value),
+            _ => false,
+        };
+        tokens.extend(multiplies.then_some(Sign("*")).into_iter().chain([token]));
+        (rest, after_space) = (after.trim_start(), after.starts_with(' '));
     }
-    if out.open.is_empty() { Ok(out.text) } else { Err("A bracket is not closed. Add the missing `)`.".into()) }
+    Ok(tokens)
 }
 
-/// One spelling for each sign.
-fn plain_signs(written: &str) -> String {
-    let mut text = String::new();
-    let mut in_exponent = false;
-    for c in written.chars() {
-        // Full-width forms are ASCII at a fixed distance.
-        let c = if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xfee0).unwrap_or(c) } else { c };
-        let raised =
-            SUPERSCRIPTS.chars().position(|digit| digit == c).map(|n| n.to_string()).or((c == '⁻').then(|| "-".into()));
-        if raised.is_some() && !in_exponent {
-            text.push('^');
-        }
-        in_exponent = raised.is_some();
-        match c {
-            '×' | '✕' | '·' | '⋅' | '∗' => text.push('*'),
-            '÷' => text.push('/'),
-            '−' | '–' | '—' => text.push('-'),
-            'π' => text.push_str(" pi "),
-            '[' | '{' => text.push('('),
-            ']' | '}' => text.push(')'),
-            '$' | '€' | '£' | '¥' | '￥' | '`' => {}
-            _ if c.is_whitespace() => text.push(' '),
-            _ => text.push_str(&raised.unwrap_or(c.to_lowercase().to_string())),
-        }
+/// The token that `rest` starts with, and how many bytes it takes.
+fn next(rest: &str, number: &Regex, last: Option<&Token>, after_space: bool) -> Result<(Token, usize), String> {
+    if let Some(found) = number.find(rest) {
+        return Ok((Digits(found.as_str().replace(',', "").to_lowercase()), found.end()));
     }
-    // In Python and JavaScript, `log` is the natural logarithm.
-    let libraries = ["math.", "numpy.", "np."];
-    let text = libraries
-        .iter()
-        .fold(text, |text, library| text.replace(&format!("{library}log("), "ln(").replace(library, ""));
-    text.replace("**", "^")
+    if let Some(date) = rest.strip_prefix(dates::MARK).and_then(|rest| rest.get(..10)) {
+        return Ok((Date(date.parse().map_err(|_| format!("{date} is no date. {}", dates::HOW))?), 11));
+    }
+    let word = first_word(rest);
+    let (lower, after) = (word.to_lowercase(), rest[word.len()..].trim_start());
+    let follows_value = last.is_some_and(ends_value);
+    let token = match &*lower {
+        "(" => Open(String::new()),
+        "pi" | "π" => Constant("pi"),
+        "e" => Constant("e"),
+        // In `2x + 3` and `2x-3` it is an unknown.
+        "x" if follows_value && !after.starts_with('+') && (after_space || !after.starts_with('-')) => Sign("*"),
+        "%" if is_remainder(after_space, after) => Sign("mod"),
+        "in" | "as" if matches!(last, Some(Unit(_) | Date(_) | Sign(")"))) => Sign("to"),
+        "in" if after.starts_with("deg") || after.starts_with("rad") => Sign("to"),
+        "/" if after.starts_with('/') => return Err("There is no `//`. Write floor(a / b).".into()),
+        "=" => return Err("This is an equation. Give only the side that is to be calculated.".into()),
+        ":" => return Err("There is no `:`. Write a time as 9 hours 30 minutes, and a ratio as 3 / 4.".into()),
+        _ => match (SIGNS.iter().find(|sign| **sign == lower), CALL.captures(rest)) {
+            (Some(sign), call) if follows_value || call.is_none() => Sign(sign),
+            (_, Some(call)) => return Ok((Open(call[1].to_lowercase()), call[0].len())),
+            _ => measure(word).filter(|_| last.is_some()).ok_or_else(|| unknown(word, follows_value))?,
+        },
+    };
+    Ok((token, word.len()))
 }
 
-/// The number that `text` starts with, ungrouped, and how many bytes it took.
-fn read_number(text: &str, commas_part_arguments: bool) -> Result<(String, usize), String> {
-    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
-    let mut end = digits(0);
-    let may_group = (1..=3).contains(&end) && !text.starts_with('0');
-    // No argument is written as 024, so a comma before that is always a grouping.
-    while may_group
-        && text[end..].starts_with(',')
-        && digits(end + 1) == end + 4
-        && (!commas_part_arguments || text[end..].starts_with(",0"))
-    {
-        end += 4;
-    }
-    if text[end..].starts_with('.') {
-        end = digits(end + 1);
-    }
-    let exponent =
-        ["e-", "e+", "e"].into_iter().find(|mark| text[end..].starts_with(mark)).map(|mark| end + mark.len());
-    end = exponent.filter(|start| digits(*start) > *start).map_or(end, digits);
-    let number = text[..end].replace(',', "");
-    number.parse::<f64>().map_err(|_| not_a_number(&number))?;
-    let zero = if number.starts_with('.') { "0" } else { "" };
-    Ok((format!("{zero}{}", number.trim_end_matches('.')), end))
+/// A run of letters, or one character. Chinese has no spaces, so there it is the longest word that is known.
+fn first_word(rest: &str) -> &str {
+    let run = |is_part: fn(char) -> bool| &rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())];
+    let han = run(is_han);
+    let known = han.char_indices().take(3).map(|(at, c)| &han[..at + c.len_utf8()]).filter(|w| measure(w).is_some());
+    let one = &rest[..rest.chars().next().map_or(0, char::len_utf8)];
+    known.last().or([han, run(|c| c.is_ascii_alphabetic())].into_iter().find(|run| !run.is_empty())).unwrap_or(one)
+}
+
+fn measure(word: &str) -> Option<Token> {
+    let singular = word.strip_suffix('s').unwrap_or(word);
+    let scale = SCALES.iter().find(|(name, _)| *name == singular || name.len() > 1 && name.eq_ignore_ascii_case(word));
+    scale.map(|(name, factor)| Scale(name, *factor)).or(units::named(word).map(Unit))
+}
+
+fn ends_value(token: &Token) -> bool {
+    !matches!(token, Open(_) | Sign(_)) || matches!(token, Sign(")" | "!" | "%"))
 }
 
 /// `17 % 5` is a remainder. `17% * 5`, `17% - 5` and `17% of 5` are percentages.
-fn is_remainder(space_before: bool, after: &str) -> bool {
-    let next = after.trim_start();
-    let operand = next.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.')
-        && !next.starts_with("of")
-        && !next.starts_with("x ");
-    operand || space_before && next.starts_with(['(', '√', '-']) && !next.starts_with("- ")
+fn is_remainder(space_before: bool, next: &str) -> bool {
+    let is_value = next.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == 'π')
+        || CALL.is_match(next) && !next.starts_with("of") && !next.starts_with("x ")
+        || ["pi", "e"].contains(&first_word(next));
+    is_value || space_before && next.starts_with(['(', '√', '-']) && !next.starts_with("- ")
 }
 
-/// `sum([1, 2])` is Python for `sum(1, 2)`.
-fn without_lists(written: &str) -> String {
-    let mut text = written.to_string();
-    for function in SEVERAL {
-        while let Some((before, (list, after))) =
-            text.split_once(&format!("{function}([")).and_then(|(a, b)| Some((a, b.split_once(']')?)))
-        {
-            text = format!("{before}{function}({list}{after}");
+fn unknown(word: &str, follows_value: bool) -> String {
+    let is_date = word.len() > 2 && word.parse::<chrono::Month>().is_ok() || ["today", "now"].contains(&word);
+    let word = shorten(word, 10);
+    match follows_value {
+        _ if word.starts_with(['一', '二', '两', '三', '四', '五', '六', '七', '八', '九', '十']) => {
+            format!("Write `{word}` in digits.")
+        }
+        _ if is_date => format!("`{word}` is not a number. {}", dates::HOW),
+        true => {
+            format!("`{word}` is not a number or a known unit. Leave out the words, and send only numbers and signs.")
+        }
+        false => {
+            format!("`{word}` is not a number. Search for its value first, then calculate with only numbers and signs.")
         }
     }
+}
+
+pub fn unit_names(tokens: &[Token]) -> BTreeSet<&'static str> {
+    tokens.iter().filter_map(|token| if let Unit(name) = token { Some(*name) } else { None }).collect()
+}
+
+/// The expression as it was read.
+pub fn spelled(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let follows_value = at > 0 && ends_value(&tokens[at - 1]);
+        let word = match token {
+            Digits(digits) => digits.clone(),
+            Date(date) => date.to_string(),
+            Open(name) => format!("{name}("),
+            Sign(",") => ", ".into(),
+            Sign("fraction") => " as a fraction".into(),
+            Sign("/") if matches!(tokens.get(at + 1), Some(Unit(_))) => "/".into(),
+            Sign(sign) if follows_value && !"^%!)".contains(sign) => format!(" {sign} "),
+            Scale(word, _) | Unit(word) | Constant(word) | Sign(word) => word.to_string(),
+        };
+        let is_apart = follows_value && word.starts_with(|c: char| c.is_ascii_alphanumeric());
+        text += &format!("{}{word}", if is_apart { " " } else { "" });
+    }
     text
-}
-
-/// `2026-01-31` would be worked out as two subtractions.
-fn refuse_dates(text: &str) -> Result<(), String> {
-    let is_date = |word: &&str| {
-        let formats = ["%Y-%m-%d", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y"];
-        word.len() == 10 && formats.iter().any(|format| chrono::NaiveDate::parse_from_str(word, format).is_ok())
-    };
-    let date = text.split([' ', '(', ')']).find(is_date);
-    date.map_or(Ok(()), |date| {
-        Err(format!("{date} looks like a date. Calculate with years, months or days as plain numbers."))
-    })
-}
-
-fn is_radicand(next: &str) -> bool {
-    next.starts_with(|c: char| c.is_ascii_digit() || c == '(' || c == '.') || next.starts_with("pi")
 }
