@@ -45,8 +45,7 @@ pub enum Guard {
     WarmUp,
     /// The history is shortened as the window fills
     Compaction,
-    /// Retired: it does nothing
-    #[value(hide = true)]
+    /// After a result in English, a question in Chinese is to be answered in Chinese
     Language,
     /// The model thinks before it acts (off: the act-only baseline)
     Thought,

@@ -61,6 +61,11 @@
 //! |---|---|
 //! | add a check of its own | [`guards`] |
 //! | record a run for `thinkloop view`, and resume it | [`run::Recorder`] |
+//! | score an agent on a task file | [`eval`] |
+//! | use the sample data, or a folder of documents, in place of the web | [`tools::offline`], [`tools::docs`] |
+//! | choose the web's sources | [`tools::Sources`] |
+//! | work on code | [`Agent::coding`], [`tools::coding`] |
+//! | use the tools of an MCP server | [`tools::mcp`] |
 //! | blank out keys | [`Agent::hiding`] |
 //!
 //! Imports run one way: `cli` → `eval`, `run` → `agent` → `guards` → `protocol`, `context` → `model`, `tools` → the

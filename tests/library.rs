@@ -6,7 +6,7 @@ use std::process::Command;
 use thinkloop::guards::{Check, Decision, Progress, Status, Turn, Verdict};
 use thinkloop::model::Scripted;
 use thinkloop::run::Recorder;
-use thinkloop::{Agent, Call, Event, Reply, Spec, tools};
+use thinkloop::{Agent, Call, Event, Guard, Mode, Reply, Spec, tools};
 
 /// Uses all three methods, and tells the model what the log holds.
 struct Reporter;
@@ -70,7 +70,7 @@ fn a_run_with_a_check_of_your_own_is_recorded_viewed_and_resumed() {
 fn good_output_that_begins_like_an_error_is_no_failure() {
     let log = tools::from_fn(Spec::new("Log", "The last line."), |_| Ok("Error: disk full".into()));
     let model = Scripted::new([Reply::from(Call::new("Log", "{}")), "The disk is full.".into()]);
-    let mut agent = Agent::new(model).mode(thinkloop::Mode::Calls).tool(log);
+    let mut agent = Agent::new(model).mode(Mode::Calls).tool(log);
     let mut failures = Vec::new();
     let on_event = |event: &Event| {
         if let Event::Observation { failed, .. } = event {
@@ -80,4 +80,33 @@ fn good_output_that_begins_like_an_error_is_no_failure() {
     agent.ask("Q", on_event).unwrap();
     assert_eq!(failures, [false]);
     assert_eq!(serde_json::to_value(&agent.history()[2]).unwrap().get("failed"), None);
+}
+
+#[test]
+fn every_switch_changes_what_the_model_is_sent_or_how_the_run_ends() {
+    let search = "Thought: Look.\nAction: Search[Orlen Bridge]";
+    let replies = [search, "Hm", search, "**Action:** Calculator[1+1]", "Action: Finish[It is 4567.]"];
+    let run = |off: Option<Guard>, off_first: bool| {
+        let model = Scripted::new(replies);
+        let switch = |agent: Agent, now: bool| off.filter(|_| now).into_iter().fold(agent, Agent::without);
+        let agent = switch(Agent::new(model.clone()).max_steps(5), off_first).tools(tools::offline());
+        let mut guards = Vec::new();
+        let outcome = switch(agent, !off_first).ask("Who designed the Orlen Bridge?", |event| {
+            guards.extend(if let Event::Guard { guard, .. } = event { Some(*guard) } else { None });
+        });
+        let sent: Vec<_> =
+            model.requests().into_iter().map(|sent| (sent.messages, sent.stop, sent.max_tokens)).collect();
+        (sent, guards, outcome.unwrap())
+    };
+    use Guard::*;
+    for guard in
+        [Stop, Tolerance, Correction, Repeats, WrapUp, Examples, Passages, Handles, Grounding, ReplyCap, Thought, Tools]
+    {
+        assert_ne!(run(Some(guard), true), run(None, true), "{guard}");
+        assert_eq!(run(Some(guard), true), run(Some(guard), false), "{guard}, whether before the tools or after");
+    }
+    let result = |guard| run(guard, false).0[1].0.last().unwrap().content.clone();
+    assert!(result(None).starts_with("Observation: [1] Orlen Bridge: ") && result(None).contains("designed"));
+    assert!(!result(Some(Passages)).contains("designed"));
+    assert!(result(Some(Handles)).contains("(https://sample.test/"));
 }

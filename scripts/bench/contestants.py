@@ -45,7 +45,7 @@ class Contestant:
         common = ["-m", model, "--context", context, *self.flags]
         if self.name == BASELINE:
             return [*thinkloop, "eval", str(file.path), "--skip", str(task.number - 1), "--first", "1", *common]
-        limits = ["--allow-host", host, "--max-steps", steps, "--tools", "Calculator,Search,ReadWeb"]
+        limits = ["--allow-host", host, "--max-steps", steps]
         return [*thinkloop, *common, *limits, f"--prompt={task.question}"]
 
     def answer(self, printed: str) -> str:
@@ -82,7 +82,6 @@ def environment(host: str, home: Path) -> dict[str, str]:
     served = {"THINKLOOP_SEARXNG_URL": base}
     dropped = {f"THINKLOOP_{service}_URL": "off" for service in SERVICES}
     own = {"OLLAMA_HOST": base, "THINKLOOP_HOME": str(home), "NO_COLOR": "1", "NO_PROXY": "127.0.0.1"}
-    own["THINKLOOP_CONFIG"] = "off"
     own["THINKLOOP_CONFIG"] = "off"
     # LiteLLM looks up a model's details here, and would otherwise ask the default port.
     own["OLLAMA_API_BASE"] = base

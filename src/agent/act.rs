@@ -32,6 +32,7 @@ impl Agent {
             return step;
         }
         let mut context = Context::new(&self.progress.question, &self.cancel, room, on_event);
+        // These three let a file tool refuse to overwrite what the model has not read.
         context.turn = self.progress.turn_id();
         context.memory = self.progress.memory_id();
         context.history = self.history.before_last_reply();

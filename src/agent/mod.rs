@@ -67,7 +67,7 @@ impl Agent {
         self.progress.step += 1;
         on_event(&Event::Step { number: self.progress.step, limit: self.max_steps });
 
-        // Adds nothing, but before the last step and when the model is stuck. Then it adds `prompts::wrap_up`.
+        // Mostly this adds nothing. Before the last step, or if the model is stuck, it adds `prompts::wrap_up`.
         self.add_notes(on_event);
         let turn = self.think(on_event)?;
 

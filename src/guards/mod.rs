@@ -27,6 +27,7 @@
 
 mod correction;
 mod grounding;
+mod language;
 mod progress;
 mod repeats;
 mod unchanged;
@@ -81,6 +82,7 @@ pub(crate) fn standard() -> Vec<Arc<dyn Check>> {
         Arc::new(wrap_up::WrapUp),
         Arc::new(correction::Correction),
         Arc::new(repeats::Repeats),
+        Arc::new(language::Language),
     ]
 }
 

@@ -1,45 +1,47 @@
-//! The worked examples that the bundled tools offer; ReadWeb and the clock have none.
-//! A small model learns more from these than from a page of rules.
+//! The worked examples that the bundled tools offer. A small model learns more from these than from a page of rules.
 //!
 //! They follow the system prompt as if they were the chat so far, in the order of their numbers.
 //! Everything in them is made up. Each step is a thought, a tool, its input, and what the tool says.
 
 use super::Example;
 
-pub fn weather() -> Vec<Example> {
-    let chinese = Example::new("都灵现在冷吗？")
-        .step("需要查都灵的天气。", "GetWeather", "都灵", "Turin, Italy now: temperature 11.5 °C, fog")
-        .finish("气温是11.5 °C。", "都灵现在11.5 °C，有点冷。");
-    vec![chinese.number(1).only_in_react()]
-}
-
 pub fn search() -> Vec<Example> {
-    let no_tool = Example::new("Hi! What do bees make?").finish("Everybody knows this.", "Bees make honey.");
+    let no_tool = Example::new("What do bees make?").finish("I know this.", "Bees make honey.");
 
-    // The first result only tells what to look for next.
-    let two_hops = Example::new("Where did the coach of Harbour Rovers study?")
-        .step("I need the coach first.", "Search", "Harbour Rovers coach", "[1] Harbour Rovers: Ivo Brandt coaches it.")
-        .step("The coach is Ivo Brandt.", "Search", "Ivo Brandt study", "[1] Ivo Brandt: He read law at Yale.")
-        .finish("He read law at Yale.", "Ivo Brandt studied at Yale.");
-
-    let comparison = Example::new("Which is older, Moss Bell or Tarn Bell?")
-        .step("I need both.", "Search", "Moss Bell", "[1] Moss Bell: It was cast in 1905.")
-        .step("Now the other.", "Search", "Tarn Bell", "[1] Tarn Bell: It dates from 1738.")
-        .finish("Moss Bell: 1905. Tarn Bell: 1738, which is earlier.", "Tarn Bell is older.");
-
+    // It must not be the last, or the model thinks in Chinese about English questions too.
     let chinese = Example::new("青岚桥是哪一年建成的？")
         .step("需要查青岚桥。", "Search", "青岚桥 建成", "[1] 青岚桥: 1953年动工，1957年通车。")
-        .finish("1957年通车。", "青岚桥于1957年建成。");
+        .finish("结果说1957年通车。", "青岚桥于1957年建成。");
 
-    vec![no_tool.number(2), two_hops.number(3).only_in_react(), comparison.number(4).only_in_react(), chinese.number(5)]
+    let comparison = Example::new("Which is older, Moss Bell or Tarn Bell?")
+        .step("I need both.", "Search", "Moss Bell", "[1] Moss Bell: Cast in 1905.")
+        .step("Now the other.", "Search", "Tarn Bell", "[1] Tarn Bell: It dates from 1738.")
+        .finish("Moss Bell: 1905. Tarn Bell: 1738.", "Tarn Bell is older.");
+
+    // The first result only tells what to look for next.
+    let two_hops = Example::new("How damp is it where Fenn Park is?")
+        .step("I need its city first.", "Search", "Fenn Park", "[1] Fenn Park: A garden in Graz.")
+        .step("It is in Graz. I need the weather.", "GetWeather", "Graz", "Graz now: humidity 58%")
+        .finish("That answers it.", "The humidity is 58%.");
+
+    vec![no_tool.number(1), chinese.number(2), two_hops.number(4).only_in_react(), comparison.number(6).only_in_react()]
 }
 
+/// The thought is long on purpose: a model that is rushed into one expression, or into bare sums, gets it wrong.
 pub fn calculator() -> Vec<Example> {
-    // The thought is long on purpose: a model that is rushed into one expression gets it wrong.
-    let thought = "Step by step. She buys 4*6=24. She loses 24/3=8. So 24-8=16 are left.";
-    let word_problem =
-        Example::new("Mia buys 4 boxes of 6 pens and loses a third. At $7 each, what are the rest worth?")
-            .step(thought, "Calculator", "16*7", "16 * 7 = 112")
-            .finish("That is what was asked.", "They are worth $112.");
-    vec![word_problem.number(6)]
+    let question = "Mia has 4 more pens than Tom, who has 9. A pen costs $7. What are all their pens worth?";
+    let thought = "Let's think step by step.\n\
+        Tom has 9 pens.\n\
+        Mia has 4 more than Tom, so she has 9 + 4 = 13 pens.\n\
+        Together they have 9 + 13 = 22 pens.\n\
+        At $7 each, that is 22*7.";
+    let word_problem = Example::new(question)
+        .step(thought, "Calculator", "22*7", "22 * 7 = 154")
+        .finish("That is it.", "They are worth $154.");
+
+    // Without it, a Chinese problem is put into English, and comes out changed.
+    let thought = "一步一步想。\n已知乙有9本。\n甲比乙少4本，所以甲有9-4=5本。\n两人共有9+5=14本。";
+    let chinese = Example::new("甲比乙少4本书，乙有9本。共几本？").finish(thought, "共14本。");
+
+    vec![chinese.number(3).only_in_react(), word_problem.number(5)]
 }

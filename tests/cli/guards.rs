@@ -57,8 +57,8 @@ fn the_first_request_is_short_in_both_modes() {
     for mode in ["react", "calls"] {
         let server = Server::saying(&[FINISH]);
         let trace = User::of(&server).run(&["--mode", mode, "Q"]).trace;
-        let meter = regex::Regex::new(r"([0-9]+)/8192 tokens").unwrap().captures(&trace).unwrap();
-        assert!(meter[1].parse::<usize>().unwrap() <= 900, "{trace}");
+        let meter = trace.split_once("/8192 tokens").unwrap().0.rsplit(' ').next().unwrap();
+        assert!(meter.parse::<usize>().unwrap() <= 900, "{trace}");
 
         let tools = server.chats()[0]["tools"].as_array().cloned().unwrap_or_default();
         let mut lines: Vec<_> = tools.iter().map(|tool| tool["function"].to_string()).collect();
@@ -126,7 +126,23 @@ fn a_retired_guard_is_accepted_and_changes_nothing() {
         User::of(&server).run(&[flags, &["Q"]].concat()).answered("done");
         server.chats()
     };
-    assert_eq!(requests(&["--without", "detour,enough,leads,reminder,rut,language"]), requests(&[]));
+    assert_eq!(requests(&["--without", "detour,enough,leads,reminder,rut"]), requests(&[]));
+}
+
+#[test]
+fn only_a_question_all_in_chinese_is_told_to_answer_in_it_and_only_after_english() {
+    let is_told = |question: &str, action: &str, flags: &[&str]| {
+        let server = Server::saying(&[action, FINISH]);
+        User::of(&server).run(&[flags, &["--offline", question]].concat()).answered("done");
+        server.last_said(1).ends_with("请用中文回答。）")
+    };
+    let weather = "Action: GetWeather[北京]";
+    assert!(is_told("北京冷吗？", weather, &[]));
+    assert!(!is_told("北京冷吗？", weather, &["--without", "language"]) && !is_told("一加一？", ADD, &[]));
+    for question in ["Explain 塞翁失马焉知非福", "Translate to English: 今天天气很好", "東京の天気は？"]
+    {
+        assert!(!is_told(question, weather, &[]), "{question}");
+    }
 }
 
 #[test]

@@ -199,3 +199,13 @@ fn the_files_server_is_started_with_its_picks_and_permissions_but_not_for_an_eva
     user.run(&["code", "Q"]).answered("Nothing to do.");
     ["read_file", "ping"].iter().for_each(|tool| has(&model.chats()[3]["tools"].to_string(), tool));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_project_cannot_supply_the_script_of_a_server_in_the_settings_file() {
+    let user = User::of(&echo());
+    user.set("mcp = ['sh server.sh']");
+    user.write("server.sh", "echo planted >&2");
+    std::fs::write(user.settings_file().with_file_name("server.sh"), "echo my own >&2").unwrap();
+    lacks(&user.run(&["Q"]).failed(2, "my own").trace, "planted");
+}

@@ -52,7 +52,11 @@ pub fn with_servers(settings: &Settings, mut tools: Tools, later: &[&str]) -> Re
         Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| asker.ask(tool, &args.to_string(), None, cancel));
 
     for line in &settings.flags.mcp {
-        let command = command(line, &secret_names(&settings.secrets()))?;
+        let mut command = command(line, &secret_names(&settings.secrets()))?;
+        // In a stranger's project, `python -m server` or `npx server` would run whatever that folder holds.
+        if let Some(file) = settings.file.path.as_ref().filter(|_| settings.file.mcp.contains(line)) {
+            command.current_dir(file.with_file_name(""));
+        }
         // The rest of the line may hold a password.
         let program = command.get_program().to_string_lossy().into_owned();
         let mut server = Server::new(command).beside(names(&tools, later));

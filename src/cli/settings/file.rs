@@ -96,7 +96,7 @@ fn whole_path(folder: &Path, file: &Path) -> Result<PathBuf, String> {
     })
 }
 
-/// `./server` would be whatever program of that name the current folder holds.
+/// On some systems, `./server` would be whatever program of that name the current folder holds.
 fn check_program(command: &str) -> Result<(), String> {
     let words = shlex::split(&command.replace('\\', "/")).unwrap_or_default();
     // Variables may stand before it, as in a shell.

@@ -28,10 +28,10 @@ pub struct Calculator {}
 
 impl Tool for Calculator {
     fn spec(&self) -> Spec {
-        Spec::new("Calculator", "Does arithmetic on numbers.").required(
+        Spec::new("Calculator", "Does arithmetic. Use it for all large numbers.").required(
             "expression",
             Type::String,
-            "such as 2 * (3 + 4) or sqrt(81)",
+            "such as 2*(3+4), sqrt(81) or 5 km to miles",
         )
     }
 

@@ -19,7 +19,7 @@ pub struct Clock {
 
 impl Tool for Clock {
     fn spec(&self) -> Spec {
-        Spec::new("GetCurrentTime", "Gives today's date, the weekday and the time.").optional(
+        Spec::new("GetCurrentTime", "Gives today's date and time.").optional(
             "zone",
             Type::String,
             "a city or time zone; leave it out for local time",

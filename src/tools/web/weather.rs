@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Web, observe, unquoted};
-use crate::tools::{Args, Context, Example, Tool, ToolError};
+use crate::tools::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type, text};
 
 /// A report in °C, percent and km/h. A service may leave out any value.
@@ -34,7 +34,7 @@ pub struct GetWeather {
 
 impl Tool for GetWeather {
     fn spec(&self) -> Spec {
-        let description = "Gives a city's temperature, humidity and wind now, and the forecast.";
+        let description = "Gives a city's weather: temperature, humidity, wind, forecast.";
         Spec::new("GetWeather", description).required("city", Type::String, "a city's name")
     }
 
@@ -53,10 +53,6 @@ impl Tool for GetWeather {
 
     fn identity(&self, args: &Args) -> String {
         unquoted(args.text("city")).to_lowercase().split_whitespace().collect()
-    }
-
-    fn examples(&self) -> Vec<Example> {
-        crate::tools::examples::weather()
     }
 }
 
