@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn only_what_a_request_adds_or_changes_is_new() {
-        let message = |word: &str| Message::new(Role::User, word.repeat(100));
+        let message = |word: &str| Message::new(Role::Assistant, word.repeat(100));
         let said = |word| Event::Message { message: message(word) };
         let asked = || Event::Context { used: 0, window: 0 };
         let read =

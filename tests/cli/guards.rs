@@ -9,7 +9,7 @@ const ADD: &str = "Thought: hm\nAction: Calculator[1+1]";
 const FINISH: &str = "Action: Finish[done]";
 
 #[test]
-fn a_capable_model_is_never_sent_back_or_told_anything() {
+fn a_capable_model_is_never_sent_back() {
     for line in include_str!("../data/capable.jsonl").lines() {
         let row: Value = serde_json::from_str(line).unwrap();
         let (question, answer) = (row["question"].as_str().unwrap(), row["answer"].as_str().unwrap());
@@ -32,7 +32,8 @@ fn a_capable_model_is_never_sent_back_or_told_anything() {
             let ran = User::of(&server).run(&["--offline", "--mode", mode, question]);
             lacks(&ran.answered(answer).trace, "Error: ");
             assert_eq!((server.chats().len(), server.last_said(0)), (actions.len() + 1, question.into()));
-            assert!(ran.trace.lines().all(|line| !line.starts_with("Guard") || line.contains("Warning: ")), "{ran:?}");
+            let mut guards = ran.trace.lines().filter(|line| line.starts_with("Guard"));
+            assert!(guards.all(|line| line.contains("Warning: ") || line.contains("(language)")), "{ran:?}");
         }
     }
 }

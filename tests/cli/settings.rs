@@ -183,7 +183,7 @@ fn the_manuals_example_is_a_sound_file() {
 #[cfg(unix)]
 #[test]
 fn the_files_server_is_started_with_its_picks_and_permissions_but_not_for_an_evaluation() {
-    use crate::mcp::script::{Script, asked};
+    use crate::mcp::script::Script;
 
     let model = Server::saying(&["Action: ping[]", "Action: Finish[ok]", "Action: Finish[ok]", "Nothing to do."]);
     let user = User::of(&model);
@@ -194,7 +194,8 @@ fn the_files_server_is_started_with_its_picks_and_permissions_but_not_for_an_eva
 
     user.write("tasks.jsonl", json!({"question": "Q", "accept": ["ok"]}).to_string());
     user.run(&["eval", "tasks.jsonl", "--offline"]).failed(0, "right");
-    assert_eq!(asked(&user, "s", "tools/list").len(), 1);
+    let starts = std::fs::read_to_string(user.settings_file().with_file_name("s.pids")).unwrap();
+    assert_eq!(starts.lines().count(), 1);
 
     user.run(&["code", "Q"]).answered("Nothing to do.");
     ["read_file", "ping"].iter().for_each(|tool| has(&model.chats()[3]["tools"].to_string(), tool));

@@ -78,7 +78,7 @@ fn every_page_of_tools_is_read_also_after_an_empty_cursor() {
         .on("tools/list", &page("one", json!("")))
         .on("cursor", &page("two", json!("last")))
         .on("last", &page("three", Value::Null));
-    call(&user, &script.save(&user, "s"), "four", "").failed(2, "one, two, three.");
+    call(&user, &script.save(&user, "s"), "four", "").failed(2, "one, two, three, ");
 }
 
 #[test]
