@@ -1,4 +1,4 @@
-//! The real binary against a real Ollama and model: `scripts/with-ollama cargo test --test live -- --ignored`.
+//! The real binary against a real model: `scripts/with-ollama cargo test --test live -- --ignored --skip llama_server`.
 #![allow(clippy::unwrap_used)]
 
 use std::process::{Command, Stdio};
@@ -48,4 +48,16 @@ fn react_on_every_wire() {
 #[ignore = "needs Ollama and a model"]
 fn calls_on_every_wire() {
     on_every_wire("calls");
+}
+
+/// Needs llama.cpp's `llama-server` at `LLAMA_SERVER`, such as `http://127.0.0.1:8080`, in place of Ollama.
+#[test]
+#[ignore = "needs llama-server and a model"]
+fn llama_server_in_both_modes_and_on_both_wires() {
+    let base = std::env::var("LLAMA_SERVER").unwrap();
+    for mode in ["react", "calls"] {
+        // No model is named, so the server is asked which it has.
+        let model = round_trip(mode, &["--provider", "openai", "--base-url", &format!("{base}/v1")]);
+        round_trip(mode, &["--provider", "anthropic", "--base-url", &base, "-m", &model]);
+    }
 }

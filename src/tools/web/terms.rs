@@ -52,8 +52,13 @@ impl Bag {
     }
 
     pub fn count(&self, term: Term) -> usize {
-        let first = self.0.partition_point(|other| *other < term);
-        self.0[first..].iter().take_while(|other| **other == term).count()
+        // Hashes are spread evenly, so a term's size says about where it is. Walking from there reads
+        // neighbouring memory, which over thousands of pages is quicker than a binary search.
+        let guess = ((u64::from(term) * self.0.len() as u64) >> Term::BITS) as usize;
+        let (below, above) = self.0.split_at(guess);
+        let before = below.iter().rev().take_while(|other| **other >= term);
+        let after = above.iter().take_while(|other| **other <= term);
+        before.chain(after).filter(|other| **other == term).count()
     }
 
     pub fn size(&self) -> usize {
