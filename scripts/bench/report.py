@@ -68,5 +68,5 @@ def write(folder: Path) -> str:
         notes.insert(0, "**Incomplete:** the agents have not all run the same tasks.")
     text = "\n".join([HEADER, *map(row, table), "", *by_kind(table), "", *(f"- {note}" for note in notes), ""])
     (folder / "report.md").write_text(text, encoding="utf-8")
-    (folder / "chart.svg").write_text(chart.draw(table, f"{setting}. The peers get plain tools."), encoding="utf-8")
+    (folder / "chart.svg").write_text(chart.draw(table, f"{setting}."), encoding="utf-8")
     return text
