@@ -50,7 +50,9 @@ fn the_readmes_commands_work() {
         let user = User::of(&server).with("ALL_PROXY", &nobody());
         let user = user.with("PATH", &format!("{}:{}", program.display(), std::env::var("PATH").unwrap()));
         // Copies, since a command may write beside the file that it reads.
-        for folder in ["data", "gallery"].map(|folder| root.join(folder)).iter().filter(|folder| folder.exists()) {
+        for folder in
+            ["data", "docs", "gallery"].map(|folder| root.join(folder)).iter().filter(|folder| folder.exists())
+        {
             assert!(user.program("cp", &["-R", folder.to_str().unwrap(), "."]).status().unwrap().success());
         }
         let commands = commands(&std::fs::read_to_string(root.join(name)).unwrap());
