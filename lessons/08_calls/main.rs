@@ -2,6 +2,7 @@
 
 #[path = "../02_tool/calculator.rs"]
 mod calculator;
+#[path = "../10_editing/files.rs"]
 mod files;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,7 +1,6 @@
 //! Lesson 10. A code-editing agent: lesson 8's loop, with a tool that writes.
 
 mod edit;
-#[path = "../08_calls/files.rs"]
 mod files;
 mod service;
 #[path = "../support/mod.rs"]

@@ -2,7 +2,7 @@
 
 #[path = "../10_editing/edit.rs"]
 mod edit;
-#[path = "../08_calls/files.rs"]
+#[path = "../10_editing/files.rs"]
 mod files;
 #[path = "../10_editing/service.rs"]
 mod service;

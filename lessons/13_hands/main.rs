@@ -1,6 +1,6 @@
 //! Lesson 13. More hands: reads that run side by side, and a sub-agent with a history of its own.
 
-#[path = "../08_calls/files.rs"]
+#[path = "../10_editing/files.rs"]
 mod files;
 #[path = "../10_editing/service.rs"]
 mod service;
