@@ -24,11 +24,12 @@ jobs:
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update
       - run: rustup default stable
       - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo doc --locked --no-deps --lib
         env:
           RUSTDOCFLAGS: -D warnings
       - run: cargo test --locked
+      - run: cargo test --locked --package my-agent
       # Git Bash and Cargo disagree about what a file URL is.
       - run: scripts/check-install --no-model
         if: runner.os != 'Windows'

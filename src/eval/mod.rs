@@ -17,6 +17,7 @@
 //! let report = eval::score(&tasks, |_task| Agent::new(model.clone()))?;
 //!
 //! assert_eq!((report.right(), report.total()), (1, 2));
+//! assert_eq!(report.mistakes(), ["Who wrote Emma? → Dickens did."]);
 //! println!("{report}");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -150,6 +150,16 @@ impl Report {
         self.combinations.iter().map(|combination| combination.score.total).sum()
     }
 
+    /// For each wrong run, its question and what came of it: the answer, or how the service failed.
+    pub fn mistakes(&self) -> Vec<String> {
+        let runs = self.combinations.iter().flat_map(|combination| &combination.runs);
+        let line = |run: &Attempt| {
+            let result = run.answer.as_deref().or(run.error.as_deref()).unwrap_or("(no answer)");
+            format!("{} → {result}", run.question)
+        };
+        runs.filter(|run| !run.right).map(line).collect()
+    }
+
     pub(crate) fn new(combinations: Vec<Combination>, without: Vec<Guard>) -> Self {
         let mut differences = Vec::new();
         for (at, a) in combinations.iter().enumerate() {

@@ -84,14 +84,22 @@ impl Ollama {
     }
 
     /// The names of the installed models, newest first.
-    pub(crate) fn installed(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
+    ///
+    /// ```no_run
+    /// use thinkloop::{Cancel, model::Ollama};
+    ///
+    /// let (server, never) = (Ollama::new("", Default::default())?, Cancel::default());
+    /// let newest = server.installed(&never)?.into_iter().find(|name| server.can_chat(name, &never));
+    /// # Ok::<(), thinkloop::model::Error>(())
+    /// ```
+    pub fn installed(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
         let tags = self.service.ask("/api/tags", None, cancel)?;
         let models = tags["models"].as_array().into_iter().flatten();
         Ok(models.filter_map(|model| model["name"].as_str()).map(String::from).collect())
     }
 
     /// Whether `model` can chat. An embedding model cannot.
-    pub(crate) fn can_chat(&self, model: &str, cancel: &Cancel) -> bool {
+    pub fn can_chat(&self, model: &str, cancel: &Cancel) -> bool {
         match self.show(model, cancel).unwrap_or_default()["capabilities"].as_array() {
             Some(capabilities) => capabilities.contains(&json!("completion")),
             None => !model.contains("embed"),

@@ -1,0 +1,43 @@
+//! Which model answers. The variables are the lessons' own.
+
+use std::sync::Arc;
+
+use thinkloop::Cancel;
+use thinkloop::model::{Model, Ollama, OpenAi, Options};
+
+use crate::Result;
+
+const NO_MODEL: &str = "There is no model to ask. You can:
+  - install Ollama from https://ollama.com, start it, and run: ollama pull qwen3.5:4b
+  - or set OPENAI_BASE_URL, OPENAI_API_KEY and THINKLOOP_MODEL, for a service such as DeepSeek
+  - or go on with the tests, which need none: cargo test -p my-agent";
+
+pub fn connect() -> Result<Arc<dyn Model>> {
+    let mut options = Options::default();
+    // The likeliest token every time, so that two scores differ by your change and not by luck.
+    options.temperature = Some(0.0);
+
+    if let Some(url) = variable("OPENAI_BASE_URL") {
+        let name = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
+        options.base_url = Some(url);
+        options.api_key = variable("OPENAI_API_KEY");
+        eprintln!("[live: {name}]");
+        return Ok(Arc::new(OpenAi::new(&name, options)?));
+    }
+    if variable("OPENAI_API_KEY").is_some() {
+        eprintln!("OPENAI_API_KEY is not used until OPENAI_BASE_URL names its service.");
+    }
+
+    options.base_url = variable("OLLAMA_HOST");
+    let (ollama, never) = (Ollama::new("", options.clone())?, Cancel::default());
+    let installed = ollama.installed(&never).map_err(|error| format!("{error}\n\n{NO_MODEL}"))?;
+    let newest = || installed.into_iter().find(|name| ollama.can_chat(name, &never));
+    let name = variable("THINKLOOP_MODEL").or(variable("OLLAMA_MODEL")).or_else(newest).ok_or(NO_MODEL)?;
+    eprintln!("[live: {name}]");
+    Ok(Arc::new(Ollama::new(&name, options)?))
+}
+
+fn variable(name: &str) -> Option<String> {
+    let value = std::env::var(name).ok()?;
+    Some(value.trim().to_string()).filter(|value| !value.is_empty())
+}
