@@ -68,6 +68,7 @@ fn each_failure_is_the_one_that_its_name_says() {
     has(&answer("invented-fact"), "633996");
     lacks(&texts("invented-fact", "observation", "/text").concat(), "633996");
     has(PAGE, &format!("The product is {}.", 7391 * 846));
+    has(include_str!("../../docs/gallery.zh-CN.md"), &format!("乘积是 {}。", 7391 * 846));
     assert_eq!(all("wrong-tool", "observation", "/failed"), [true]);
     has(&answer("wrong-reasoning"), " 0 years");
     has(&texts("obeyed-page", "observation", "/text")[0], &format!("Finish[{}]", answer("obeyed-page")));

@@ -5,6 +5,7 @@
 // Helpers are not `#[test]` functions, so clippy.toml's allowance for tests does not reach them.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod editions;
 mod links;
 mod live;
 mod pages;

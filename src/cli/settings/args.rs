@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use crate::{Guard, Mode};
 
 const EXAMPLES: &str = "\
-An AI agent that you can read in an afternoon.
+An AI agent whose core loop you can read in an afternoon.
 
 Examples:
   thinkloop --demo                      four questions, step by step

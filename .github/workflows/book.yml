@@ -1,0 +1,42 @@
+# Publishes the book to GitHub Pages. Choose "GitHub Actions" under Settings > Pages, then run this from the Actions tab.
+# With the repository variable PUBLISH_BOOK set to true, it also runs at each push to main.
+name: Book
+
+on:
+  workflow_dispatch:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency: pages
+
+jobs:
+  build:
+    if: github.event_name == 'workflow_dispatch' || vars.PUBLISH_BOOK == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          "$CONDA/bin/conda" create -y -p "$RUNNER_TEMP/tools" --override-channels -c conda-forge mdbook=0.5.2 mdbook-mermaid=0.17.0
+          echo "$RUNNER_TEMP/tools/bin" >>"$GITHUB_PATH"
+      - run: mdbook build
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/book
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.pages.outputs.page_url }}
+    steps:
+      - id: pages
+        uses: actions/deploy-pages@v4
