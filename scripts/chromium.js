@@ -38,7 +38,11 @@ async function openBrowser(scratch) {
   const { targetId } = await send("Target.createTarget", { url: "about:blank" });
   ({ sessionId } = await send("Target.attachToTarget", { targetId, flatten: true }));
   for (const domain of ["Page", "Network", "Runtime", "Log"]) await send(`${domain}.enable`);
-  return { send, events, close: () => (child.kill(), closed) };
+  function close() {
+    child.kill();
+    return closed;
+  }
+  return { send, events, close };
 }
 
 module.exports = { openBrowser };
