@@ -3,13 +3,14 @@
 use kit::{Model, message, parse, run_tool};
 
 pub const PROMPT: &str = "Reply with one Thought line and one Action line.";
+pub const MAX_STEPS: usize = 5;
 
-/// Works on a question until the model finishes, and returns its answer.
+/// Works on a question, and returns the model's answer. `None` means that it ran out of steps.
 ///
 /// `model.chat(&history)` returns the reply, a `String`.
 /// `parse(&reply)` returns its action, which has a `tool` and an `input`.
 /// `run_tool(&action)` returns the tool's result, a `String`.
-pub fn run(model: &mut Model, question: &str) -> String {
+pub fn run(model: &mut Model, question: &str) -> Option<String> {
     let mut history = vec![message("system", PROMPT), message("user", question)];
     todo!()
 }

@@ -8,8 +8,15 @@ use kit::{Model, message, tools_run, tr};
 
 const A: &str = "Action: Search[Atlantis]";
 const B: &str = "Action: Search[Atlantis map]";
-const C: &str = "Action: Search[Atlantis port]";
 const FINISH: &str = "Action: Finish[Nobody knows.]";
+const BEST: &str = "I could not find it.";
+
+/// The model, after two searches, a repeat and the wrap-up.
+fn wrapped_up() -> Model {
+    let mut model = Model::scripted(&[A, B, A, BEST]);
+    run(&mut model, "Where is Atlantis?", 4);
+    model
+}
 
 fn main() {
     check(
@@ -24,21 +31,24 @@ fn main() {
         ],
         || {
             let mut model = Model::scripted(&[A, B, FINISH]);
-            same("run(…)", run(&mut model, "Where is Atlantis?", 9).as_deref(), Some("Nobody knows."));
+            same("run(…)", run(&mut model, "Where is Atlantis?", 9), "Nobody knows.");
             same(&end_of(3), model.last_of(3), message("user", "Observation: Nothing found for Atlantis map."));
             same(&tr!("Messages in request 3", "第 3 次请求的消息数"), model.request(3).len(), 5);
         },
     );
     check(
         [
-            "The step limit ends the run",
-            "The model may never finish, and each request costs time or money. Only your code can promise an end.",
+            "The last request gives the best answer",
+            "The wrap-up counts as a step, so the loop has one fewer. Its reply is the answer, and no tool runs after it.",
         ],
-        ["到达步数上限就停", "模型可能永远不结束，而每次请求都要花时间、花钱。能保证停下来的只有你的代码。"],
+        ["最后一次请求给出尽力的回答", "收尾也算一步，所以循环要少走一步。收尾的回复直接就是答案，之后不再执行工具。"],
         || {
-            let mut model = Model::scripted(&[A, B, C]);
-            same("run(…, 3)", run(&mut model, "Where is Atlantis?", 3), None);
+            let mut model = Model::scripted(&[A, B, BEST]);
+            same("run(…, 3)", run(&mut model, "Where is Atlantis?", 3), BEST);
             same(&tr!("Requests sent", "请求次数"), model.requests.len(), 3);
+            // Even if the model then asks for a tool, the run is over.
+            run(&mut Model::scripted(&[A, "Action: Search[Atlantis port]"]), "Where is Atlantis?", 2);
+            same(&tr!("Tools run, in both runs", "两次运行的工具执行次数"), tools_run(), 3);
         },
     );
     check(
@@ -61,25 +71,36 @@ fn main() {
     );
     check(
         [
-            "The last step asks for an answer",
-            "The model cannot see your counter. Told that this is the last step, it often gives a useful answer \
-             from what it has.",
+            "The wrap-up starts a new history",
+            "A model continues the pattern in its history. With the circle still in front of it, a small one goes \
+             round again, whatever you tell it. So send one message, with none of its replies in it.",
         ],
-        ["最后一步要求模型作答", "模型看不到你的计数器。告诉它这是最后一步，它往往能根据已有信息给出有用的回答。"],
+        [
+            "收尾另起一段历史",
+            "模型会延续历史里的模式。只要打转的过程还摆在眼前，不管你怎么说，小模型都会再转一圈。\
+             所以只发一条消息，里面不带它之前的回复。",
+        ],
         || {
-            let mut model = Model::scripted(&[A, B, FINISH]);
-            let got = run(&mut model, "Where is Atlantis?", 3);
-            lacks(&end_of(2), &model.last_of(2).content, WRAP_UP);
-            has(&end_of(3), &model.last_of(3).content, WRAP_UP);
-            same("run(…, 3)", got.as_deref(), Some("Nobody knows."));
+            let model = wrapped_up();
+            same(&tr!("Messages in request 4", "第 4 次请求的消息数"), model.request(4).len(), 1);
+            lacks(&end_of(4), &model.last_of(4).content, "Action:");
+            lacks(&end_of(4), &model.last_of(4).content, REPEAT);
         },
     );
     check(
-        ["No tool runs after the last request", "Nobody would read its result, and a tool may change things."],
-        ["最后一次请求之后不再执行工具", "结果已经没人看了，而工具可能有副作用。"],
+        [
+            "The wrap-up has the question and every result",
+            "A new history knows nothing. What is not in this message, the model can only make up.",
+        ],
+        ["收尾要带上问题和全部结果", "新的历史里什么都没有。这条消息里没写的，模型就只能编。"],
         || {
-            run(&mut Model::scripted(&[A, B, C]), "Where is Atlantis?", 3);
-            same(&tr!("Tools run", "工具执行次数"), tools_run(), 2);
+            let sent = wrapped_up().last_of(4);
+            same(&tr!("The wrap-up's role", "收尾消息的角色"), sent.role, "user");
+            for part in
+                ["Where is Atlantis?", "Nothing found for Atlantis.", "Nothing found for Atlantis map.", WRAP_UP]
+            {
+                has(&end_of(4), &sent.content, part);
+            }
         },
     );
     kit::done!();

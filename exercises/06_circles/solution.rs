@@ -3,33 +3,31 @@
 use kit::{Action, Model, message, parse, run_tool};
 
 pub const REPEAT: &str = "You already did this. Try another input, or finish.";
-pub const WRAP_UP: &str = "This is your last step. Finish with your best answer.";
+pub const WRAP_UP: &str = "Answer from these notes only. If they lack the answer, say that you could not find it.";
 
-/// The loop of exercise 03, made to end: it sends at most `max_steps` requests (1 or more).
-/// `None` means that the model never finished.
-pub fn run(model: &mut Model, question: &str, max_steps: usize) -> Option<String> {
+/// The loop of exercise 03, with guards. It sends at most `max_steps` requests (1 or more), the wrap-up included.
+pub fn run(model: &mut Model, question: &str, max_steps: usize) -> String {
     let mut history = vec![message("user", question)];
     let mut done: Vec<Action> = Vec::new();
-    for step in 1..=max_steps {
-        if step == max_steps {
-            history.push(message("user", WRAP_UP));
-        }
+    let mut notes = String::new();
+    // One step fewer than the limit: the last is kept for the wrap-up.
+    for _ in 1..max_steps {
         let reply = model.chat(&history);
         let action = parse(&reply);
         if action.tool == "Finish" {
-            return Some(action.input);
-        }
-        // No request is left in which the model could read a result.
-        if step == max_steps {
-            break;
+            return action.input;
         }
         history.push(message("assistant", &reply));
         if done.contains(&action) {
             history.push(message("user", REPEAT));
         } else {
-            history.push(message("user", format!("Observation: {}", run_tool(&action))));
+            let result = run_tool(&action);
+            history.push(message("user", format!("Observation: {result}")));
+            notes += &format!("- {}[{}]: {result}\n", action.tool, action.input);
             done.push(action);
         }
     }
-    None
+    // A new history, with no circle in it to copy.
+    let wrap_up = message("user", format!("Question: {question}\nNotes:\n{notes}{WRAP_UP}"));
+    model.chat(&[wrap_up])
 }

@@ -75,7 +75,7 @@ fn main() {
             "No answer is a wrong answer",
             "Skip the runs that gave no answer, and an agent that gives up on every hard task looks perfect.",
         ],
-        ["没有回答算答错", "如果把没答出来的任务跳过，一遇到难题就放弃的 Agent 反而成了满分。"],
+        ["没有回答算答错", "如果把没答出来的任务跳过，一遇到难题就放弃的智能体反而成了满分。"],
         || {
             expect(|_| Some("K4".into()), |_| None, Change { fixed: 0, broken: 1 });
         },

@@ -93,7 +93,7 @@ fn main() {
             "A summary that is no shorter is thrown away",
             "A small model may ramble. Count before you replace, or compaction itself fills the window.",
         ],
-        ["摘要没变短就不用", "小模型可能越写越长。替换之前先数一数，否则压缩反而会把上下文撑满。"],
+        ["摘要没变短就不用", "小模型可能越写越长。替换之前先数一数，否则压缩反而会把窗口撑满。"],
         || {
             same("history", compacted(&mut Model::scripted(&[&"Well. ".repeat(40)]), talk(), 80), talk());
         },

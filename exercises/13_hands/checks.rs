@@ -79,8 +79,8 @@ fn main() {
              say everything.",
         ],
         [
-            "子 Agent 从空白历史开始",
-            "子 Agent 的价值就在于上下文是干净的。它不知道主对话的任何内容，所以任务描述必须完整。",
+            "子智能体从空白历史开始",
+            "子智能体的价值就在于窗口是干净的。它不知道主对话的任何内容，所以任务描述必须完整。",
         ],
         || {
             same(&request(1), delegated().0.request(1), [message("system", PROMPT), message("user", "37 * 43?")]);
@@ -91,7 +91,7 @@ fn main() {
             "Only its answer comes back",
             "The sub-agent's steps are thrown away. That is how a long search costs the main agent a single line.",
         ],
-        ["只带回答案", "子 Agent 的中间步骤全部丢弃。这样它查得再多，主 Agent 的历史也只多一行。"],
+        ["只带回答案", "子智能体的中间步骤全部丢弃。这样它查得再多，主智能体的历史也只多一行。"],
         || {
             same("main", delegated().1, [so_far(), vec![message("user", "Observation: It is 1591.")]].concat());
         },

@@ -5,6 +5,7 @@ use std::thread;
 use kit::{Call, Files, Message, Model, message, parse, run_tool};
 
 pub const PROMPT: &str = "Do the task with the tools. Answer briefly.";
+const MAX_STEPS: usize = 5;
 
 /// Runs the calls of one reply, and returns their results.
 ///
@@ -15,7 +16,7 @@ pub fn run_all(files: &Files, calls: &[Call]) -> Vec<String> {
 
 /// The loop of exercise 03. It works on the history that it is given, and returns the answer.
 fn work(model: &mut Model, history: &mut Vec<Message>) -> String {
-    loop {
+    for _ in 0..MAX_STEPS {
         let reply = model.chat(history);
         history.push(message("assistant", &reply));
         let action = parse(&reply);
@@ -24,6 +25,7 @@ fn work(model: &mut Model, history: &mut Vec<Message>) -> String {
         }
         history.push(message("user", format!("Observation: {}", run_tool(&action))));
     }
+    "Out of steps, with no answer.".into()
 }
 
 /// The tool with which the main agent, whose history is `main`, hands a task to a sub-agent.

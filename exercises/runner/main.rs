@@ -37,7 +37,7 @@ fn run() -> Result<bool> {
     match words[..] {
         _ if words.iter().any(|word| ["help", "-h", "--help"].contains(word)) => say(&usage()),
         [] => return next(&all),
-        ["verify"] => verify::everything(&root)?,
+        ["verify", ref names @ ..] => verify::these(&root, names)?,
         [what @ ("hint" | "solution")] => match all.iter().find(|exercise| !exercise.has_passed()) {
             Some(exercise) => help(what, exercise)?,
             None => say(&tr!(
@@ -84,13 +84,13 @@ fn usage() -> String {
          cargo learn 03              check that one (3, loop and 03_loop work too)\n\
          cargo learn hint [NN]       show a hint\n\
          cargo learn solution [NN]   show a solution; your file stays as it is\n\
-         cargo learn verify          for CI: prove and lint the exercises as shipped\n\
+         cargo learn verify [NN]…    for CI: prove and lint the exercises as shipped\n\
          --lang en|zh                the language, if not your locale's",
         "cargo learn                 查看进度，并检查下一题\n\
          cargo learn 03              检查指定的题（写 3、loop 或 03_loop 也行）\n\
          cargo learn hint [NN]       看提示\n\
          cargo learn solution [NN]   看参考答案，不会改动你的文件\n\
-         cargo learn verify          CI 用：验证原始题目和答案，并跑 lint\n\
+         cargo learn verify [NN]…    CI 用：验证原始题目和答案，并跑 lint\n\
          --lang en|zh                指定语言，默认跟随系统",
     )
 }
@@ -120,8 +120,8 @@ fn next(all: &[Exercise]) -> Result<bool> {
     }
     say(&progress(all, None)?);
     say(&tr!(
-        "\nThat is all of them. The final project is in lessons/README.md.",
-        "\n全部完成！接下来可以做 lessons/README.zh-CN.md 里的结课项目。",
+        "\nThat is all of them. The final project is in lessons/project.md.",
+        "\n全部完成！接下来可以做 lessons/project.zh-CN.md 里的结课项目。",
     ));
     Ok(true)
 }

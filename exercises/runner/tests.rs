@@ -70,13 +70,13 @@ impl Checkout {
 #[test]
 fn progress_follows_the_files() {
     let checkout = Checkout::fresh();
-    checkout.learn("", 1, &["0 of 13 done", "> 01_request", "Write `ask`", "Edit exercises/01_request/exercise.rs"]);
+    checkout.learn("", 1, &["0 of 16 done", "> 01_request", "Write `ask`", "Edit exercises/01_request/exercise.rs"]);
     checkout.solve("01_request");
-    checkout.learn("", 1, &["Every check passes.", "1 of 13 done", "== 02_tool"]);
+    checkout.learn("", 1, &["Every check passes.", "1 of 16 done", "== 02_tool"]);
     checkout.learn("", 1, &["✓ 01_request", "> 02_tool"]);
     checkout.learn("hint", 0, &["02_tool", "split_once"]);
     checkout.write(FIRST, checkout.read(FIRST).replace("false", "true"));
-    checkout.learn("", 1, &["0 of 13 done", "expected: false", "but got:  true", "in pieces"]);
+    checkout.learn("", 1, &["0 of 16 done", "expected: false", "but got:  true", "in pieces"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_solution_is_only_shown() {
     let checkout = Checkout::fresh();
     checkout.write(FIRST, "// mine");
     checkout.learn("solution", 0, &["history.push"]);
-    checkout.learn("solution 3", 0, &["loop {"]);
+    checkout.learn("solution 3", 0, &["for _ in 0..MAX_STEPS {"]);
     assert_eq!(checkout.read(FIRST), "// mine");
 }
 
@@ -129,7 +129,7 @@ fn files_work_as_windows_saves_and_copies_them() {
 #[test]
 fn it_speaks_chinese_by_locale_or_flag() {
     let checkout = Checkout::fresh();
-    checkout.learn_in("", "zh_CN.UTF-8", "", 1, &["已完成 0/13", "请实现 `ask`", "✗ 1. 发出问题"]);
+    checkout.learn_in("", "zh_CN.UTF-8", "", 1, &["已完成 0/16", "请实现 `ask`", "✗ 1. 发出问题"]);
     checkout.learn_in("", "zh_CN.UTF-8", "--lang=en 1", 1, &["✗ 1. The question is sent"]);
     checkout.learn("hint --lang zh", 0, &["分四步"]);
 }
@@ -144,7 +144,7 @@ fn it_works_inside_the_exercises() {
 #[test]
 fn wrong_usage_names_the_remedy() {
     let checkout = Checkout::fresh();
-    checkout.learn("14", 2, &["There is no exercise \"14\"", "13_hands"]);
+    checkout.learn("17", 2, &["There is no exercise \"17\"", "16_real_thing"]);
     checkout.learn("--lang fr", 2, &["en or zh"]);
     checkout.learn("hint 1 2", 2, &["cargo learn hint [NN]"]);
     checkout.learn("--help", 0, &["cargo learn solution [NN]"]);

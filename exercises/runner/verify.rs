@@ -7,14 +7,21 @@ use crate::attempt::{self, Verdict};
 use crate::course::{self, Exercise};
 use crate::{Result, copy, say};
 
-pub fn everything(original: &Path) -> Result<()> {
+/// Proves the exercises that are named, or else all of them.
+pub fn these(original: &Path, names: &[&str]) -> Result<()> {
     let root = original.join("target").join("verify");
     copy::package(original, &root).map_err(|error| format!("Cannot copy to {}: {error}", root.display()))?;
     let all = course::list(&root)?;
     every_lesson_has_one(original, &all)?;
+    let named = names.iter().map(|name| course::find(&all, name)).collect::<Result<Vec<_>>>()?;
 
     lint(&root, &[])?;
     for exercise in &all {
+        if !named.is_empty() && !named.iter().any(|named| named.name == exercise.name) {
+            fs::write(exercise.path("exercise.rs"), exercise.read("solution.rs")?)
+                .map_err(|error| error.to_string())?;
+            continue;
+        }
         let mistakes = prove(exercise).map_err(|error| format!("{}: {error}", exercise.name))?;
         say(&format!("✓ {:14} fails as shipped, passes when solved, catches {mistakes} mistakes", exercise.name));
     }

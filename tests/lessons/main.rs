@@ -5,9 +5,12 @@
 // Helpers are not `#[test]` functions, so clippy.toml's allowance for tests does not reach them.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod calling;
 mod editions;
 mod links;
 mod live;
+mod mcp;
+mod memory;
 mod pages;
 mod replays;
 mod run;

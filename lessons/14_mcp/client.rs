@@ -1,0 +1,99 @@
+//! The Model Context Protocol, as far as tools need it: say hello, list them, call one.
+
+use std::cell::OnceCell;
+
+use crate::server::Server;
+use crate::support::{Lesson, Result, show};
+use serde_json::{Value, json};
+
+const SERVER: &str = "mcp-server-time";
+const MAX_PAGES: usize = 20;
+
+pub struct Client<'a> {
+    lesson: &'a Lesson,
+    /// The command of a server that you chose, in place of the lesson's.
+    pub own: Option<String>,
+    /// Started by the first message that the recording does not answer.
+    server: OnceCell<Result<Server>>,
+    sent: Vec<Value>,
+    last_id: u64,
+}
+
+impl<'a> Client<'a> {
+    pub fn connect(lesson: &'a Lesson, own: Option<String>) -> Result<Self> {
+        let mut client = Self { lesson, own, server: OnceCell::new(), sent: Vec::new(), last_id: 0 };
+        let me = json!({"name": "lesson", "version": "1"});
+        client.request("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": me}))?;
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
+        Ok(client)
+    }
+
+    /// The server's tools, as lesson 8 describes them to a model.
+    pub fn list(&mut self) -> Result<Vec<Value>> {
+        let (mut tools, mut params) = (Vec::new(), json!({}));
+        for _ in 0..MAX_PAGES {
+            let page = self.request("tools/list", params)?;
+            for tool in page["tools"].as_array().ok_or("The server sent no list of tools.")? {
+                let description = tool["description"].as_str().unwrap_or_default();
+                let function =
+                    json!({"name": tool["name"], "description": description, "parameters": tool["inputSchema"]});
+                tools.push(json!({"type": "function", "function": function}));
+            }
+            // A long list comes in pages.
+            let Some(cursor) = page["nextCursor"].as_str() else { return Ok(tools) };
+            params = json!({"cursor": cursor});
+        }
+        Err(format!("The server's list of tools has over {MAX_PAGES} pages. Try a smaller server.").into())
+    }
+
+    pub fn call(&mut self, name: &str, arguments: &Value) -> Result<String> {
+        let result = self.request("tools/call", json!({"name": name, "arguments": arguments}))?;
+        let mut texts = Vec::new();
+        for part in result["content"].as_array().into_iter().flatten() {
+            texts.push(part["text"].as_str().unwrap_or("(something that is not text)"));
+        }
+        // The request worked, and yet the tool may have failed.
+        if result["isError"] == true { Err(texts.join("\n").into()) } else { Ok(texts.join("\n")) }
+    }
+
+    /// JSON-RPC: a method, its parameters and an id go out. A result or an error comes back.
+    fn request(&mut self, method: &str, params: Value) -> Result<Value> {
+        self.last_id += 1;
+        let line = self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}))?;
+        self.show_line("From server", &line);
+        let response: Value = serde_json::from_str(&line)?;
+        match response.get("error") {
+            Some(error) => Err(format!("The server refused {method}: {error}").into()),
+            None => Ok(response["result"].clone()),
+        }
+    }
+
+    fn send(&mut self, message: Value) -> Result<String> {
+        let line = message.to_string();
+        self.show_line("To server", &line);
+        let really_send = || match self.server.get_or_init(|| self.start()) {
+            Ok(server) => server.send(&message),
+            Err(error) => Err(error.0.as_str().into()),
+        };
+        // A replay has the lesson's server on record. One that you name always runs.
+        let response = if self.own.is_some() { really_send() } else { self.lesson.recorded(&line, really_send) };
+        self.sent.push(message);
+        response
+    }
+
+    fn start(&self) -> Result<Server> {
+        let server = Server::start(self.own.as_deref().unwrap_or(SERVER))?;
+        // If you take over from a replay, the server starts late, and has to catch up.
+        for message in &self.sent {
+            server.send(message)?;
+        }
+        Ok(server)
+    }
+
+    fn show_line(&self, label: &str, line: &str) {
+        match line.char_indices().nth(95) {
+            Some((end, _)) if !self.lesson.flag("--show-request") => show(label, &format!("{}…", &line[..end])),
+            _ => show(label, line),
+        }
+    }
+}
