@@ -4,7 +4,7 @@
 mod support;
 
 use serde_json::{Value, json};
-use support::{Lesson, Result, note, print, show};
+use support::{Lesson, Result, ask, note, print, show, somebody_types};
 
 const QUESTIONS: &str = "My cat is called Miso. Say hello to her.\nWhat is my cat called?";
 
@@ -24,12 +24,24 @@ fn main() -> Result<()> {
         let mut history = Vec::new();
         for question in lesson.question.lines() {
             show("You", question);
-            history.push(json!({"role": "user", "content": question}));
-            let reply = chat(&lesson, &history)?;
-            show("Model", &reply);
-            history.push(json!({"role": "assistant", "content": reply}));
+            converse(&lesson, &mut history, question)?;
+        }
+        if somebody_types() {
+            note("your turn: go on with this chat, and end it with an empty line");
+        }
+        while let Some(line) = ask("You: ").filter(|line| !line.is_empty()) {
+            converse(&lesson, &mut history, &line)?;
         }
     }
+    Ok(())
+}
+
+/// One turn of a chat. Both what you said and the reply join the history.
+fn converse(lesson: &Lesson, history: &mut Vec<Value>, line: &str) -> Result<()> {
+    history.push(json!({"role": "user", "content": line}));
+    let reply = chat(lesson, history)?;
+    show("Model", &reply);
+    history.push(json!({"role": "assistant", "content": reply}));
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! A shop assistant's prompt and tools. Lessons 4 to 6 borrow them.
+//! A shop assistant's prompt and tools. Lessons 4 to 6 and 8 borrow them.
 
 #[path = "../02_tool/calculator.rs"]
 mod calculator;
@@ -41,9 +41,9 @@ pub fn run(lesson: &Lesson, tool: &str, input: &str) -> Result<String> {
 
 fn price(item: &str) -> String {
     match item.to_lowercase().trim_end_matches('s') {
-        "mug" => "7 euros".to_string(),
-        "lamp" => "43 euros".to_string(),
-        "chair" => "129 euros".to_string(),
+        "mug" | "杯子" => "7 euros".to_string(),
+        "lamp" | "台灯" => "43 euros".to_string(),
+        "chair" | "椅子" => "129 euros".to_string(),
         // Poor advice, on purpose: lesson 6 shows what it leads to.
         _ => "Nothing found. Try Price again.".to_string(),
     }

@@ -15,6 +15,12 @@ fn main() -> Result<()> {
     let lesson = Lesson::start(QUESTION, &["--chunks", "--think"])?;
     show("Question", &lesson.question);
     let mut history = shop::opening(&lesson.question);
+    if lesson.flag("--think") {
+        // A small model copies the example. If that has no thinking, it does not think either.
+        history[2]["thinking"] = "I was not told what a mug costs, but a tool can tell me.".into();
+        history[4]["thinking"] = "One mug is 7 euros. The question is about 12.".into();
+        history[6]["thinking"] = "That is all that was asked.".into();
+    }
 
     for _ in 0..MAX_STEPS {
         let reply = stream::chat(&lesson, &history)?;

@@ -1,79 +1,143 @@
 //! Lesson 8. The same agent with function calling: the service writes the prompt and parses the reply.
 
-#[path = "../02_tool/calculator.rs"]
-mod calculator;
-#[path = "../10_editing/files.rs"]
-mod files;
+#[path = "../03_loop/shop.rs"]
+mod shop;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::path::Path;
-
-use files::{describe, text};
 use serde_json::{Value, json};
-use support::{Lesson, Result, message, scratch_folder, show};
+use support::{Lesson, Result, message, note, print, show};
 
-const QUESTION: &str = "Read order.txt. How many lamps were ordered?";
+const QUESTION: &str = "What do 37 lamps cost?";
 const MAX_STEPS: usize = 5;
-const FILES: [(&str, &str); 2] = [("order.txt", "37 lamps at 43 euros each"), ("hours.txt", "Open from 9 to 5")];
+const PROMPT: &str = "Use tools, and never guess. Call one tool at a time, and do not explain.";
+
+/// Lesson 3's tools: a name, a description, and the name of the argument if there is one.
+const TOOLS: [(&str, &str, Option<&str>); 3] = [
+    ("Price", "the price of one item", Some("item")),
+    ("Calculator", "arithmetic", Some("expression")),
+    ("Today", "the date", None),
+];
 
 fn main() -> Result<()> {
     let lesson = Lesson::start(QUESTION, &[])?;
-    let folder = scratch_folder(&FILES)?;
     show("Question", &lesson.question);
+    let (mut text, mut calls) = (Cost::default(), Cost::default());
 
-    // The prompt says nothing about a format, and there is no example. The tools travel as data.
-    let mut history = vec![message("system", "Use tools, and never guess."), message("user", &lesson.question)];
-    let tools = [
-        describe("calculate", "Do arithmetic.", &["expression"]),
-        describe("list_files", "List the files.", &[]),
-        describe("read_file", "Read a file.", &["path"]),
-    ];
+    note("with lesson 3's text protocol");
+    show("Answer", &with_text(&lesson, &mut text)?);
+    note("with function calling");
+    show("Answer", &with_calls(&lesson, &mut calls)?);
 
+    print("\n                  requests  tokens read  tokens written\n");
+    for (name, Cost { requests, read, written }) in [("text protocol", text), ("function calling", calls)] {
+        print(&format!("{name:<16} {requests:>9} {read:>12} {written:>15}\n"));
+    }
+    Ok(())
+}
+
+/// Lesson 3's loop.
+fn with_text(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
+    let mut history = shop::opening(&lesson.question);
     for _ in 0..MAX_STEPS {
-        let reply = chat(&lesson, &history, &tools)?;
+        let reply = chat(lesson, &history, &[], cost)?;
+        let reply = reply["content"].as_str().unwrap_or_default();
+        print(&format!("{}\n", reply.trim()));
+        history.push(message("assistant", reply));
+
+        let observation = match parse(reply) {
+            None => return Ok("(none: the reply has no action)".into()),
+            Some(("Finish", answer)) => return Ok(answer.into()),
+            Some((tool, input)) => shop::run(lesson, tool, input)?,
+        };
+        show("Observation", &observation);
+        history.push(message("user", &format!("Observation: {observation}")));
+    }
+    Ok("(none: out of steps)".into())
+}
+
+/// As in lesson 3.
+fn parse(reply: &str) -> Option<(&str, &str)> {
+    let (_, action) = reply.split_once("Action:")?;
+    let (tool, rest) = action.split_once('[')?;
+    let (input, _) = rest.split_once(']')?;
+    Some((tool.trim(), input.trim()))
+}
+
+fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
+    // The prompt says nothing about a format, and there is no example. The tools travel as data.
+    let mut history = vec![message("system", PROMPT), message("user", &lesson.question)];
+    let tools = TOOLS.map(describe);
+    for _ in 0..MAX_STEPS {
+        let reply = chat(lesson, &history, &tools, cost)?;
         history.push(reply.clone());
 
         // There is no Finish. A reply that calls nothing is the answer.
         let calls = reply["tool_calls"].as_array().cloned().unwrap_or_default();
         if calls.is_empty() {
             let answer = reply["content"].as_str().filter(|text| !text.trim().is_empty());
-            show("Answer", answer.ok_or("The reply is empty. Ollama drops a call to a tool that does not exist.")?);
-            return Ok(());
+            return Ok(answer.unwrap_or("(none: the reply is empty, as when Ollama drops a broken call)").into());
         }
         for call in calls {
             let name = call["function"]["name"].as_str().unwrap_or_default();
             let arguments = &call["function"]["arguments"];
             show("Call", &format!("{name} {arguments}"));
 
-            let result = run(&folder, name, arguments).unwrap_or_else(|error| format!("Error: {error:?}"));
+            let result = run(lesson, name, arguments)?;
             show("Result", &result);
             // A result has a role of its own, and says which call it answers.
             history.push(json!({"role": "tool", "tool_name": name, "tool_call_id": call["id"], "content": result}));
         }
     }
-    Err("Out of steps, with no answer.".into())
+    Ok("(none: out of steps)".into())
 }
 
-fn run(folder: &Path, name: &str, arguments: &Value) -> Result<String> {
-    match name {
-        "calculate" => Ok(calculator::calculate(text(arguments, "expression")?)),
-        "list_files" => files::list(folder),
-        "read_file" => files::read(folder, text(arguments, "path")?),
-        _ => Err(format!("there is no tool called {name}").into()),
+/// A tool as the service wants it: a name, a description, and a JSON Schema of its arguments.
+fn describe((name, description, argument): (&str, &str, Option<&str>)) -> Value {
+    let mut schema = json!({"type": "object", "properties": {}, "required": argument.as_slice()});
+    if let Some(argument) = argument {
+        schema["properties"][argument] = json!({"type": "string"});
+    }
+    json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+}
+
+/// The schema asks for a tool and its argument, but nothing forces a model to obey.
+fn run(lesson: &Lesson, name: &str, arguments: &Value) -> Result<String> {
+    match TOOLS.iter().find(|tool| tool.0 == name) {
+        None => Ok(format!("Error: there is no tool called {name}.")),
+        Some((_, _, None)) => shop::run(lesson, name, ""),
+        Some((_, _, Some(argument))) => match arguments[argument].as_str() {
+            Some(input) => shop::run(lesson, name, input),
+            None => Ok(format!("Error: the argument `{argument}` is missing or is not a string.")),
+        },
     }
 }
 
+/// What a run took, as the service counts it.
+#[derive(Default)]
+struct Cost {
+    requests: u64,
+    read: u64,
+    written: u64,
+}
+
 /// Returns the whole message this time, since the calls are beside its text.
-fn chat(lesson: &Lesson, messages: &[Value], tools: &[Value]) -> Result<Value> {
-    let request = json!({
+fn chat(lesson: &Lesson, messages: &[Value], tools: &[Value], cost: &mut Cost) -> Result<Value> {
+    let mut request = json!({
         "model": lesson.model,
         "messages": messages,
-        "tools": tools,
         "stream": false,
         "think": false,
         "options": {"temperature": 0, "repeat_penalty": 1, "num_predict": 200},
     });
+    if tools.is_empty() {
+        request["options"]["stop"] = json!(["Observation:"]);
+    } else {
+        request["tools"] = json!(tools);
+    }
     let response: Value = serde_json::from_reader(lesson.post("/api/chat", &request)?)?;
+    cost.requests += 1;
+    cost.read += response["prompt_eval_count"].as_u64().unwrap_or(0);
+    cost.written += response["eval_count"].as_u64().unwrap_or(0);
     Ok(response["message"].clone())
 }

@@ -10,6 +10,18 @@ use url::{Host, Url};
 
 use super::{Result, host, note};
 
+/// On a CPU, minutes of silence are normal.
+const PATIENCE: Option<Duration> = Some(Duration::from_secs(900));
+
+/// Keys that a learner may have set, and where each is good.
+const KEYS: [(&str, &str); 5] = [
+    ("OPENAI_API_KEY", "https://api.openai.com/v1"),
+    ("DEEPSEEK_API_KEY", "https://api.deepseek.com"),
+    ("MOONSHOT_API_KEY", "https://api.moonshot.cn/v1"),
+    ("DASHSCOPE_API_KEY", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+    ("ANTHROPIC_API_KEY", "https://api.anthropic.com/v1"),
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Api {
     Ollama,
@@ -24,7 +36,7 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn new(model: &str, url: &Url) -> Self {
+    pub fn new(model: &str, url: &Url, patience: Option<Duration>) -> Self {
         // As in src/http/worker.rs: the provider that replaces ring is slow to build.
         #[allow(deprecated)]
         let tls = TlsConfig::builder()
@@ -40,8 +52,7 @@ impl Service {
             .proxy(if local { None } else { ureq::Proxy::try_from_env() })
             .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(10)))
-            // On a CPU, minutes of silence are normal.
-            .timeout_global(Some(Duration::from_secs(900)));
+            .timeout_global(patience);
         let url = url.as_str().trim_end_matches('/').into();
         Self { model: model.into(), url, http: config.build().into(), key: None }
     }
@@ -51,17 +62,47 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_string()).filter(|value| !value.is_empty())
 }
 
-/// The model to use, or `None` if there is none.
-pub fn find(api: Api) -> Result<Option<Service>> {
-    // A key alone is not enough: a lesson spends your money only if you name the service.
-    if let (Api::OpenAi, Some(address)) = (api, variable("OPENAI_BASE_URL")) {
-        let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or("OPENAI_BASE_URL is not a URL. Write it like https://api.deepseek.com")?;
-        let model = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
-        return Ok(Some(Service { key: variable("OPENAI_API_KEY"), ..Service::new(&model, &url) }));
+/// The OpenAI-compatible service, if one is named. A key alone is not enough to spend your money.
+pub fn hosted() -> Result<Option<Service>> {
+    let Some(address) = variable("OPENAI_BASE_URL") else {
+        return Ok(None);
+    };
+    let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or("OPENAI_BASE_URL is not a URL. Write it like https://api.deepseek.com")?;
+    let model = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
+    // A service's own key goes to that service only.
+    let own = KEYS.iter().find(|(_, home)| Url::parse(home).is_ok_and(|home| home.origin() == url.origin()));
+    let key = own.and_then(|(name, _)| variable(name)).or_else(|| variable("OPENAI_API_KEY"));
+    Ok(Some(Service { key, ..Service::new(&model, &url, PATIENCE) }))
+}
+
+/// Says so if a key is set and none is `used`, since its owner expects that it is.
+pub fn note_ignored_keys(used: Option<&str>, replaying: bool) {
+    if used.is_some() {
+        return;
     }
+    let named = variable("OPENAI_BASE_URL").is_some();
+    for (name, home) in KEYS.iter().filter(|(name, _)| variable(name).is_some()) {
+        let set = format!("set OPENAI_BASE_URL (such as {home}) and THINKLOOP_MODEL");
+        let remedy = match (replaying, named) {
+            (true, true) => "leave out --replay".to_string(),
+            (true, false) => format!("leave out --replay, and {set}"),
+            (false, true) => format!("put it in OPENAI_API_KEY, or set OPENAI_BASE_URL to {home}"),
+            (false, false) => set,
+        };
+        note(&format!("{name} is ignored. To use it, {remedy}"));
+    }
+    if std::fs::read_to_string(".env").is_ok_and(|file| file.contains("_API_KEY")) {
+        note(
+            "the key in .env is ignored. To use it, set OPENAI_API_KEY, OPENAI_BASE_URL and THINKLOOP_MODEL in the shell",
+        );
+    }
+}
+
+/// Ollama's model, or `None` if there is none.
+pub fn ollama(api: Api) -> Result<Option<Service>> {
     let address = variable("OLLAMA_HOST");
-    let mut ollama = Service::new("", &host::parse_host(address.as_deref().unwrap_or_default())?);
+    let mut ollama = Service::new("", &host::parse_host(address.as_deref().unwrap_or_default())?, PATIENCE);
     let installed = installed(&ollama).unwrap_or_default();
     let Some(first) = installed.first() else {
         if address.is_some() {

@@ -1,4 +1,4 @@
-//! What every lesson needs and none is about: finding a model, or a recording to stand in for one.
+//! What every lesson needs and none is about: finding a model, or a recording or you to stand in for one.
 //!
 //! There is no agent logic in this folder. You can take the whole course without reading it.
 
@@ -10,9 +10,13 @@ mod connect;
 #[path = "../../src/model/ollama/host.rs"]
 mod host;
 mod record;
+mod recording;
 mod replay;
 mod server;
 mod terminal;
+mod translate;
+mod typed;
+mod wire;
 
 use std::io::BufReader;
 use std::path::PathBuf;
@@ -23,7 +27,8 @@ use serde_json::{Value, json};
 use arguments::Arguments;
 use connect::{Api, Service};
 use server::StandIn;
-pub use terminal::{note, print, read_line, show};
+pub use terminal::{ask, note, print, read_line, show, somebody_types};
+use translate::Translator;
 
 /// The running lesson, such as `03_loop`.
 const NAME: &str = env!("CARGO_BIN_NAME");
@@ -56,7 +61,7 @@ pub struct Lesson {
     pub question: String,
     /// The model's name.
     pub model: String,
-    /// Where it answers. In a replay, that is a small server inside this program.
+    /// Where it answers. Unless that is a live service with the lesson's own API, it is a small server inside this program.
     pub url: String,
     /// An HTTP client with timeouts.
     pub http: ureq::Agent,
@@ -66,7 +71,7 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// Starts a lesson that speaks Ollama's own API. `flags` are the switches that it has.
+    /// Starts a lesson that speaks Ollama's own API, translated if need be. `flags` are the switches that it has.
     pub fn start(question: &str, flags: &[&str]) -> Result<Self> {
         Self::new(Api::Ollama, Arguments::read(question, flags)?)
     }
@@ -77,19 +82,35 @@ impl Lesson {
     }
 
     fn new(api: Api, arguments: Arguments) -> Result<Self> {
-        let stand_in = if let Some(file) = connect::variable("LESSON_RECORD") {
-            record::start(&file, api, &arguments)?
-        } else if arguments.has("--replay") {
-            replay::load(api, &arguments)?
-        } else if let Some(service) = connect::find(api)? {
-            note(&format!("live: {}", service.model));
-            if replay::is_scripted(&arguments) {
-                note("a small model may fail at this; `-- --replay` shows how it is meant to go");
+        if let Some(file) = connect::variable("LESSON_RECORD") {
+            return Self::behind(record::start(&file, api, &arguments)?, arguments);
+        }
+        let replaying = arguments.has("--replay");
+        let hosted = if replaying { None } else { connect::hosted()? };
+        let key = hosted.as_ref().and_then(|service| service.key.clone());
+        let lesson = Self::choose(api, hosted, arguments);
+        connect::note_ignored_keys(key.as_deref(), replaying);
+        lesson
+    }
+
+    /// Prints the run's first line, which says who answers.
+    fn choose(api: Api, hosted: Option<Service>, arguments: Arguments) -> Result<Self> {
+        let live = match hosted {
+            Some(service) if api == Api::Ollama => {
+                note(&format!("live: {}, translated from Ollama's API to the OpenAI-compatible one", service.model));
+                return Self::behind(Arc::new(Translator::new(service)), arguments);
             }
-            return Ok(Self::on(service, arguments, None));
-        } else {
-            replay::load(api, &arguments)?
+            None if !arguments.has("--replay") => connect::ollama(api)?,
+            hosted => hosted,
         };
+        let Some(service) = live else {
+            return Self::behind(replay::load(&arguments)?, arguments);
+        };
+        note(&format!("live: {}", service.model));
+        Ok(Self::on(service, arguments, None))
+    }
+
+    fn behind(stand_in: Arc<dyn StandIn>, arguments: Arguments) -> Result<Self> {
         Ok(Self::on(server::start(stand_in.clone())?, arguments, Some(stand_in)))
     }
 

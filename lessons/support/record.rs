@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use super::arguments::Arguments;
 use super::connect::{self, Api, Service};
 use super::replay::SCRIPTED;
-use super::server::StandIn;
-use super::{NAME, Result};
+use super::server::{Sink, StandIn};
+use super::{Result, recording};
 
 enum Source {
     Live(Service),
@@ -29,11 +29,17 @@ struct Recorder {
 pub fn start(path: &str, api: Api, arguments: &Arguments) -> Result<Arc<dyn StandIn>> {
     let source = match connect::variable("LESSON_SCRIPT") {
         Some(script) => Source::Script(serde_json::from_str(&std::fs::read_to_string(script)?)?),
-        None => Source::Live(connect::find(api)?.ok_or("Recording needs a model. Run it under scripts/with-ollama.")?),
+        None => {
+            Source::Live(connect::ollama(api)?.ok_or("Recording needs a model. Run it under scripts/with-ollama.")?)
+        }
     };
     let recorder = Recorder { source, state: Mutex::new((0, File::create(path)?)) };
     let (model, date) = (recorder.model(), chrono::Local::now().date_naive().to_string());
-    let header = json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
+    let mut header =
+        json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
+    if let Some(code) = recording::library_lesson() {
+        header["code"] = json!(code);
+    }
     writeln!(recorder.state.lock()?.1, "{header}")?;
     Ok(Arc::new(recorder))
 }
@@ -46,9 +52,9 @@ impl StandIn for Recorder {
         }
     }
 
-    fn reply(&self, path: &str, request: &Value) -> Result<Vec<Value>> {
+    fn reply(&self, path: &str, request: &Value, send: Sink) -> Result<()> {
         let (step, file) = &mut *self.state.lock()?;
-        let chunks = match &self.source {
+        let chunks: Vec<Value> = match &self.source {
             Source::Live(Service { http, url, key, .. }) => {
                 let body = connect::post(http, &format!("{url}{path}"), key.as_deref(), request)?;
                 serde_json::Deserializer::from_reader(body).into_iter().collect::<serde_json::Result<_>>()?
@@ -59,14 +65,9 @@ impl StandIn for Recorder {
             }
         };
         *step += 1;
-        // The library words lesson 9's requests, and may reword them. They are matched by step alone.
-        let line = if NAME == "09_library" {
-            json!({"step": step, "chunks": chunks})
-        } else {
-            json!({"step": step, "request": request, "chunks": chunks})
-        };
-        writeln!(file, "{line}")?;
-        Ok(chunks)
+        writeln!(file, "{}", json!({"step": step, "request": request, "chunks": chunks}))?;
+        chunks.iter().for_each(send);
+        Ok(())
     }
 
     fn tool(&self, name: &str, run: &dyn Fn() -> Result<String>) -> Result<String> {

@@ -1,6 +1,6 @@
-//! A small HTTP server on this machine, so that a lesson runs the same code with and without a model.
+//! A small HTTP server on this machine, so that a lesson runs the same code whoever answers.
 
-use std::io::{BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,21 +10,26 @@ use serde_json::{Value, json};
 use super::Result;
 use super::connect::Service;
 
-/// What answers in a model's place: a replay, or the recorder.
+/// Takes each chunk of a reply, as soon as there is one.
+pub type Sink<'a> = &'a mut dyn FnMut(&Value);
+
+/// What answers at the lesson's URL: a replay, the recorder or the translator.
 pub trait StandIn: Send + Sync {
     fn model(&self) -> String;
-    /// The chunks of the reply to the next request.
-    fn reply(&self, path: &str, request: &Value) -> Result<Vec<Value>>;
+    fn reply(&self, path: &str, request: &Value, send: Sink) -> Result<()>;
     /// A tool's result at the present step.
-    fn tool(&self, name: &str, run: &dyn Fn() -> Result<String>) -> Result<String>;
+    fn tool(&self, _name: &str, run: &dyn Fn() -> Result<String>) -> Result<String> {
+        run()
+    }
 }
 
 pub fn start(stand_in: Arc<dyn StandIn>) -> Result<Service> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
-    let service = Service::new(&stand_in.model(), &format!("http://{}", listener.local_addr()?).parse()?);
+    let url = format!("http://{}", listener.local_addr()?).parse()?;
+    // No time limit, since a person may be typing the reply.
+    let service = Service::new(&stand_in.model(), &url, None);
     std::thread::spawn(move || {
         for connection in listener.incoming().flatten() {
-            // A client may hang up once it has read enough.
             let _ = serve(&connection, &*stand_in);
         }
     });
@@ -34,18 +39,20 @@ pub fn start(stand_in: Arc<dyn StandIn>) -> Result<Service> {
 fn serve(mut connection: &TcpStream, stand_in: &dyn StandIn) -> Result<()> {
     connection.set_read_timeout(Some(Duration::from_secs(10)))?;
     let (path, request) = read_request(connection)?;
-    let (status, chunks) = match path.contains("/chat").then(|| stand_in.reply(&path, &request)) {
-        Some(Ok(chunks)) => ("200 OK", chunks),
-        Some(Err(error)) => ("400 Bad Request", vec![json!({"error": error.0})]),
-        None => ("404 Not Found", vec![json!({"error": "A replay only chats."})]),
+
+    // As in Ollama, an error before the first chunk is a status, and one after it is the last line.
+    let mut started = false;
+    let mut send = |status: &str, chunk: &Value| {
+        let head = format!("HTTP/1.1 {status}\r\ncontent-type: application/x-ndjson\r\nconnection: close\r\n\r\n");
+        let text = format!("{}{chunk}\n", if started { "" } else { &head });
+        started = true;
+        // A client may hang up once it has read enough.
+        let _ = connection.write_all(text.as_bytes());
     };
-    write!(connection, "HTTP/1.1 {status}\r\ncontent-type: application/x-ndjson\r\nconnection: close\r\n\r\n")?;
-    for chunk in chunks {
-        // Slow enough for a person to see that it streams.
-        if std::io::stdout().is_terminal() {
-            std::thread::sleep(Duration::from_millis(25));
-        }
-        connection.write_all(format!("{chunk}\n").as_bytes())?;
+    if !path.contains("/chat") {
+        send("404 Not Found", &json!({"error": "This server only chats."}));
+    } else if let Err(error) = stand_in.reply(&path, &request, &mut |chunk| send("200 OK", chunk)) {
+        send("400 Bad Request", &json!({"error": error.0}));
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
-//! Printing. A model's text could hold codes that command the terminal, so they are removed.
+//! Printing, and reading what is typed. A model's text could hold codes that command the terminal, so they are removed.
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
 
 pub fn printable(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -26,13 +29,43 @@ pub fn note(text: &str) {
     print(&format!("[{text}]\n"));
 }
 
-/// Asks the user. With nobody there, the answer is empty.
-pub fn read_line(prompt: &str) -> String {
-    print(prompt);
-    let mut line = String::new();
-    let typed = matches!(std::io::stdin().read_line(&mut line), Ok(1..)) && std::io::stdin().is_terminal();
-    if !typed {
-        print(&format!("{}\n", line.trim()));
+/// Whether there is input to wait for: a terminal, or a pipe that has something in it.
+pub fn somebody_types() -> bool {
+    // Some programs give us a pipe that they never write to or close. Once is enough to wait for it.
+    static SILENT: AtomicBool = AtomicBool::new(false);
+    if std::io::stdin().is_terminal() {
+        return true;
     }
-    line.trim().to_string()
+    if SILENT.load(Ordering::Relaxed) {
+        return false;
+    }
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(std::io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())));
+    let has_input = receiver.recv_timeout(Duration::from_secs(3)).unwrap_or(false);
+    SILENT.store(!has_input, Ordering::Relaxed);
+    has_input
+}
+
+/// Asks the user for a line. `None` means that nobody is there, or that the input has ended.
+pub fn ask(prompt: &str) -> Option<String> {
+    if !somebody_types() {
+        return None;
+    }
+    print(prompt);
+    let mut bytes = Vec::new();
+    let ended = !matches!(std::io::stdin().lock().read_until(b'\n', &mut bytes), Ok(1..));
+    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_end().to_string();
+    // A terminal has shown the line already.
+    if ended || !std::io::stdin().is_terminal() {
+        print(&format!("{line}\n"));
+    }
+    (!ended).then_some(line)
+}
+
+/// Asks the user. With nobody there, the question is still shown, and the answer is empty.
+pub fn read_line(prompt: &str) -> String {
+    if !somebody_types() {
+        print(&format!("{prompt}\n"));
+    }
+    ask(prompt).unwrap_or_default().trim().to_string()
 }

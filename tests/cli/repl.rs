@@ -244,7 +244,8 @@ fn the_slash_commands() {
 #[test]
 fn a_person_plays_the_model_at_the_terminal() {
     let user = User::alone();
-    let mut terminal = Terminal::open(&user, &["--provider", "human"]);
+    let mut terminal = Terminal::open(&user, &["--provider", "human", "--offline"]);
+    has(&terminal.screen(), "The sample data can answer these");
     has(&terminal.until("Add 20 and 22\r", "model> "), "Finish[answer]");
     // Several lines at once, as in a paste.
     terminal.press("\rThought: Add.\rAction: Calculator[20+22]\r\r");

@@ -40,16 +40,6 @@ fn a_live_model_is_used_and_cannot_command_the_terminal() {
 }
 
 #[test]
-fn a_task_that_is_scripted_in_a_replay_warns_a_live_learner() {
-    let server = Server::new(&["tiny"], Vec::new());
-    for name in crate::lessons() {
-        let text = lesson(&name, &[], "", &[("OLLAMA_HOST", &server.url)]).text;
-        let scripted = ["10_editing", "11_commands", "13_hands"].contains(&name.as_str());
-        assert_eq!(text.starts_with("[live: tiny]\n[a small model may fail"), scripted, "{text}");
-    }
-}
-
-#[test]
 fn a_stream_that_just_ends_is_not_acted_on() {
     let run = ollama("04_streaming", &[json!({"message": {"content": "Action: Finish[1]"}}).to_string()]);
     assert!(!run.ok && run.text.contains("ended before") && !run.text.contains("Answer"), "{}", run.text);

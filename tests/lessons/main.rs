@@ -7,13 +7,16 @@
 
 mod calling;
 mod editions;
+mod hosted;
 mod links;
 mod live;
 mod mcp;
 mod memory;
 mod pages;
+mod python;
 mod replays;
 mod run;
+mod typed;
 
 use std::path::{Path, PathBuf};
 

@@ -2,8 +2,11 @@
 //!
 //! - A `rust` block follows `<!-- code: FILE | START -->`. It is the lines from the one that holds START to
 //!   the end of what that line opens, or to the line that holds END if `| END` is added.
-//! - A `console` block is `$ cargo lesson …` and all that it prints. `<!-- typed: y n -->` before it is its input.
-//! - A `cargo lesson …` in the text must be covered by a recording, unless its line is marked as live.
+//! - A `python` block follows `<!-- code: FILE -->`, and is the whole file.
+//! - A `console` block is `$ cargo lesson …` and all that it prints. `<!-- typed: y n -->` before it is its input,
+//!   a word to a line. Where lines have spaces, `|` ends each: `<!-- typed: Hello there. | Goodbye. | -->`.
+//! - The two editions show the same code and the same lessons. The Chinese one may ask them in Chinese.
+//! - A `cargo lesson …` in the text must be covered by a recording, unless its line is marked as live or played.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +15,7 @@ use regex::Regex;
 use crate::{lessons, read, root, run};
 
 const EDITIONS: [&str; 2] = ["README.md", "README.zh-CN.md"];
-const LIVE_MARKS: [&str; 2] = ["**Live:**", "**需要模型**"];
+const MARKS: [&str; 4] = ["**Live:**", "**需要模型**", "**Play the model:**", "**扮演模型**"];
 
 fn folders() -> Vec<PathBuf> {
     let course = root().join("lessons");
@@ -42,7 +45,7 @@ fn excerpt(source: &str, start: &str, end: Option<&str>) -> Option<String> {
     Some(lines[..=last].iter().map(|line| format!("{}\n", &line[margin.min(indent(line))..])).collect())
 }
 
-/// The page as it should be, and the blocks in it that were checked.
+/// The page as it should be, and what it shows: each block of code, and each run's lesson.
 fn refreshed(page: &str, folder: &Path) -> (String, Vec<String>) {
     let block = Regex::new(r"(?m)^(?:<!-- (?:code|typed): (.*) -->\n)?```(.*)\n((?s).*?)^```$").unwrap();
     let mut checked = Vec::new();
@@ -55,10 +58,15 @@ fn refreshed(page: &str, folder: &Path) -> (String, Vec<String>) {
                 let code = excerpt(&read(&folder.join(parts[0])), parts[1], parts.get(2).copied());
                 code.unwrap_or_else(|| panic!("{}: nothing matches `{marker}`", folder.display()))
             }
+            "python" => {
+                assert!(!marker.is_empty(), "{}: a python block does not name its source", folder.display());
+                read(&folder.join(marker))
+            }
             "console" => {
                 let line = body.as_str().lines().next().unwrap_or_default();
                 let command = line.strip_prefix("$ cargo lesson ").unwrap_or_else(|| panic!("cannot check `{line}`"));
-                let output = play(command, &marker.replace(' ', "\n")).text;
+                let lines: Vec<_> = marker.split(if marker.contains('|') { '|' } else { ' ' }).map(str::trim).collect();
+                let output = play(command, &lines.join("\n")).text;
                 assert!(is_replayed(&output), "{line}\n{output}");
                 // Editors strip the spaces at a line's end.
                 [line].into_iter().chain(output.lines()).map(|line| format!("{}\n", line.trim_end())).collect()
@@ -67,7 +75,8 @@ fn refreshed(page: &str, folder: &Path) -> (String, Vec<String>) {
             "text" | "sh" | "powershell" => return found[0].to_string(),
             other => panic!("{}: cannot check a `{other}` block", folder.display()),
         };
-        checked.push(fresh.clone());
+        let lesson = fresh.strip_prefix("$ cargo lesson ").and_then(|rest| rest.split_whitespace().next());
+        checked.push(lesson.unwrap_or(&fresh).to_string());
         format!("{}{fresh}```", &page[found.get(0).unwrap().start()..body.start()])
     });
     (fresh.into_owned(), checked)
@@ -101,7 +110,7 @@ fn commands_in_the_text_work() {
         for line in read(&path).lines() {
             for found in command.captures_iter(line) {
                 let text = play(&found[1], "").text;
-                let excused = LIVE_MARKS.iter().any(|mark| line.contains(mark)) && text.contains("No recording covers");
+                let excused = MARKS.iter().any(|mark| line.contains(mark)) && text.contains("No recording covers");
                 assert!(excused || is_replayed(&text), "{}: {line}\n{text}", path.display());
             }
         }

@@ -2,13 +2,18 @@
 
 use serde_json::Value;
 
-use crate::run::lesson;
+use crate::run::{Run, lesson};
 use crate::{entries, lessons, read, root};
+
+/// Answers to questions of permission. Lesson 1 would take them for chat.
+fn keys<'a>(name: &str, answers: &'a str) -> &'a str {
+    if name == "01_request" { "" } else { answers }
+}
 
 #[test]
 fn every_lesson_runs_to_its_end_under_a_label() {
     for name in lessons() {
-        let run = lesson(&name, &[], "y\ny\n", &[]);
+        let run = lesson(&name, &[], keys(&name, "y\ny\n"), &[]);
         assert!(run.ok, "{name}:\n{}", run.text);
         assert!(run.text.starts_with("[recording: ") || run.text.starts_with("[scripted: "), "{}", run.text);
     }
@@ -23,7 +28,7 @@ fn every_recording_still_fits_its_program() {
             let arguments: Vec<_> = header["question"].as_str().unwrap().lines().chain(flags).collect();
             let label = if header["model"] == "scripted" { "[scripted: " } else { "[recording: " };
             for typed in ["y\ny\n", "y\nn\n", "n\n", ""] {
-                let text = lesson(&name, &arguments, typed, &[]).text;
+                let text = lesson(&name, &arguments, keys(&name, typed), &[]).text;
                 assert!(text.starts_with(label) && !text.contains("does not cover"), "{}:\n{text}", file.display());
             }
         }
@@ -41,14 +46,16 @@ fn another_question_is_told_what_is_recorded_and_how_to_go_live() {
     assert!(lesson("03_loop", &["What is new?", "--replay"], "", &[]).text.contains("leave out --replay"));
 }
 
-/// A checkout that holds one recording of lesson 2, with `old` replaced by `new`.
-fn checkout_with(old: &str, new: &str) -> tempfile::TempDir {
-    let (checkout, folder) = (tempfile::tempdir().unwrap(), "lessons/02_tool/recordings");
-    let recording = read(&root().join(folder).join("multiply.jsonl"));
+/// Plays one recording in a checkout of its own, with `old` replaced by `new` in it.
+/// This also shows that a checkout which has moved since its build uses its own recordings.
+fn play_changed(name: &str, file: &str, old: &str, new: &str) -> Run {
+    let (checkout, folder) = (tempfile::tempdir().unwrap(), format!("lessons/{name}/recordings"));
+    let recording = read(&root().join(&folder).join(file));
     assert!(recording.contains(old), "{old}");
-    std::fs::create_dir_all(checkout.path().join(folder)).unwrap();
-    std::fs::write(checkout.path().join(folder).join("multiply.jsonl"), recording.replace(old, new)).unwrap();
-    checkout
+    std::fs::create_dir_all(checkout.path().join(&folder)).unwrap();
+    std::fs::write(checkout.path().join(&folder).join(file), recording.replace(old, new)).unwrap();
+    let flags: &[&str] = if file == "again.jsonl" { &["--measure-again"] } else { &[] };
+    lesson(name, flags, "", &[("CARGO_MANIFEST_DIR", checkout.path().to_str().unwrap())])
 }
 
 #[test]
@@ -63,19 +70,24 @@ fn a_changed_request_is_told_where_it_differs_and_how_to_undo_it() {
         ("\"think\":false,", "", "request.think:\n  recorded: nothing\n  now:      false\n"),
         ("\"step\":2", "\"step\":9", "It ends before that."),
     ] {
-        // This also shows that a checkout which has moved since its build uses its own recordings.
-        let checkout = checkout_with(old, new);
-        let run = lesson("02_tool", &[], "", &[("CARGO_MANIFEST_DIR", checkout.path().to_str().unwrap())]);
+        let run = play_changed("02_tool", "multiply.jsonl", old, new);
         assert!(!run.ok && run.text.contains(said) && run.text.contains("git restore lessons"), "{}", run.text);
     }
 }
 
 #[test]
-fn only_a_replay_that_cannot_notice_a_change_says_so() {
-    for name in lessons() {
-        let text = lesson(&name, &[], "", &[]).text;
-        assert_eq!(text.contains("whatever you change"), name == "09_library", "{text}");
+fn the_library_lesson_notices_the_learners_words_and_not_the_librarys() {
+    // A description, the example, a tool's result and a question.
+    for words in
+        ["Tells on which shelf", "Where can I get pens?", "The mug is on shelf D2.", "Where do we keep chairs?"]
+    {
+        let run = play_changed("09_library", "again.jsonl", words, "Other words");
+        assert!(!run.ok && run.text.contains("The first change in main.rs"), "{}", run.text);
+        assert!(run.text.lines().any(|line| line.starts_with("  now:") && line.contains(words)), "{}", run.text);
     }
+    let system = r#""role":"system","content":""#;
+    let run = play_changed("09_library", "again.jsonl", system, &format!("{system}As an older library put it. "));
+    assert!(run.ok, "{}", run.text);
 }
 
 #[test]

@@ -36,16 +36,28 @@ pub struct Run {
     _temp: TempDir,
 }
 
-/// Runs a lesson beside an Ollama that has no model, unless `variables` say otherwise.
-pub fn lesson(name: &str, arguments: &[&str], typed: &str, variables: &[(&str, &str)]) -> Run {
-    let temp = tempfile::tempdir().unwrap();
+/// A lesson beside an Ollama that has no model, with none of your own settings.
+pub fn command(name: &str) -> Command {
     let mut command = Command::new(PROGRAMS.get(name).unwrap_or_else(|| panic!("Cargo.toml has no example {name}")));
-    for name in ["OLLAMA_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY", "THINKLOOP_MODEL", "LESSON_RECORD"] {
+    without_settings(&mut command).env("OLLAMA_HOST", &NO_MODELS.url);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn without_settings(command: &mut Command) -> &mut Command {
+    let keys = std::env::vars_os().map(|(name, _)| name).filter(|name| name.to_string_lossy().ends_with("_API_KEY"));
+    for name in keys.chain(["OLLAMA_MODEL", "OPENAI_BASE_URL", "THINKLOOP_MODEL", "LESSON_RECORD"].map(Into::into)) {
         command.env_remove(name);
     }
-    command.env("OLLAMA_HOST", &NO_MODELS.url).env("TMPDIR", temp.path()).env("TMP", temp.path());
-    command.envs(variables.iter().copied()).args(arguments).current_dir(temp.path());
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command
+}
+
+/// Runs a lesson with no model, unless `variables` say otherwise.
+pub fn lesson(name: &str, arguments: &[&str], typed: &str, variables: &[(&str, &str)]) -> Run {
+    let temp = tempfile::tempdir().unwrap();
+    let mut command = command(name);
+    command.env("TMPDIR", temp.path()).env("TMP", temp.path());
+    let mut child = command.envs(variables.iter().copied()).args(arguments).current_dir(temp.path()).spawn().unwrap();
     // A lesson that asks nothing may be gone already.
     let _ = child.stdin.take().unwrap().write_all(typed.as_bytes());
     let output = child.wait_with_output().unwrap();
@@ -69,19 +81,27 @@ pub struct Server {
 
 impl Server {
     pub fn new(models: &[&str], replies: Vec<(u16, String)>) -> Self {
+        let mut replies = replies.into_iter();
+        Self::answering(models, move |_| replies.next().unwrap_or((500, "no reply left".into())))
+    }
+
+    /// One that works each answer out from the request.
+    pub fn answering(models: &[&str], mut answer: impl FnMut(&Value) -> (u16, String) + Send + 'static) -> Self {
         let tags = json!({"models": models.iter().map(|name| json!({"name": name})).collect::<Value>()}).to_string();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
-        let (requests, mut replies) = (server.requests.clone(), replies.into_iter());
+        let requests = server.requests.clone();
         std::thread::spawn(move || {
             for connection in listener.incoming().flatten() {
                 let mut reader = BufReader::new(&connection);
                 let head: Vec<_> = (&mut reader).lines().map_while(Result::ok).take_while(|l| !l.is_empty()).collect();
-                let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+                let length =
+                    head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
                 let (status, body) = match serde_json::from_reader(reader.take(length.unwrap_or(0))) {
                     Ok(request) => {
+                        let reply = answer(&request);
                         requests.lock().unwrap().push((head.join("\n"), request));
-                        replies.next().unwrap_or((500, "no reply left".into()))
+                        reply
                     }
                     Err(_) => (200, tags.clone()),
                 };

@@ -18,6 +18,14 @@ use crate::cli::show::prompt::Printer;
 use crate::model::{Chunk, Error, Flow, Model, Request};
 use crate::{Call, Cancel, Reply, Spec};
 
+/// Questions about what data/worlds/demo.json holds.
+const SUGGESTIONS: &str = "\
+The sample data can answer these:
+  What is the weather in Beijing?
+  Look up the Earth's radius, then calculate its surface area.
+  Who was born first, Einstein or Newton, and by how many years?
+  爱因斯坦和牛顿谁先出生？早多少年？";
+
 pub struct Human {
     printer: Mutex<Printer>,
     /// Whether each request is shown whole, and not only its new part.
@@ -29,6 +37,11 @@ pub struct Human {
 
 impl Human {
     pub fn new(settings: &Settings) -> Self {
+        // A player who does not know the sample data would search it in vain.
+        let has_samples = settings.flags.offline && settings.flags.docs.is_empty() && !settings.coding;
+        if has_samples && std::io::stdin().is_terminal() {
+            terminal::line(DIM, SUGGESTIONS);
+        }
         Self {
             printer: Mutex::new(Printer::new(settings)),
             whole: settings.flags.show_prompt,
