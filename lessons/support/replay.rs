@@ -83,6 +83,11 @@ impl StandIn for Replay {
         if let Some(recording) = recordings.first() {
             let why = why_not(recording, *step, request);
             if !terminal::somebody_types() {
+                // The library would cut so long an error short.
+                if recording::library_lesson().is_some() {
+                    print(&format!("{}\n", self.not_covered(*step, &why)));
+                    return Err("no recorded reply, for the reason above".into());
+                }
                 return Err(self.not_covered(*step, &why).into());
             }
             note(&format!("typed: the recording does not cover request {step}, so you play the model from here"));
@@ -126,7 +131,7 @@ fn exchange(recording: &Recording, step: u64) -> Option<&Value> {
 fn answer<'a>(recording: &'a Recording, step: u64, request: &Value) -> Option<&'a [Value]> {
     let line = exchange(recording, step)?;
     let same_code = recording::library_lesson().is_some_and(|code| recording[0]["code"] == json!(code));
-    (same_code || line.get("request").is_none_or(|recorded| recorded == request)).then(|| list(&line["chunks"]))
+    (same_code || line["request"] == *request).then(|| list(&line["chunks"]))
 }
 
 fn why_not(recording: &Recording, step: u64, request: &Value) -> String {
