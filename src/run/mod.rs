@@ -1,6 +1,7 @@
 //! The run file: a header, then the run's events, as JSON Lines. docs/run-file.md has the format.
 
 mod fork;
+mod lesson;
 mod read;
 mod recorder;
 mod seen;
@@ -11,7 +12,7 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use fork::{Branch, Fork, Place};
-pub(crate) use read::{Run, open, parse};
+pub(crate) use read::{Recording, Run, open, open_any, parse};
 pub use recorder::Recorder;
 pub(crate) use seen::{Fold, Part, parts, shared};
 pub(crate) use store::{Store, private_folder};

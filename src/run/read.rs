@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::lesson::{self, Lesson};
 use super::{Entry, Header, VERSION};
 use crate::agent::History;
 use crate::text;
@@ -24,9 +25,32 @@ impl Run {
     }
 }
 
+/// What `view` can draw.
+pub enum Recording {
+    Run(Box<Run>),
+    Lesson(Lesson),
+}
+
 pub fn open(path: &Path) -> Result<Run, String> {
+    match open_any(path)? {
+        Recording::Run(run) => Ok(*run),
+        Recording::Lesson(lesson) => Err(format!(
+            "{}: it is a lesson's recording, not a run file. `thinkloop view` draws it, and its lesson plays it:\n  {}",
+            path.display(),
+            lesson.command(path)
+        )),
+    }
+}
+
+pub fn open_any(path: &Path) -> Result<Recording, String> {
     let bytes = text::read_bytes(path, 1 << 30)?;
-    parse(&bytes).map_err(|problem| format!("{}: {problem}", path.display()))
+    let (all, _, damaged) = text::utf16(&bytes).unwrap_or(encoding_rs::UTF_8).decode(&bytes);
+    let recording = match lesson::parse(&all) {
+        Some(_) if damaged => Err("it is not UTF-8. Restore the recording with `git restore`.".into()),
+        Some(lesson) => lesson.map(Recording::Lesson),
+        None => parse(&bytes).map(|run| Recording::Run(Box::new(run))),
+    };
+    recording.map_err(|problem| format!("{}: {problem}", path.display()))
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Run, String> {

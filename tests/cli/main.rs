@@ -38,4 +38,5 @@ mod socket;
 mod undo;
 mod user;
 mod view;
+mod view_lessons;
 mod web;

@@ -1,4 +1,4 @@
-//! `thinkloop view`: run files in, one HTML page out.
+//! `thinkloop view`: run files or lessons' recordings in, one HTML page out.
 
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::run::{self, view};
 use crate::text;
 
 pub fn run(paths: &[PathBuf], out: Option<PathBuf>, settings: &Settings) -> Result<(), Failure> {
-    let open = |path: &PathBuf| Ok((name(path, paths), run::open(path)?));
+    let open = |path: &PathBuf| Ok((name(path, paths), run::open_any(path)?));
     let runs = paths.iter().map(open).collect::<Result<Vec<_>, String>>()?;
     let page = text::redact(&view::page(&runs), &settings.secrets());
     let usual = || Some(Path::new(paths.first()?.file_name()?).with_extension("html"));

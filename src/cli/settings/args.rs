@@ -66,7 +66,7 @@ pub enum Command {
     Replay(Replay),
     /// Draw run files as one HTML page, side by side
     View {
-        /// Files written by --record, --json or eval
+        /// Files written by --record, --json or eval, or a lesson's recordings
         #[arg(required = true, value_name = "RUN")]
         runs: Vec<PathBuf>,
         /// The page [default: RUN's name with .html, or standard output if that is no terminal]

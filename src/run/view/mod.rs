@@ -1,10 +1,11 @@
 //! Run files as one HTML page that needs nothing else. All text from a run passes through [`escape`].
 
 mod chart;
+mod lesson;
 mod saw;
 mod timeline;
 
-use super::Run;
+use super::{Recording, Run};
 use crate::{Event, Outcome, text};
 use timeline::Timeline;
 
@@ -13,22 +14,41 @@ pub const START: &str = "<!doctype html>\n<!-- thinkloop view -->\n";
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
+/// One recording's part of the page.
+struct Column {
+    about: String,
+    html: String,
+    bars: Vec<chart::Bar>,
+    /// The elements in `html`.
+    rows: usize,
+}
+
+impl Column {
+    fn of(id: &str, recording: &Recording) -> Self {
+        match recording {
+            Recording::Lesson(lesson) => lesson::column(id, lesson),
+            Recording::Run(run) => {
+                let Timeline { html, bars, rows, .. } = Timeline::of(id, run);
+                Self { about: about(run), html, bars, rows }
+            }
+        }
+    }
+}
+
 /// The page for `runs`, each with the name to show for it.
-pub fn page(runs: &[(String, Run)]) -> String {
-    let timelines: Vec<_> =
-        runs.iter().enumerate().map(|(index, (_, run))| Timeline::of(&format!("run{}", index + 1), run)).collect();
+pub fn page(runs: &[(String, Recording)]) -> String {
+    let columns: Vec<_> =
+        runs.iter().zip(1..).map(|((_, run), number)| Column::of(&format!("run{number}"), run)).collect();
     // One scale for all, so that bars can be compared across runs.
-    let tallest = timelines.iter().flat_map(|timeline| &timeline.bars).map(chart::Bar::total).max().unwrap_or(0);
-    let rows = 2 + timelines.iter().map(|timeline| timeline.rows).max().unwrap_or(0);
-    let column = |((name, run), timeline): (&(String, Run), &Timeline)| {
-        let (name, chart) = (escape(name), chart::chart(&timeline.bars, tallest));
-        let about = about(run);
+    let tallest = columns.iter().flat_map(|column| &column.bars).map(chart::Bar::total).max().unwrap_or(0);
+    let rows = 2 + columns.iter().map(|column| column.rows).max().unwrap_or(0);
+    let section = |((name, _), Column { about, html, bars, .. }): (&(String, Recording), &Column)| {
+        let (name, chart) = (escape(name), chart::chart(bars, tallest));
         format!(
-            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{chart}{}</section>\n",
-            timeline.html
+            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{chart}{html}</section>\n"
         )
     };
-    let body: String = runs.iter().zip(&timelines).map(column).collect();
+    let body: String = runs.iter().zip(&columns).map(section).collect();
     let title = escape(&runs.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "));
     // A second line of defence: the browser runs no script but ours, and fetches nothing.
     let nonce = text::fingerprint(&body);

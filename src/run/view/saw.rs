@@ -16,20 +16,24 @@ pub struct Saw {
 
 impl Saw {
     pub fn html(&mut self, step_id: &str, request: &Request) -> String {
-        let (now, id) = (parts(request), format!("{step_id}-saw"));
-        let kept = shared(&self.last, &now);
-        let new: String = now[kept..].iter().map(|part| block("part new", &part.label, &escape(&part.text))).collect();
-        let earlier = if kept == 0 { "" } else { EARLIER };
         let stop = match &request.stop[..] {
             [] => String::new(),
             words => format!("<p class=\"note\">Stop word: <code>{}</code></p>", escape(&format!("{words:?}"))),
         };
-        let functions = if request.tools.is_empty() { "" } else { "the functions and " };
+        self.parts(step_id, parts(request), request.messages.len(), &stop)
+    }
+
+    /// `now` is the functions and then that many `messages`. `footer` is HTML.
+    pub fn parts(&mut self, step_id: &str, now: Vec<Part>, messages: usize, footer: &str) -> String {
+        let id = format!("{step_id}-saw");
+        let kept = shared(&self.last, &now);
+        let new: String = now[kept..].iter().map(|part| block("part new", &part.label, &escape(&part.text))).collect();
+        let earlier = if kept == 0 { "" } else { EARLIER };
+        let functions = if now.len() == messages { "" } else { "the functions and " };
         let html = format!(
             "<details class=\"saw\" id=\"{id}\" data-after=\"{}\" data-kept=\"{kept}\">\
-             <summary>What the model saw: {functions}{} messages, {}</summary>\n{earlier}{new}{stop}</details>\n",
+             <summary>What the model saw: {functions}{messages} messages, {}</summary>\n{earlier}{new}{footer}</details>\n",
             self.last_id,
-            request.messages.len(),
             if kept == 0 { "all new".into() } else { format!("{} new", now.len() - kept) },
         );
         (self.last, self.last_id) = (now, id);

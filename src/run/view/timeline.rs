@@ -159,7 +159,7 @@ fn is_piece(event: &Event) -> bool {
 }
 
 /// The reply as it came, with what the model wrote after its action struck out.
-fn raw_reply(reply: &Reply, later: &[&Event]) -> String {
+pub fn raw_reply(reply: &Reply, later: &[&Event]) -> String {
     let kept = later.iter().find_map(|event| match event {
         Event::Message { message } if message.role == Role::Assistant => message.content.lines().next_back(),
         _ => None,
