@@ -24,7 +24,7 @@ pub fn edit(folder: &Path, path: &str, old: &str, new: &str) -> Result<String> {
         (first, last) if first != last => Err("`old` occurs more than once. Include the lines around it.".into()),
         _ => {
             std::fs::write(file, text.replacen(old, new, 1))?;
-            Ok(format!("Edited {path}."))
+            Ok(format!("Edited {path}. It now holds:\n{}", files::read(folder, path)?))
         }
     }
 }

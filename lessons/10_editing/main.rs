@@ -13,15 +13,19 @@ use serde_json::Value;
 use service::Call;
 use support::{Lesson, Result, message, scratch_folder, show};
 
-const TASKS: &str = "Create traverse.js, which prints a small tree depth-first.\nNow make it breadth-first.";
-const PROMPT: &str = "You are a programmer. Do the task with the tools. Read a file before you edit it.";
+const TASKS: &str = "Create greet.js, which prints Good morning, Ada.\nNow make it say evening in place of morning.";
+const PROMPT: &str = "You are a programmer. Do the task with the tools. Read a file that is new to you first.";
 const MAX_STEPS: usize = 10;
 
 fn main() -> Result<()> {
     let lesson = Lesson::start_openai(TASKS, &[])?;
     let folder = scratch_folder(&[])?;
-    // One history for all the tasks, so that "it" in the second means the file of the first.
     let mut history = vec![message("system", PROMPT)];
+    // A small model needs a worked example, as in lesson 3. A hosted one may refuse calls that it never made.
+    if lesson.url.starts_with("http://") {
+        history.extend(serde_json::from_str::<Vec<Value>>(include_str!("example.json"))?);
+    }
+    // One history for all the tasks, so that in the second the model knows what it wrote in the first.
     for task in lesson.question.lines() {
         show("Task", task);
         history.push(message("user", task));

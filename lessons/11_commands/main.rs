@@ -13,26 +13,35 @@ mod support;
 use std::path::Path;
 
 use files::{describe, text};
+use serde_json::Value;
 use service::Call;
 use support::{Lesson, Result, message, read_line, scratch_folder, show};
 
-const TASK: &str = "Run node sum.js. It should print 6. Fix it if it does not.";
+const TASK: &str = "Run node test.js, and fix what fails.";
 const PROMPT: &str = "You are a programmer. Do the task with the tools. Check your work by running it.";
 const MAX_STEPS: usize = 10;
 
-const SUM_JS: &str = "\
-const numbers = [1, 2, 3];
-let sum = 0;
-for (let i = 1; i < numbers.length; i++) sum += numbers[i];
-console.log(sum);
+const MATH_JS: &str = "\
+exports.multiply = (a, b) => a * b;
+exports.add = (a, b) => a - b;
+";
+const TEST_JS: &str = "\
+console.log('Testing the function add in the file math.js');
+const sum = require('./math.js').add(4, 2);
+console.log(sum === 6 ? 'PASSED' : `FAILED: add(4, 2) should give 6, but it gave ${sum}.`);
+process.exitCode = sum === 6 ? 0 : 1;
 ";
 
 fn main() -> Result<()> {
     let lesson = Lesson::start_openai(TASK, &[])?;
-    let folder = scratch_folder(&[("sum.js", SUM_JS)])?;
+    let folder = scratch_folder(&[("math.js", MATH_JS), ("test.js", TEST_JS)])?;
     show("Task", &lesson.question);
 
-    let mut history = vec![message("system", PROMPT), message("user", &lesson.question)];
+    let mut history = vec![message("system", PROMPT)];
+    if lesson.url.starts_with("http://") {
+        history.extend(serde_json::from_str::<Vec<Value>>(include_str!("example.json"))?);
+    }
+    history.push(message("user", &lesson.question));
     let tools = [
         describe("list_files", "List the files.", &[]),
         describe("read_file", "Read a file.", &["path"]),
@@ -63,8 +72,15 @@ fn run(lesson: &Lesson, folder: &Path, call: &Call) -> Result<String> {
     let argument = |name| text(&call.arguments, name);
     match call.name.as_str() {
         "list_files" => files::list(folder),
-        "read_file" => files::read(folder, argument("path")?),
-        "edit_file" => edit::edit(folder, argument("path")?, argument("old")?, argument("new")?),
+        // A small model needs to be told what a result is, and what can be done next.
+        "read_file" => {
+            let (path, text) = (argument("path")?, files::read(folder, argument("path")?)?);
+            Ok(format!("{path} holds this text:\n\n{text}\nTo change it, call edit_file."))
+        }
+        "edit_file" => {
+            let edited = edit::edit(folder, argument("path")?, argument("old")?, argument("new")?)?;
+            Ok(format!("{edited}\nThis has not been run yet. To check it, call run_command."))
+        }
         "run_command" => ask_and_run(lesson, folder, argument("command")?),
         name => Err(format!("there is no tool called {name}").into()),
     }

@@ -14,16 +14,19 @@ use serde_json::Value;
 use service::Call;
 use support::{Lesson, Result, message, note, scratch_folder, show};
 
-const TASK: &str = "Which service failed last night, and why? The logs are in this folder.";
+const TASK: &str = "Which service failed last night, and why? Read db.log, mail.log and web.log.";
 const PROMPT: &str = "Do the task with the tools. Ask for several files at once when you can. Answer briefly.";
+// Worked examples for a small model, as in lesson 10.
+const DELEGATING: &str = include_str!("example_delegating.json");
+const READING: &str = include_str!("example_reading.json");
 const MAX_STEPS: usize = 10;
 
 fn main() -> Result<()> {
     let lesson = Lesson::start_openai(TASK, &["--alone"])?;
     // Three logs, and one line that matters.
-    let quiet = "health check passed\n".repeat(40);
-    let failed = format!("{quiet}stopped: the disk is full\n");
-    let folder = scratch_folder(&[("db.log", &failed), ("mail.log", &quiet), ("web.log", &quiet)])?;
+    let quiet = |service| format!("{service}: health check passed\n").repeat(20);
+    let failed = quiet("db") + "db: stopped, because the disk is full\n";
+    let folder = scratch_folder(&[("db.log", &failed), ("mail.log", &quiet("mail")), ("web.log", &quiet("web"))])?;
 
     show("Task", &lesson.question);
     let agent = Agent { lesson: &lesson, folder: &folder, name: "Main", may_delegate: !lesson.flag("--alone") };
@@ -41,7 +44,11 @@ struct Agent<'a> {
 impl Agent<'_> {
     /// The loop, as a function from a task to an answer. The history lives and dies in here.
     fn work(&self, task: &str) -> Result<String> {
-        let mut history = vec![message("system", PROMPT), message("user", task)];
+        let mut history = vec![message("system", PROMPT)];
+        if self.lesson.url.starts_with("http://") {
+            history.extend(serde_json::from_str::<Vec<Value>>(if self.may_delegate { DELEGATING } else { READING })?);
+        }
+        history.push(message("user", task));
         for _ in 0..MAX_STEPS {
             let reply = service::chat(self.lesson, &history, &self.tools())?;
             history.push(reply.clone());

@@ -55,6 +55,7 @@ impl StandIn for Recorder {
     fn reply(&self, path: &str, request: &Value, send: Sink) -> Result<()> {
         let (step, file) = &mut *self.state.lock()?;
         let chunks: Vec<Value> = match &self.source {
+            _ if in_trunk(request)?.is_some() => in_trunk(request)?.unwrap_or_default(),
             Source::Live(Service { http, url, key, .. }) => {
                 let body = connect::post(http, &format!("{url}{path}"), key.as_deref(), request)?;
                 serde_json::Deserializer::from_reader(body).into_iter().collect::<serde_json::Result<_>>()?
@@ -100,4 +101,13 @@ fn completion(reply: &Value, step: usize) -> Value {
         message["tool_calls"] = calls.iter().enumerate().map(call).collect();
     }
     json!({"choices": [{"message": message}]})
+}
+
+/// The reply to this very request in the recording that `LESSON_TRUNK` names. Asked again, the service would give
+/// its calls new ids, and a replay could no longer follow either run according to what the user types.
+fn in_trunk(request: &Value) -> Result<Option<Vec<Value>>> {
+    let Some(trunk) = connect::variable("LESSON_TRUNK") else { return Ok(None) };
+    let text = std::fs::read_to_string(trunk)?;
+    let mut lines = serde_json::Deserializer::from_str(&text).into_iter::<Value>().flatten();
+    Ok(lines.find(|line| line["request"] == *request).and_then(|line| line["chunks"].as_array().cloned()))
 }

@@ -29,7 +29,8 @@ fn results(name: &str, calls: &[(&str, Value)], typed: &str) -> (Run, Vec<String
     assert!(run.ok, "{}", run.text);
     let (head, request) = &server.requests()[1];
     assert!(head.starts_with("POST /chat/completions") && head.contains("Bearer sk-test"), "{head}");
-    let told = request["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool");
+    // The worked example has results too, under other ids.
+    let told = request["messages"].as_array().unwrap().iter().filter(|message| message["tool_call_id"] == "c");
     (run, told.map(|message| message["content"].as_str().unwrap().into()).collect())
 }
 

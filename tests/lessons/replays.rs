@@ -98,11 +98,19 @@ fn loose_words_are_one_question_and_a_wrong_switch_is_named() {
 }
 
 #[test]
-fn the_editing_lesson_leaves_a_breadth_first_program() {
+fn the_coding_lessons_get_their_tasks_done() {
     let run = lesson("10_editing", &[], "", &[]);
-    let program = run.scratch.join("traverse.js");
-    assert!(read(&program).contains("queue.shift()"));
-    if let Ok(node) = std::process::Command::new("node").arg(&program).output() {
-        assert_eq!(String::from_utf8_lossy(&node.stdout).split_whitespace().collect::<String>(), "ABCD");
-    }
+    assert_eq!(read(&run.scratch.join("greet.js")), "console.log('Good evening, Ada');");
+
+    let run = lesson("11_commands", &[], "y\ny\n", &[]);
+    assert!(read(&run.scratch.join("math.js")).contains("add = (a, b) => a + b"));
+    assert!(run.text.split_once("FAILED").unwrap().1.contains("PASSED"), "{}", run.text);
+
+    let [delegating, alone] = [&[][..], &["--alone"]].map(|flags| {
+        let text = lesson("13_hands", flags, "", &[]).text;
+        assert!(text.contains("3 reads side by side") && text.contains("Answer: The db service failed"), "{text}");
+        let size = text.split_once("Main ends with a history of ").unwrap().1.split(' ').next().unwrap();
+        size.parse::<usize>().unwrap()
+    });
+    assert!(delegating * 2 < alone, "{delegating} and {alone} bytes");
 }
