@@ -14,9 +14,6 @@ use super::terminal::{self, note, print};
 use super::typed::Player;
 use super::wire::{list, text};
 
-/// The name that stands for the model when the replies come from a script.
-pub const SCRIPTED: &str = "scripted";
-
 struct Replay {
     model: String,
     how_to_go_on: String,
@@ -39,11 +36,7 @@ pub fn load(arguments: &Arguments) -> Result<Arc<dyn StandIn>> {
     let recordings: Vec<_> = all.iter().filter(|recording| fits(&recording[0])).cloned().collect();
 
     let model = if let Some(header) = recordings.first().map(|recording| &recording[0]) {
-        if header["model"] == SCRIPTED {
-            note("scripted: these replies were written for the lesson, and no model is running");
-        } else {
-            note(&format!("recording: {}, {}", text(&header["model"]), text(&header["date"])));
-        }
+        note(&format!("recording: {}, {}", text(&header["model"]), text(&header["date"])));
         text(&header["model"]).to_string()
     } else {
         let mut commands: Vec<_> = all.iter().map(|recording| recording::command(&recording[0])).collect();

@@ -31,7 +31,7 @@ fn play(command: &str, typed: &str) -> run::Run {
 }
 
 fn is_replayed(output: &str) -> bool {
-    (output.starts_with("[recording: ") || output.starts_with("[scripted: ")) && !output.contains("does not cover")
+    output.starts_with("[recording: ") && !output.contains("does not cover")
 }
 
 fn excerpt(source: &str, start: &str, end: Option<&str>) -> Option<String> {

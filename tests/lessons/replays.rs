@@ -15,7 +15,7 @@ fn every_lesson_runs_to_its_end_under_a_label() {
     for name in lessons() {
         let run = lesson(&name, &[], keys(&name, "y\ny\n"), &[]);
         assert!(run.ok, "{name}:\n{}", run.text);
-        assert!(run.text.starts_with("[recording: ") || run.text.starts_with("[scripted: "), "{}", run.text);
+        assert!(run.text.starts_with("[recording: "), "{}", run.text);
     }
 }
 
@@ -26,10 +26,13 @@ fn every_recording_still_fits_its_program() {
             let header: Value = serde_json::from_str(read(&file).lines().next().unwrap()).unwrap();
             let flags = header["flags"].as_array().unwrap().iter().filter_map(Value::as_str);
             let arguments: Vec<_> = header["question"].as_str().unwrap().lines().chain(flags).collect();
-            let label = if header["model"] == "scripted" { "[scripted: " } else { "[recording: " };
             for typed in ["y\ny\n", "y\nn\n", "n\n", ""] {
                 let text = lesson(&name, &arguments, keys(&name, typed), &[]).text;
-                assert!(text.starts_with(label) && !text.contains("does not cover"), "{}:\n{text}", file.display());
+                assert!(
+                    text.starts_with("[recording: ") && !text.contains("does not cover"),
+                    "{}:\n{text}",
+                    file.display()
+                );
             }
         }
     }
