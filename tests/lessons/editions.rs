@@ -64,3 +64,36 @@ fn a_chinese_page_links_to_chinese_pages() {
     }
     assert!(faults.is_empty(), "\n{faults}");
 }
+
+/// Each word that we do not use, and the glossary's.
+const RETIRED: [(&str, &str); 7] = [
+    (r"(?-u:\b)Agents?(?-u:\b)|智能代理|子代理", "智能体"),
+    ("X ?光|X ?射线", "透视"),
+    ("翻车|画廊", "失败案例集"),
+    ("防护机制|护栏|守卫|防线", "防护"),
+    ("录像", "录制"),
+    ("重放", "回放"),
+    ("词元|令牌", "token"),
+];
+
+fn retired_terms(page: &str) -> Vec<String> {
+    // Code and the titles of English works keep their own words.
+    let kept = Regex::new(r"(?ms)^```.*?^```|`[^`\n]*`|\[[ -~]*?\]\(https[^)]*\)|Agent Skills").unwrap();
+    let prose = kept.replace_all(page, "");
+    let fault =
+        |(retired, term)| Some(format!("{} is now {term}", Regex::new(retired).unwrap().find(&prose)?.as_str()));
+    RETIRED.into_iter().filter_map(fault).collect()
+}
+
+#[test]
+fn each_thing_has_one_chinese_term() {
+    assert_eq!(retired_terms("子Agent的 X 光"), ["Agent is now 智能体", "X 光 is now 透视"]);
+    assert!(retired_terms("智能体用 `Agent::new` 创建").is_empty());
+    let mut faults = String::new();
+    for page in chinese_pages() {
+        for fault in retired_terms(&read(&page)) {
+            faults += &format!("{}: {fault}\n", page.display());
+        }
+    }
+    assert!(faults.is_empty(), "\n{faults}");
+}
