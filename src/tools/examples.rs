@@ -5,24 +5,26 @@
 
 use super::Example;
 
+/// Each searches for a whole question: a model that shortens one drops its point.
 pub fn search() -> Vec<Example> {
-    let no_tool = Example::new("What do bees make?").finish("I know this.", "Bees make honey.");
+    let no_tool = Example::new("What do bees make?").finish("Every child knows this.", "Bees make honey.");
 
     // It must not be the last, or the model thinks in Chinese about English questions too.
-    let chinese = Example::new("青岚桥是哪一年建成的？")
-        .step("需要查青岚桥。", "Search", "青岚桥 建成", "[1] 青岚桥: 1953年动工，1957年通车。")
-        .finish("结果说1957年通车。", "青岚桥于1957年建成。");
+    let question = "青岚桥是哪一年建成的？";
+    let chinese = Example::new(question)
+        .step("先查一下。", "Search", question, "[1] 青岚桥: 1953年动工，1957年通车。")
+        .finish("原文说“1957年通车”。", "青岚桥于1957年建成。");
 
-    let comparison = Example::new("Which is older, Moss Bell or Tarn Bell?")
-        .step("I need both.", "Search", "Moss Bell", "[1] Moss Bell: Cast in 1905.")
-        .step("Now the other.", "Search", "Tarn Bell", "[1] Tarn Bell: It dates from 1738.")
+    let question = "Which is older, Moss Bell or Tarn Bell?";
+    let comparison = Example::new(question)
+        .step("I look it up.", "Search", question, "[1] Moss Bell: Cast in 1905.\n[2] Tarn Bell: It dates from 1738.")
         .finish("Moss Bell: 1905. Tarn Bell: 1738.", "Tarn Bell is older.");
 
     // The first result only tells what to look for next.
     let two_hops = Example::new("How damp is it where Fenn Park is?")
-        .step("I need its city first.", "Search", "Fenn Park", "[1] Fenn Park: A garden in Graz.")
-        .step("It is in Graz. I need the weather.", "GetWeather", "Graz", "Graz now: humidity 58%")
-        .finish("That answers it.", "The humidity is 58%.");
+        .step("I look it up.", "Search", "Where is Fenn Park?", "[1] Fenn Park: A garden in Graz.")
+        .step("It says \"in Graz\", but not how damp.", "GetWeather", "Graz", "Graz now: humidity 58%")
+        .finish("It says \"humidity 58%\".", "The humidity is 58%.");
 
     vec![no_tool.number(1), chinese.number(2), two_hops.number(4).only_in_react(), comparison.number(6).only_in_react()]
 }
@@ -30,14 +32,14 @@ pub fn search() -> Vec<Example> {
 /// The thought is long on purpose: a model that is rushed into one expression, or into bare sums, gets it wrong.
 pub fn calculator() -> Vec<Example> {
     let question = "Mia has 4 more pens than Tom, who has 9. A pen costs $7. What are all their pens worth?";
-    let thought = "Let's think step by step.\n\
+    let thought = "To find the worth of all the pens, let's think step by step.\n\
         Tom has 9 pens.\n\
         Mia has 4 more than Tom, so she has 9 + 4 = 13 pens.\n\
         Together they have 9 + 13 = 22 pens.\n\
         At $7 each, that is 22*7.";
     let word_problem = Example::new(question)
         .step(thought, "Calculator", "22*7", "22 * 7 = 154")
-        .finish("That is it.", "They are worth $154.");
+        .finish("That is the worth.", "They are worth $154.");
 
     // Without it, a Chinese problem is put into English, and comes out changed.
     let thought = "一步一步想。\n已知乙有9本。\n甲比乙少4本，所以甲有9-4=5本。\n两人共有9+5=14本。";

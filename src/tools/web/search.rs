@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::desk::Desk;
-use super::terms::terms;
+use super::terms::{bare, name, terms};
 use super::{Hit, Page, evidence, link, observe, split, unquoted};
 use crate::tools::{Args, Context, Example, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
@@ -18,6 +18,7 @@ const QUESTION_TOKENS: usize = 60;
 const TITLE_TOKENS: usize = 25;
 const SNIPPET_TOKENS: usize = 50;
 const EVIDENCE_TOKENS: usize = 220;
+const HOP_TOKENS: usize = 80;
 const OPENING_TIME: Duration = Duration::from_secs(2);
 
 pub struct Search(pub Desk);
@@ -74,11 +75,19 @@ impl Tool for Search {
 impl Search {
     /// Opens the likeliest hits, and takes their best sentences.
     fn evidence(&self, hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> Vec<Found> {
-        let hits = self.worth_opening(hits, query, context);
+        let likeliest = self.worth_opening(hits.clone(), query, context);
+        let mut found = self.read(&likeliest, query, EVIDENCE_TOKENS.min(room), context);
+        if let Some(next) = next_hop(&hits, &found, context.question()) {
+            found.extend(self.read(std::slice::from_ref(next), &next.title, HOP_TOKENS, context));
+        }
+        found
+    }
+
+    fn read(&self, hits: &[Hit], query: &str, budget: usize, context: &Context) -> Vec<Found> {
         let urls: Vec<_> = hits.iter().map(|hit| hit.url.clone()).collect();
         let opened = self.0.shelf.open_all(&urls, OPENING_TIME, context.cancel());
         let pages: Vec<Page> = hits.iter().zip(opened).map(|(hit, page)| all_known(hit, page.as_deref())).collect();
-        let excerpts = evidence::choose(&pages, query, context.question(), EVIDENCE_TOKENS.min(room));
+        let excerpts = evidence::choose(&pages, query, context.question(), budget);
         let found = |excerpt: evidence::Excerpt| Found {
             hit: hits[excerpt.page].clone(),
             best: excerpt.best.into(),
@@ -135,6 +144,18 @@ impl Search {
         sources.into_iter().for_each(|source| context.cite(source));
         lines.join("\n")
     }
+}
+
+/// A hit that the best page names and the question does not. A small model seldom goes on to it by itself.
+fn next_hop<'a>(hits: &'a [Hit], found: &[Found], question: &str) -> Option<&'a Hit> {
+    let Found { hit: best, text, .. } = found.first()?;
+    let (asked, told) = (terms(question), terms(&format!("{} {text}", best.title)));
+    if asked.is_subset(&told) {
+        return None;
+    }
+    let (known, text) = (&asked | &terms(&best.title), text.to_lowercase());
+    let is_new = |hit: &&Hit| found.iter().all(|shown| shown.hit.url != hit.url) && !name(&hit.title).is_subset(&known);
+    hits.iter().filter(is_new).find(|hit| text.contains(&bare(&hit.title).trim().to_lowercase()))
 }
 
 /// The first hits as the engine gave them.

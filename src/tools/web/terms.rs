@@ -29,10 +29,14 @@ pub fn characters(text: &str) -> impl Iterator<Item = Term> {
     text.chars().filter(|c| is_telling_han(*c)).map(|c| hash([c]))
 }
 
-/// The terms of what a title names, without a remark or a site's name: `Mercury (planet) - Wikipedia`.
-pub fn name(title: &str) -> Terms {
+/// What a title names, without a remark or a site's name: `Mercury (planet) - Wikipedia`.
+pub fn bare(title: &str) -> &str {
     let ends = ["(", "（", " - ", " – ", " — ", "|", "_"].iter().filter_map(|mark| title.find(mark));
-    terms(&title[..ends.min().unwrap_or(title.len())])
+    &title[..ends.min().unwrap_or(title.len())]
+}
+
+pub fn name(title: &str) -> Terms {
+    terms(bare(title))
 }
 
 /// All the terms of a text that is searched, sorted, each as often as it occurs.

@@ -49,6 +49,13 @@ fn both_sides_of_a_comparison_are_shown() {
 }
 
 #[test]
+fn a_page_that_the_best_one_names_is_shown_if_the_question_asks_for_more() {
+    let asked = |question| search(question, question);
+    assert!(asked("What is the birthplace of the architect who designed Harl Tower?").contains("Lowfield"));
+    assert!(!asked("Who designed Harl Tower?").contains("Lowfield"));
+}
+
+#[test]
 fn the_question_picks_the_sentences_and_the_query_picks_the_page() {
     assert_snapshot!(search("When does the ferry cross?", "Fenn Valley"), @"[1] Fenn Valley: A ferry crosses at dawn.");
     let second_step = search("Where was the designer of Harl Tower born?", "Una Brack");
