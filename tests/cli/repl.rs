@@ -104,6 +104,7 @@ fn it_remembers_edits_chinese_and_survives_ctrl_c() {
 
     let mut terminal = Terminal::open(&user, &COLD);
     terminal.enter(&"\x1b[A".repeat(7));
+    wait_until(|| server.chats().len() == 4);
     assert!(server.last_said(3).starts_with("你好呀"));
     terminal.leave("q\r");
 }
