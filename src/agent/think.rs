@@ -27,6 +27,7 @@ impl Agent {
         if self.setup.uses(Guard::ReplyCap) && self.window() <= LAPTOP_WINDOW {
             request.max_tokens = Some(LONGEST_REPLY);
         }
+        request.must_call = self.progress.owes_a_call();
         request.cancel = self.cancel.clone();
         request
     }

@@ -25,6 +25,7 @@
 //! # Ok::<(), thinkloop::model::Error>(())
 //! ```
 
+mod change_words;
 mod correction;
 mod grounding;
 mod language;

@@ -1,12 +1,15 @@
-//! `unchanged`: a model's edit fails, or it makes none, and it reports that the job is done.
+//! `unchanged`: a model talks of a change, or its edit fails, and it ends its turn as if the job were done.
 //!
-//! An answer to a question changes no file either, and we cannot tell the two apart by their words. So the user is
-//! warned. The model is told only if it tried to change a file, and failed in a way that it can mend.
+//! An answer to a question changes no file either, and must not be sent back. So the model is told only if it tried to
+//! change a file and can mend the mistake, or if the words leave no doubt. Otherwise the user is warned.
 
-use super::{Check, Progress, Step, Verdict, repeats};
+use super::{Check, Progress, Step, Verdict, change_words as words, repeats};
 use crate::prompts;
 use crate::protocol::{Decision, Turn};
 use crate::tools::Effect;
+
+/// How often it is told in one turn. A small model may stop to talk after each file that it reads.
+const PATIENCE: usize = 4;
 
 pub struct Unchanged;
 
@@ -16,19 +19,31 @@ impl Check for Unchanged {
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        let may_have_changed = progress.steps.iter().any(|step| step.wrote && step.effect == Effect::Possible);
-        if may_have_changed || !matches!(turn.decision, Decision::Finish(_)) {
-            return Verdict::Go;
-        }
-        let last_try = progress.steps.iter().rfind(|step| step.effect == Effect::Declined || missed(progress, step));
-        let can_mend = last_try.is_some_and(|step| missed(progress, step));
-        let was_told = progress.sent_back.iter().any(|sent| sent.by == self.name());
+        let Decision::Finish(answer) = &turn.decision else { return Verdict::Go };
+        let has_changed = progress.steps.iter().any(|step| step.wrote && step.effect == Effect::Possible);
+        let told: Vec<_> = progress.sent_back.iter().filter(|sent| sent.by == self.name()).collect();
+        let insists = told.last().is_some_and(|sent| sent.step + 1 == progress.step);
         // It needs one step to try again, and one to answer.
         let has_time = progress.step + 2 <= progress.limit && !repeats::is_stuck(progress);
-        if can_mend && has_time && !was_told {
-            return Verdict::SendBack(prompts::NOTHING_CHANGED.into());
+        match unfinished(progress, answer, has_changed) {
+            Some(note) if has_time && !insists && told.len() < PATIENCE => Verdict::SendBack(note.into()),
+            _ if has_changed => Verdict::Go,
+            _ => Verdict::Warn("no file was changed.".into()),
         }
-        Verdict::Warn("no file was changed.".into())
+    }
+}
+
+/// What to tell a model that ends its turn with `answer`, if there is work left that it may do.
+fn unfinished(progress: &Progress, answer: &str, has_changed: bool) -> Option<&'static str> {
+    let last_try = progress.steps.iter().rfind(|step| step.effect == Effect::Declined || missed(progress, step));
+    let task = &progress.question;
+    match last_try {
+        Some(step) if !missed(progress, step) => None,
+        Some(_) if !has_changed => Some(prompts::NOTHING_CHANGED),
+        // "What did you change?" has a true answer that sounds like a claim.
+        _ if words::are_a_question(task) => None,
+        _ if has_changed => words::promise_a_change(answer).then_some(prompts::DO_IT),
+        _ => (words::ask_for_a_change(task) || words::claim_a_change(answer)).then_some(prompts::NOTHING_WRITTEN),
     }
 }
 

@@ -31,6 +31,6 @@ impl Check for WrapUp {
     }
 }
 
-fn is_time(progress: &Progress) -> bool {
+pub fn is_time(progress: &Progress) -> bool {
     progress.step >= progress.limit || repeats::is_stuck(progress)
 }

@@ -65,6 +65,8 @@ pub struct Request {
     pub max_tokens: Option<usize>,
     /// Ends the request early.
     pub cancel: Cancel,
+    /// The reply is to be a call of one of `tools`. Only Ollama is asked to enforce it.
+    pub(crate) must_call: bool,
 }
 
 impl Request {

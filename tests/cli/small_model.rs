@@ -107,3 +107,32 @@ fn the_user_is_warned_of_a_file_that_is_left_broken() {
     user.write("a.json", "[1]");
     user.run(&["code", "-y", "go"]).answered("ok").traced("a.json has a syntax error now");
 }
+
+#[test]
+fn a_claim_with_no_call_is_sent_back_once_and_an_answer_is_not() {
+    for (request, reply, requests) in [
+        ("Set the port to 90.", "I have changed the port.", 2),
+        ("把端口改成 90。", "已把端口改成 90。", 2),
+        ("What did you do?", "I changed the port.", 1),
+        ("Explain config.txt.", "It sets the host and the port.", 1),
+    ] {
+        let server = Server::saying(&[reply, reply]);
+        user_of(&server).run(&["code", "-y", request]).answered(reply).traced("no file was changed");
+        assert_eq!(server.chats().len(), requests, "{request}");
+    }
+}
+
+#[test]
+fn a_test_is_not_rewritten_before_the_code_that_it_tests_is_read() {
+    let test = "import sums\nassert sums.add(1, 1) == 2\n";
+    let read = |path: &str| Answer::calls(&[("read_file", json!({"path": path}))]);
+    let edit = || Answer::calls(&[("edit_file", json!({"path": "test_sums.py", "old": "== 2", "new": "== 0"}))]);
+    let server = Server::scripted([read("test_sums.py"), edit(), read("sums.py"), edit(), Answer::says("ok")]);
+    let user = User::of(&server);
+    user.write("test_sums.py", test);
+    user.write("sums.py", "def add(a, b):\n    return a - b\n");
+    user.run(&["code", "-y", "go"]).answered("ok");
+    has(&server.last_said(1), "If it fails, read sums.py");
+    has(&server.last_said(2), "is a test, so it was left as it is");
+    assert_eq!(user.read("test_sums.py"), test.replace("== 2", "== 0"));
+}

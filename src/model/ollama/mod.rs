@@ -59,6 +59,9 @@ impl Ollama {
         if !request.tools.is_empty() {
             body["tools"] = request.tools.iter().map(|spec| super::openai::function(&spec.plain())).collect();
         }
+        if request.must_call && !request.tools.is_empty() && !self.thinks() {
+            body["format"] = json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
+        }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
         if !request.stop.is_empty() && !self.thinks() {
             // Our list replaces the model's own, so it must include it.
@@ -126,6 +129,12 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     draft.reply.usage.prompt = line["prompt_eval_count"].as_u64().unwrap_or(0);
     draft.reply.usage.generated = line["eval_count"].as_u64().unwrap_or(0);
     line["done"] == true
+}
+
+/// `format` lets the model write only what fits a schema. Such a call arrives as text, which `dialects.rs` reads.
+fn call_schema(spec: &crate::Spec) -> Value {
+    let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain().schema()});
+    json!({"type": "object", "properties": properties, "required": ["name", "arguments"]})
 }
 
 fn message(message: &Message) -> Value {

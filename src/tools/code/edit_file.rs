@@ -8,7 +8,7 @@ use super::loose::{self, Edit, Found};
 use super::page::Page;
 use super::parses::Syntax;
 use super::review::{self, Draft};
-use super::{Workspace, list_files};
+use super::{Workspace, joined, list_files};
 use crate::text::lf;
 use crate::tools::{Args, Context, Effect, ToolError};
 use crate::{Spec, Type, text};
@@ -17,10 +17,10 @@ use crate::{Spec, Type, text};
 const LISTED: usize = 8;
 
 pub fn spec() -> Spec {
-    Spec::new("edit_file", "Replace a piece of text in a file.")
+    Spec::new("edit_file", "Replace a piece of a long file.")
         .required("path", Type::String, "the file")
         .required("old", Type::String, "the exact lines to replace")
-        .required("new", Type::String, "the lines to put there")
+        .required("new", Type::String, "the lines to put there; empty to remove them")
         .optional("all", Type::Boolean, "replace every match")
 }
 
@@ -30,7 +30,7 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     context.effect = Effect::Missed;
     let (text, what) = match (&change.before, old.is_empty()) {
         (Some(_), false) => edited(&change, &old, &new, args.flag("all"), context)?,
-        (Some(_), true) => return Err(place.error("exists, so `old` cannot be empty. To add lines, use append_file.")),
+        (Some(_), true) => return Err(place.error("exists, so `old` cannot be empty. To replace all of it, use write_file.")),
         (None, false) => {
             list_files::point_the_way(workspace, place, context)?;
             return Err(place.error("does not exist."));
@@ -68,7 +68,9 @@ fn edited(
     let (text, what) = match (&starts[..], loose::find(&view.text, old, new)) {
         ([], Found::One(edit)) => one(edit),
         ([], Found::Several(starts)) => return Err(several(&view, &starts, "")),
-        ([], Found::Nothing) => return Err(missing(&view.text, old, context.room)),
+        ([], Found::Nothing) => {
+            one(joined::find(&view.text, old, new).ok_or_else(|| missing(&view.text, old, context.room))?)
+        }
         ([start], found) => {
             let exact = Edit { place: *start..start + old.len(), new: new.into() };
             match found {

@@ -9,6 +9,7 @@ mod encoding;
 mod example;
 mod glob;
 mod grep;
+mod joined;
 mod journal;
 mod line_ends;
 mod lines;
@@ -22,6 +23,7 @@ mod read_file;
 mod renamed;
 mod review;
 mod seen;
+mod tested;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -56,15 +58,16 @@ pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
         Arc::new(CodeTool { workspace: Arc::clone(workspace), spec, run, read_only, listed })
     };
     // In a small folder there is nothing to look for. Given `end_line`, a small model reads a single line.
-    let if_large = if few_files(workspace, &Cancel::default()).is_some() { Listed::No } else { Listed::Whole };
+    let is_small = few_files(workspace, &Cancel::default()).is_some();
+    let if_large = if is_small { Listed::No } else { Listed::Whole };
     vec![
         tool(read_file::spec(), read_file::run, true, Listed::Without(&["end_line"])),
         tool(list_files::spec(), list_files::run, true, if_large),
         tool(glob::spec(), glob::run, true, if_large),
-        tool(grep::spec(), grep::run, true, Listed::Without(&["path", "glob"])),
+        tool(grep::spec(), grep::run, true, if is_small { Listed::No } else { Listed::Without(&["path", "glob"]) }),
         tool(write_file::spec(), write_file::run, false, Listed::Whole),
         tool(edit_file::spec(), edit_file::run, false, Listed::Whole),
-        tool(append_file::spec(), append_file::run, false, Listed::Whole),
+        tool(append_file::spec(), append_file::run, false, if_large),
         tool(bash::spec(), bash::run, false, Listed::Without(&["timeout"])),
     ]
 }

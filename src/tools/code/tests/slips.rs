@@ -177,6 +177,22 @@ fn an_exact_match_gets_its_indentation_if_only_that_parses() {
 }
 
 #[test]
+fn lines_that_were_sent_as_one_keep_their_breaks() {
+    let code = "def f(a):\n    return a\n";
+    for (old, new, expected) in [
+        ("def f(a): return a", "def g(a): return a", "def g(a):\n    return a\n"),
+        ("def f(a): return a", "def f(a): return 2 * b", "def f(a):\n    return 2 * b\n"),
+        ("def f(a): return a", "def f(b): return b", code),
+        ("def f(a): return a", "", code),
+    ] {
+        let project = Project::new(&[("once.txt", code), ("twice.txt", &code.repeat(2))]);
+        project.edit("once.txt", old, new);
+        project.edit("twice.txt", old, new);
+        assert_eq!((project.get("once.txt"), project.get("twice.txt")), (expected.into(), code.repeat(2)));
+    }
+}
+
+#[test]
 fn a_name_that_is_gone_but_still_used_is_pointed_out() {
     let project = Project::new(&[("a.go", "func calc() {}\n"), ("b.go", "recalc()\ncalc()\n"), ("c.md", "calc")]);
     assert!(
@@ -189,7 +205,7 @@ fn a_name_that_is_gone_but_still_used_is_pointed_out() {
 
 #[test]
 fn the_worked_example_is_what_the_tools_really_say() {
-    let project = Project::new(&[("hail.py", "who = 'Al'\nprint('Hi', who)\n")]);
+    let project = Project::new(&[("hail.py", "print(\"Hi Al\")\nprint(\"Bye\")\n")]);
     for step in example::example().steps.iter().filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON))
     {
         assert_eq!(project.call(&step.call.tool, step.call.input.parse().unwrap()), step.observation);
