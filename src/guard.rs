@@ -61,6 +61,8 @@ pub enum Guard {
     FewTools,
     /// You are warned when the coding agent has changed no file, and it is told if its edit failed
     Unchanged,
+    /// The coding agent is shown the short files that a request names
+    NamedFiles,
 }
 
 impl Guard {

@@ -44,17 +44,17 @@ impl Agent {
         for call in calls.iter().skip(messages.len() - at - 1) {
             let text = prompts::failed(prompts::CALL_INTERRUPTED);
             on_event(&Event::said_by(&call.tool, &text, false));
-            self.history.push(Message { failed: true, ..protocol::of(mode).observation(call, &text) }, on_event);
+            self.history.push(Message { failed: true, ..protocol::of(mode, self.setup.job).observation(call, &text) }, on_event);
         }
     }
 
     fn reread(&self, message: &Message, mode: Mode) -> Turn {
-        protocol::of(mode).read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
+        protocol::of(mode, self.setup.job).read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
     }
 
     /// The history, held in `mode`, as this agent's protocol would have written it.
     fn translated(&self, mode: Mode) -> Vec<Message> {
-        let (old_protocol, new_protocol) = (protocol::of(mode), self.setup.protocol());
+        let (old_protocol, new_protocol) = (protocol::of(mode, self.setup.job), self.setup.protocol());
         let (mut translated, mut old) = (Vec::new(), self.history.messages.iter().enumerate());
         while let Some((at, message)) = old.next() {
             match self.reread(message, mode) {

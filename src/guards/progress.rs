@@ -98,15 +98,15 @@ impl Progress {
         Step { number: self.step, call, text: text.into(), status, sources: Vec::new(), identity, wrote, effect }
     }
 
-    /// Whether the last turn was sent back for a call that was botched, or only talked of. The model is held to a
-    /// call just once, so that it can still answer.
+    /// Whether the last turn was sent back for a botched call. The model is held to a call just once, so that it can
+    /// still answer.
     pub(crate) fn owes_a_call(&self) -> bool {
         let [earlier @ .., sent] = &self.sent_back[..] else { return false };
         // Ollama drops a call that it cannot parse, which leaves an empty reply.
         let was_botched = matches!(sent.turn.decision, Decision::Malformed(Problem::Empty | Problem::BrokenCall));
         let is_first_retry = sent.step + 1 == self.step && earlier.last().is_none_or(|it| it.step + 1 < sent.step);
         let can_be_read = self.setup.uses(Guard::Tolerance);
-        (was_botched || sent.by == "unchanged") && is_first_retry && can_be_read && !super::wrap_up::is_time(self)
+        was_botched && is_first_retry && can_be_read && !super::wrap_up::is_time(self)
     }
 
     /// Differs for every reply of every agent.

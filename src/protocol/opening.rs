@@ -5,7 +5,7 @@ use crate::message::Kind;
 use crate::model::Request;
 use crate::prompts::{self, Job};
 use crate::tools::{Example, Toolbox};
-use crate::{Call, Guard, Message, Mode, Role, Spec};
+use crate::{Guard, Message, Mode, Role, Spec};
 
 /// What the prompt is made from.
 #[derive(Clone, Default)]
@@ -42,7 +42,10 @@ impl Setup {
         let protocol = self.protocol();
         let mut messages = vec![Message::new(Role::User, &example.question).of_kind(Kind::Question)];
         for (index, step) in example.steps.iter().enumerate() {
-            let call = Call { id: format!("ex{number:03}n{index:03}"), ..step.call.clone() };
+            let mut call = step.call.clone();
+            if call.id.is_empty() {
+                call.id = format!("ex{number:03}n{index:03}");
+            }
             let thought = if example.thinks_only_in_react && self.mode == Mode::Calls { "" } else { &step.thought };
             messages.push(protocol.write(&Turn::new(thought, Decision::Act(vec![call.clone()])), self));
             messages.push(protocol.observation(&call, &step.observation));
@@ -72,7 +75,7 @@ impl Setup {
     }
 
     pub fn protocol(&self) -> &'static dyn Protocol {
-        super::of(self.mode)
+        super::of(self.mode, self.job)
     }
 
     pub fn uses(&self, guard: Guard) -> bool {

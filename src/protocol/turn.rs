@@ -53,6 +53,8 @@ pub enum Problem {
     BrokenCall,
     #[error("{0}")]
     UnknownTool(String),
+    #[error("The file's fence has no clear end. If the file holds ```, put it between lines of ````.")]
+    OpenFence,
 }
 
 impl Turn {

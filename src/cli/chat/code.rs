@@ -57,8 +57,8 @@ impl Project {
         if !settings.flags.tools.is_empty() {
             settings.flags.without.push(Guard::FewTools);
         }
-        let (tools, facts) = (self.tools.clone(), self.facts.clone());
-        let fresh = move || settings.agent(model.clone(), mode, tools.clone()).background(&facts);
+        let (tools, facts, workspace) = (self.tools.clone(), self.facts.clone(), self.workspace.clone());
+        let fresh = move || settings.agent(model.clone(), mode, tools.clone()).background(&facts).check(code::NamedFiles(workspace.clone()));
         if self.delegates { fresh().tool(SubAgent(Box::new(fresh))) } else { fresh() }
     }
 }

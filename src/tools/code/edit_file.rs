@@ -140,12 +140,9 @@ fn missing(text: &str, old: &str, room: usize) -> ToolError {
 fn nearest(text: &str, old: &str, room: usize) -> ToolError {
     // The longest line of `old` is the one least likely to resemble another by chance.
     let anchor = old.lines().enumerate().max_by_key(|(_, line)| line.trim().len());
-    let (offset, anchor) = anchor.map(|(offset, line)| (offset, pairs(line))).unwrap_or_default();
-    let likeness = |line| {
-        let line = pairs(line);
-        200 * line.intersection(&anchor).count() / (line.len() + anchor.len()).max(1)
-    };
-    let best = text.lines().map(likeness).enumerate().min_by_key(|(_, likeness)| std::cmp::Reverse(*likeness));
+    let (offset, anchor) = anchor.unwrap_or_default();
+    let likenesses = text.lines().map(|line| likeness(line, anchor));
+    let best = likenesses.enumerate().min_by_key(|(_, likeness)| std::cmp::Reverse(*likeness));
     let Some((at, 1..)) = best else {
         return "`old` is not in the file, nor is anything like it. Use read_file, then copy the text exactly.".into();
     };
@@ -156,6 +153,12 @@ fn nearest(text: &str, old: &str, room: usize) -> ToolError {
     }
     let advice = "`old` is not in the file, so nothing was changed. Copy it exactly.";
     ToolError::new(page.fenced(&format!("{advice} The nearest text, from line {}:", first + 1)))
+}
+
+/// How alike two lines are, from 0 to 100.
+pub fn likeness(one: &str, other: &str) -> usize {
+    let (one, other) = (pairs(one), pairs(other));
+    200 * one.intersection(&other).count() / (one.len() + other.len()).max(1)
 }
 
 /// The pairs of neighbouring characters in `line`. Lines that look alike share most of theirs.

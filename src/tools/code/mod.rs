@@ -15,6 +15,8 @@ mod line_ends;
 mod lines;
 mod list_files;
 mod loose;
+mod lost;
+mod named;
 mod output;
 mod page;
 mod parses;
@@ -36,6 +38,7 @@ use std::sync::Arc;
 pub use approve::{Proposal, coding};
 pub(crate) use bash::succeeds;
 pub(crate) use list_files::few as few_files;
+pub(crate) use named::NamedFiles;
 pub(crate) use undo::Undone;
 pub(crate) use workspace::Workspace;
 
@@ -65,8 +68,8 @@ pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
         tool(list_files::spec(), list_files::run, true, if_large),
         tool(glob::spec(), glob::run, true, if_large),
         tool(grep::spec(), grep::run, true, if is_small { Listed::No } else { Listed::Without(&["path", "glob"]) }),
-        tool(write_file::spec(), write_file::run, false, Listed::Whole),
-        tool(edit_file::spec(), edit_file::run, false, Listed::Whole),
+        tool(write_file::spec(), write_file::run, false, if std::env::var("XW").is_ok() { Listed::Without(&["careful"]) } else { Listed::No }),
+        tool(edit_file::spec(), edit_file::run, false, if std::env::var("XE").is_ok() { Listed::Whole } else { Listed::No }),
         tool(append_file::spec(), append_file::run, false, if_large),
         tool(bash::spec(), bash::run, false, Listed::Without(&["timeout"])),
     ]
@@ -117,7 +120,7 @@ impl Tool for CodeTool {
     }
 
     fn examples(&self) -> Vec<Example> {
-        if self.spec == edit_file::spec() { vec![example::example()] } else { Vec::new() }
+        if self.spec == edit_file::spec() { example::examples() } else { Vec::new() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `write_file`: a whole file at once. It never replaces a line that the model has not seen.
 
-use super::Workspace;
+use super::{Workspace, lost};
+use crate::protocol::fenced;
 use super::change::Change;
 use super::line_ends::View;
 use super::page::lines;
@@ -8,12 +9,13 @@ use super::review::{self, Draft};
 use crate::tools::{Args, Context, Effect, ToolError};
 use crate::{Spec, Type};
 
-const UNSEEN: &str = "was not replaced: you had not read all of it as it is now. Read it, then use edit_file.";
+const UNSEEN: &str = "was not replaced: you had not read all of it as it is now. Use read_file first.";
 
 pub fn spec() -> Spec {
     Spec::new("write_file", "Create a file, or replace all of one.")
         .required("path", Type::String, "the file")
         .required("content", Type::String, "its whole text")
+        .optional("careful", Type::Boolean, "ask before a line is lost")
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
@@ -26,9 +28,14 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     }
     change.spares_keys(&text)?;
     context.effect = Effect::Missed;
-    if !workspace.by_hand && !change.is_known(context) {
+    let is_known = workspace.by_hand || change.is_known(context);
+    let shown = fenced::fence(&place.name, change.old());
+    if !is_known && !context.history.iter().any(|message| message.content.contains(&shown)) {
         // After a read, the very same call may be right.
         return Err(ToolError::passing(place.says(UNSEEN)));
+    }
+    if !is_known || args.flag("careful") {
+        lost::refuse(&change, &text, context)?;
     }
     let notes = review::apply(&change, Draft { tool: "write_file", given, text: &text }, context)?;
     workspace.seen().wrote(&place.real, &text, context);

@@ -1,0 +1,113 @@
+//! The coding agent's one addition to either protocol: a file may be written in a fence, outside JSON.
+//!
+//! A small model has read a great deal of code in fences, and little in JSON strings. There it drops line breaks,
+//! or writes what the program should print in place of the program.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::json;
+
+use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
+use crate::message::Kind;
+use crate::model::{Flow, Request};
+use crate::tools::{Args, ToolError};
+use crate::{Call, Message, Reply, Role, Spec};
+
+const TOOL: &str = "write_file";
+/// Marks a call that the history keeps as a fence.
+const ID: &str = "fenced";
+
+/// `write_file[path]`, and on the next line the start of a fence.
+static HEAD: LazyLock<Regex> = LazyLock::new(|| {
+    crate::text::pattern(r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)[^`\n]*\n")
+});
+
+pub struct Fenced<P>(pub P);
+
+pub fn call(path: &str, content: &str) -> Call {
+    Call { id: ID.into(), ..Call::new(TOOL, json!({"path": path, "content": content, "careful": true}).to_string()) }
+}
+
+/// A file's text in a fence that is longer than any in the text, and names its kind.
+pub fn fence(path: &str, text: &str) -> String {
+    let text = crate::text::lf(text);
+    let fence = "`".repeat(text.lines().map(ticks).max().unwrap_or(0).max(2) + 1);
+    let kind = std::path::Path::new(path).extension().and_then(|kind| kind.to_str()).unwrap_or("text");
+    format!("{fence}{kind}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(&text))
+}
+
+impl<P: Protocol> Protocol for Fenced<P> {
+    fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
+        let text = dialects::without_reasoning(&reply.content);
+        let Some(head) = HEAD.captures(text).filter(|_| reply.calls.is_empty() && setup.tools.find(TOOL).is_ok())
+        else {
+            return self.0.read(reply, setup);
+        };
+        let (before, rest) = (&text[..head.get_match().start()], &text[head.get_match().end()..]);
+        // An answer may quote the form, and an earlier action comes first.
+        if before.contains("Action:") || before.matches("```").count() % 2 == 1 {
+            return self.0.read(reply, setup);
+        }
+        let (thought, decision) = match inside(rest, &head["fence"]) {
+            Some(content) => (before.trim_start_matches("Thought:"), Decision::Act(vec![call(&head["path"], content)])),
+            None if reply.cut_off => (text, Decision::Malformed(Problem::CutOff)),
+            None => (text, Decision::Malformed(Problem::OpenFence)),
+        };
+        Turn { thinking: reply.thinking.clone(), ..Turn::new(thought.trim(), decision) }
+    }
+
+    fn write(&self, turn: &Turn, setup: &Setup) -> Message {
+        let Decision::Act(calls) = &turn.decision else { return self.0.write(turn, setup) };
+        let Some(arguments) = calls.first().filter(|call| call.id == ID).map(Call::arguments) else {
+            return self.0.write(turn, setup);
+        };
+        let [path, content] = ["path", "content"].map(|name| arguments[name].as_str().unwrap_or_default());
+        let head = self.0.write(&Turn::new(&turn.thought, Decision::Act(vec![Call::new(TOOL, path)])), setup);
+        let head = if head.calls.is_empty() { head.content } else { format!("{}\n{TOOL}[{path}]", head.content) };
+        Message::new(Role::Assistant, format!("{}\n{}", head.trim_start(), fence(path, content)))
+    }
+
+    fn observation(&self, call: &Call, text: &str) -> Message {
+        let message = self.0.observation(call, text);
+        // A service refuses a tool's message that follows no native call.
+        if call.id == ID { Message::new(Role::User, message.content).of_kind(Kind::Observation) } else { message }
+    }
+
+    fn preview(&self, partial: &str) -> Preview {
+        let preview = self.0.preview(partial);
+        let goes_on = partial.contains(&format!("{TOOL}[")) && !partial.contains(&format!("{TOOL}[{{"));
+        let thought = preview.thought.trim_end_matches(TOOL).trim_end().into();
+        Preview { thought, flow: if goes_on { Flow::More } else { preview.flow } }
+    }
+
+    fn rules(&self, setup: &Setup) -> Request {
+        self.0.rules(setup)
+    }
+
+    fn result_in<'a>(&self, observation: &'a Message) -> &'a str {
+        self.0.result_in(observation)
+    }
+
+    fn arguments(&self, spec: &Spec, input: &str) -> Result<Args, ToolError> {
+        self.0.arguments(spec, input)
+    }
+
+    fn may_have_met_the_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
+        self.0.may_have_met_the_stop_word(reply, setup)
+    }
+}
+
+/// The text up to the line that closes `fence`, unless it is in doubt which line that is.
+fn inside<'a>(text: &'a str, fence: &str) -> Option<&'a str> {
+    let text = &text[..HEAD.find(text).map_or(text.len(), |next| next.start())];
+    let mut fences = text.split_inclusive('\n').filter(|line| ticks(line) >= fence.len());
+    let (close, next) = (fences.next()?, fences.next());
+    let is_bare = |line: &str| line.trim_end().len() == ticks(line);
+    // What follows may be a command or its output in a fence of its own, but a bare one may be the file's real end.
+    (is_bare(close) && !next.is_some_and(is_bare)).then(|| &text[..close.as_ptr().addr() - text.as_ptr().addr()])
+}
+
+fn ticks(line: &str) -> usize {
+    line.bytes().take_while(|byte| *byte == b'`').count()
+}
