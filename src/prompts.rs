@@ -72,7 +72,7 @@ pub const SAME_RESULT: &str = "That gave the same as before. Do something else, 
 pub const NOTHING_CHANGED: &str =
     "No file has changed: your call failed. Do what its error says, or say that the file is unchanged.";
 pub const NOTHING_WRITTEN: &str =
-    "No file has changed. To change one, write write_file[its path] and then all of its code in a fence.";
+    "No file has changed yet. Start your reply with write_file[ and its path, then give the whole file in a fence.";
 pub const DO_IT: &str = "Do that now.";
 pub const FAILED_BEFORE: &str = "You already did this, and it failed. Do what its error says, or something else.";
 
@@ -84,6 +84,12 @@ pub fn correction(problem: &str, mode: Mode, tools: &[&str]) -> String {
         Mode::Calls => format!("If you need a tool, call one of these: {}", tools.join(", ")),
     };
     format!("{problem} {how_to_act}. To answer, {}.", how_to_answer(mode))
+}
+
+/// After some files, a small model has forgotten the task, and its language.
+pub fn named_files(files: &[String], task: &str) -> String {
+    let (files, task) = (files.join("\n"), text::cut_middle(task, 60));
+    format!("{files}\nThe task: {task}")
 }
 
 pub fn wrap_up(question: &str, mode: Mode) -> String {

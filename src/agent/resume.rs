@@ -44,12 +44,16 @@ impl Agent {
         for call in calls.iter().skip(messages.len() - at - 1) {
             let text = prompts::failed(prompts::CALL_INTERRUPTED);
             on_event(&Event::said_by(&call.tool, &text, false));
-            self.history.push(Message { failed: true, ..protocol::of(mode, self.setup.job).observation(call, &text) }, on_event);
+            self.history.push(
+                Message { failed: true, ..protocol::of(mode, self.setup.job).observation(call, &text) },
+                on_event,
+            );
         }
     }
 
     fn reread(&self, message: &Message, mode: Mode) -> Turn {
-        protocol::of(mode, self.setup.job).read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
+        protocol::of(mode, self.setup.job)
+            .read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
     }
 
     /// The history, held in `mode`, as this agent's protocol would have written it.

@@ -21,6 +21,11 @@ pub fn ask_for_a_change(request: &str) -> bool {
     ORDER.is_match(request) && !DOUBT.is_match(request) && !are_a_question(request)
 }
 
+pub fn ask_for_a_removal(request: &str) -> bool {
+    static REMOVAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:remove|delete|drop)\b|删|去掉|移除"));
+    REMOVAL.is_match(request)
+}
+
 pub fn are_a_question(request: &str) -> bool {
     request.trim_end().ends_with(['?', '？'])
 }

@@ -25,7 +25,7 @@
 //! # Ok::<(), thinkloop::model::Error>(())
 //! ```
 
-mod change_words;
+pub(crate) mod change_words;
 mod correction;
 mod grounding;
 mod language;
@@ -94,5 +94,6 @@ pub(crate) fn coding() -> Vec<Arc<dyn Check>> {
         Arc::new(wrap_up::WrapUp),
         Arc::new(correction::Correction),
         Arc::new(repeats::CodingRepeats),
+        Arc::new(language::Language),
     ]
 }

@@ -12,7 +12,7 @@ use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
 use crate::message::Kind;
 use crate::model::{Flow, Request};
 use crate::tools::{Args, ToolError};
-use crate::{Call, Message, Reply, Role, Spec};
+use crate::{Call, Guard, Message, Mode, Reply, Role, Spec};
 
 const TOOL: &str = "write_file";
 /// Marks a call that the history keeps as a fence.
@@ -20,7 +20,9 @@ const ID: &str = "fenced";
 
 /// `write_file[path]`, and on the next line the start of a fence.
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-    crate::text::pattern(r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)[^`\n]*\n")
+    crate::text::pattern(
+        r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)[^`\n]*\n",
+    )
 });
 
 pub struct Fenced<P>(pub P);
@@ -44,13 +46,15 @@ impl<P: Protocol> Protocol for Fenced<P> {
         else {
             return self.0.read(reply, setup);
         };
-        let (before, rest) = (&text[..head.get_match().start()], &text[head.get_match().end()..]);
+        let before = &text[..head.get_match().start()];
         // An answer may quote the form, and an earlier action comes first.
         if before.contains("Action:") || before.matches("```").count() % 2 == 1 {
             return self.0.read(reply, setup);
         }
-        let (thought, decision) = match inside(rest, &head["fence"]) {
-            Some(content) => (before.trim_start_matches("Thought:"), Decision::Act(vec![call(&head["path"], content)])),
+        let write =
+            |head: regex::Captures| Some(call(&head["path"], inside(&text[head.get_match().end()..], &head["fence"])?));
+        let (thought, decision) = match HEAD.captures_iter(text).map(write).collect() {
+            Some(calls) => (before.trim_start_matches("Thought:"), Decision::Act(calls)),
             None if reply.cut_off => (text, Decision::Malformed(Problem::CutOff)),
             None => (text, Decision::Malformed(Problem::OpenFence)),
         };
@@ -58,14 +62,20 @@ impl<P: Protocol> Protocol for Fenced<P> {
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
-        let Decision::Act(calls) = &turn.decision else { return self.0.write(turn, setup) };
-        let Some(arguments) = calls.first().filter(|call| call.id == ID).map(Call::arguments) else {
-            return self.0.write(turn, setup);
+        let calls = match &turn.decision {
+            Decision::Act(calls) if calls.iter().all(|call| call.id == ID) => calls,
+            _ => return self.0.write(turn, setup),
         };
-        let [path, content] = ["path", "content"].map(|name| arguments[name].as_str().unwrap_or_default());
-        let head = self.0.write(&Turn::new(&turn.thought, Decision::Act(vec![Call::new(TOOL, path)])), setup);
-        let head = if head.calls.is_empty() { head.content } else { format!("{}\n{TOOL}[{path}]", head.content) };
-        Message::new(Role::Assistant, format!("{}\n{}", head.trim_start(), fence(path, content)))
+        let files = calls.iter().map(Call::arguments).map(|arguments| {
+            let [path, content] = ["path", "content"].map(|name| arguments[name].as_str().unwrap_or_default());
+            format!("{TOOL}[{path}]\n{}", fence(path, content))
+        });
+        let label = if setup.mode == Mode::React { "Action: " } else { "" };
+        let mut lines: Vec<_> = files.map(|file| format!("{label}{file}")).collect();
+        if !turn.thought.is_empty() && setup.uses(Guard::Thought) {
+            lines.insert(0, format!("{}{}", if label.is_empty() { "" } else { "Thought: " }, turn.thought));
+        }
+        Message::new(Role::Assistant, lines.join("\n"))
     }
 
     fn observation(&self, call: &Call, text: &str) -> Message {

@@ -46,8 +46,7 @@ impl Setup {
             if call.id.is_empty() {
                 call.id = format!("ex{number:03}n{index:03}");
             }
-            let thought = if example.thinks_only_in_react && self.mode == Mode::Calls { "" } else { &step.thought };
-            messages.push(protocol.write(&Turn::new(thought, Decision::Act(vec![call.clone()])), self));
+            messages.push(protocol.write(&Turn::new(&step.thought, Decision::Act(vec![call.clone()])), self));
             messages.push(protocol.observation(&call, &step.observation));
         }
         let finish = Turn::new(&example.last_thought, Decision::Finish(example.answer.clone()));

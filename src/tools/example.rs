@@ -15,8 +15,6 @@ pub struct Example {
     /// Its place among the bundled examples. Others come after those.
     pub(crate) number: Option<usize>,
     pub(crate) only_in_react: bool,
-    /// With function calling, a thought that is not followed by its call is taken for the answer.
-    pub(crate) thinks_only_in_react: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -39,6 +37,13 @@ impl Example {
             call: Call::new(tool, input),
             observation: observation.into(),
         });
+        self
+    }
+
+    /// Adds a step that writes a file in a fence.
+    pub(crate) fn write(mut self, thought: &str, path: &str, text: &str, observation: &str) -> Self {
+        let call = crate::protocol::fenced::call(path, text);
+        self.steps.push(Step { thought: thought.into(), call, observation: observation.into() });
         self
     }
 

@@ -58,7 +58,12 @@ impl Project {
             settings.flags.without.push(Guard::FewTools);
         }
         let (tools, facts, workspace) = (self.tools.clone(), self.facts.clone(), self.workspace.clone());
-        let fresh = move || settings.agent(model.clone(), mode, tools.clone()).background(&facts).check(code::NamedFiles(workspace.clone()));
+        let fresh = move || {
+            settings
+                .agent(model.clone(), mode, tools.clone())
+                .background(&facts)
+                .check(code::NamedFiles(workspace.clone()))
+        };
         if self.delegates { fresh().tool(SubAgent(Box::new(fresh))) } else { fresh() }
     }
 }

@@ -30,7 +30,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     context.effect = Effect::Missed;
     let (text, what) = match (&change.before, old.is_empty()) {
         (Some(_), false) => edited(&change, &old, &new, args.flag("all"), context)?,
-        (Some(_), true) => return Err(place.error("exists, so `old` cannot be empty. To replace all of it, use write_file.")),
+        (Some(_), true) => {
+            return Err(place.error("exists, so `old` cannot be empty. To replace all of it, use write_file."));
+        }
         (None, false) => {
             list_files::point_the_way(workspace, place, context)?;
             return Err(place.error("does not exist."));

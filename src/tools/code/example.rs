@@ -1,27 +1,34 @@
-//! The coding agent's one worked example: read, edit, run, report. A test holds it to what the tools really say.
+//! The coding agent's worked examples: create, read and change, mend and run. A test holds them to what the tools say.
 
 use serde_json::json;
 
-use super::named;
+use super::named::show;
 use super::parses::PYTHON;
-use crate::prompts::Job;
-use crate::protocol::fenced;
+use crate::prompts::{self, Job};
 use crate::tools::Example;
 
-pub const OLD: &str = "# Greetings\ndef hail(name):\n    print(\"Hi\", name)\n\nhail(\"Al\")\n";
+pub const STYLE: &str = "p { color: grey; }\nh1 { color: black; }\n";
+pub const CODE: &str = "def twice(n):\n    return n * 2\n\ndef half(n):\n    return n / 3\n";
+pub const TEST: &str = "from share import half\nassert half(6) == 3\n";
 
 pub fn examples() -> Vec<Example> {
-    let write = |mut example: Example, thought, content: &str, result| {
-        example = example.step(thought, "", "", result);
-        example.steps.iter_mut().next_back().into_iter().for_each(|step| step.call = fenced::call("hail.py", content));
-        example
-    };
-    let run = json!({"command": format!("{PYTHON} hail.py")}).to_string();
-    let create = write(Example::new("Write hail.py, which greets Al."), "I write the program.", OLD, "hail.py was created with 5 lines.")
-        .finish("That is all.", "I created hail.py.");
-    let change = Example::new(&format!("hail.py should greet Bo too. Fix it.\n{}", named::show("hail.py", OLD)));
-    let change = write(change, "It greets only Al. I add Bo, and keep the rest.", &format!("{OLD}hail(\"Bo\")\n"), "hail.py was replaced and now has 6 lines.")
-        .step("I check it.", "bash", &run, "Hi Al\nHi Bo\n[Exit status 0]")
-        .finish("It works.", "I changed hail.py, and it now greets both.");
-    [create, change].map(|example| Example { job: Job::Code, thinks_only_in_react: true, ..example }).into()
+    let create = Example::new("写一个 hail.py，向 Al 问好。")
+        .write("", "hail.py", "print(\"Hi Al\")\n", "hail.py was created with 1 line.")
+        .finish("写好了。", "已创建 hail.py。");
+
+    let read = format!("site.css has 2 lines:\n```\n{STYLE}```");
+    let change = Example::new("Make the heading red.")
+        .step("", "read_file", r#"{"path": "site.css"}"#, &read)
+        .write("", "site.css", &STYLE.replace("black", "red"), "site.css was replaced and now has 2 lines.")
+        .finish("That is all.", "I made the heading red in site.css.");
+
+    let task = "test_share.py fails. Fix it.";
+    let files = prompts::named_files(&[show("test_share.py", TEST), show("share.py", CODE)], task);
+    let run = json!({"command": format!("{PYTHON} test_share.py")}).to_string();
+    let mend = Example::new(&format!("{task}\n{files}"))
+        .write("", "share.py", &CODE.replace('3', "2"), "share.py was replaced and now has 5 lines.")
+        .step("", "bash", &run, "[Exit status 0]")
+        .finish("It passes.", "I fixed half in share.py.");
+
+    [create, change, mend].map(|example| Example { job: Job::Code, ..example }).into()
 }

@@ -3,10 +3,11 @@
 use super::change::{self, Change};
 use super::edit_file::likeness;
 use super::page::Page;
+use crate::guards::change_words::ask_for_a_removal;
 use crate::text::lf;
 use crate::tools::{Context, ToolError};
 
-/// Refuses a new `text` that leaves lines out, unless the request speaks of them. Told so, the model may insist.
+/// Refuses a new `text` that leaves lines out, unless the request is to remove some. Told so, the model may insist.
 pub fn refuse(change: &Change, text: &str, context: &Context) -> Result<(), ToolError> {
     let (old, new) = (lf(change.old()), lf(text));
     let diff = change::compare(&old, &new);
@@ -14,13 +15,17 @@ pub fn refuse(change: &Change, text: &str, context: &Context) -> Result<(), Tool
     let changed = diff.ops().iter().filter(|op| op.tag() != similar::DiffTag::Equal);
     let added: Vec<_> = changed.clone().flat_map(|op| news.get(op.new_range()).unwrap_or_default()).collect();
 
+    if ask_for_a_removal(context.question) && changed.clone().count() == 1 && olds.len() <= 2 * news.len() {
+        return Ok(());
+    }
+
     let mut page = Page::new(context.room);
     for op in changed {
         for line in olds.get(op.old_range()).unwrap_or_default() {
             // A function's body may be written quite anew.
             let is_replaced = !op.new_range().is_empty() && line.starts_with([' ', '\t']);
             let is_kept = || added.iter().any(|other| likeness(line, other) >= 50);
-            if line.contains(char::is_alphanumeric) && !is_replaced && !is_named(line, context.question) && !is_kept() {
+            if line.contains(char::is_alphanumeric) && !is_replaced && !is_kept() {
                 page.push(line);
             }
         }
@@ -30,14 +35,4 @@ pub fn refuse(change: &Change, text: &str, context: &Context) -> Result<(), Tool
         return Ok(());
     }
     Err(ToolError::passing(format!("{lost}\nWrite all of it again, with every line that is to stay.")))
-}
-
-/// Whether the request has a word of the line.
-fn is_named(line: &str, request: &str) -> bool {
-    let words = |text: &str| -> Vec<_> {
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        words.filter(|word| word.len() > 3 && *word != "function").map(str::to_lowercase).collect()
-    };
-    let asked = words(request);
-    words(line).iter().any(|word| asked.contains(word))
 }

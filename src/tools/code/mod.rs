@@ -68,8 +68,8 @@ pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
         tool(list_files::spec(), list_files::run, true, if_large),
         tool(glob::spec(), glob::run, true, if_large),
         tool(grep::spec(), grep::run, true, if is_small { Listed::No } else { Listed::Without(&["path", "glob"]) }),
-        tool(write_file::spec(), write_file::run, false, if std::env::var("XW").is_ok() { Listed::Without(&["careful"]) } else { Listed::No }),
-        tool(edit_file::spec(), edit_file::run, false, if std::env::var("XE").is_ok() { Listed::Whole } else { Listed::No }),
+        tool(write_file::spec(), write_file::run, false, Listed::Without(&["careful"])),
+        tool(edit_file::spec(), edit_file::run, false, Listed::Whole),
         tool(append_file::spec(), append_file::run, false, if_large),
         tool(bash::spec(), bash::run, false, Listed::Without(&["timeout"])),
     ]

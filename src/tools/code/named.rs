@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Workspace, change, tested};
 use crate::guards::{Check, Progress};
 use crate::protocol::fenced;
-use crate::{Cancel, text};
+use crate::{Cancel, prompts, text};
 
 /// The most tokens of all the files that are shown.
 const ROOM: usize = 700;
@@ -26,7 +26,8 @@ impl Check for NamedFiles {
         let paths = words.map(|word| word.trim_end_matches('.')).filter(|word| may_read && word.contains('.'));
         let mut files: Vec<_> = paths.take(TRIED).filter_map(|path| self.load(path)).collect();
         let cancel = Cancel::default();
-        let subjects: Vec<_> = files.iter().flat_map(|(name, text)| tested::subjects(&self.0, name, text, &cancel)).collect();
+        let subjects: Vec<_> =
+            files.iter().flat_map(|(name, text)| tested::subjects(&self.0, name, text, &cancel)).collect();
         files.extend(subjects.iter().flat_map(|names| names.split(", ")).filter_map(|path| self.load(path)));
 
         let mut shown: Vec<String> = Vec::new();
@@ -35,7 +36,7 @@ impl Check for NamedFiles {
                 shown.push(file);
             }
         }
-        (!shown.is_empty()).then(|| text::redact(&shown.join("\n"), &self.0.secrets))
+        (!shown.is_empty()).then(|| text::redact(&prompts::named_files(&shown, &progress.question), &self.0.secrets))
     }
 }
 

@@ -1,11 +1,11 @@
 //! `write_file`: a whole file at once. It never replaces a line that the model has not seen.
 
-use super::{Workspace, lost};
-use crate::protocol::fenced;
 use super::change::Change;
 use super::line_ends::View;
 use super::page::lines;
 use super::review::{self, Draft};
+use super::{Workspace, lost};
+use crate::protocol::fenced;
 use crate::tools::{Args, Context, Effect, ToolError};
 use crate::{Spec, Type};
 
