@@ -85,10 +85,15 @@ impl<P: Protocol> Protocol for Fenced<P> {
     }
 
     fn preview(&self, partial: &str) -> Preview {
-        let preview = self.0.preview(partial);
-        let goes_on = partial.contains(&format!("{TOOL}[")) && !partial.contains(&format!("{TOOL}[{{"));
-        let thought = preview.thought.trim_end_matches(TOOL).trim_end().into();
-        Preview { thought, flow: if goes_on { Flow::More } else { preview.flow } }
+        let Preview { mut thought, flow } = self.0.preview(partial);
+        let last_line = thought.rfind('\n').map_or(0, |at| at + 1);
+        if [TOOL, "edit_file"].iter().any(|tool| tool.starts_with(&thought[last_line..])) {
+            thought.truncate(last_line.saturating_sub(1));
+        }
+        // To ReAct, the action would be whole at its bracket.
+        let has_path = |head| partial.split_once(head).is_some_and(|(_, input)| !input.starts_with('{'));
+        let goes_on = ["write_file[", "edit_file["].into_iter().any(has_path);
+        Preview { thought, flow: if goes_on { Flow::More } else { flow } }
     }
 
     fn rules(&self, setup: &Setup) -> Request {
@@ -120,4 +125,21 @@ fn inside<'a>(text: &'a str, fence: &str) -> Option<&'a str> {
 
 fn ticks(line: &str) -> usize {
     line.bytes().take_while(|byte| *byte == b'`').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+        #[test]
+        fn any_text_comes_out_of_its_fence_whole(text in "((`{0,4}|a|好| ){0,3}\n){1,5}") {
+            let reply = format!("{TOOL}[a.md]\n{}\nDone.", fence("a.md", &text));
+            let head = HEAD.captures(&reply).unwrap();
+            prop_assert_eq!(inside(&reply[head.get_match().end()..], &head["fence"]), Some(&*text));
+        }
+    }
 }

@@ -15,6 +15,7 @@ mod faults;
 mod fork;
 mod formats;
 mod gallery;
+mod fenced;
 mod guards;
 mod hosted;
 mod human;

@@ -83,11 +83,11 @@ fn a_full_disk_is_reported() {
 
 #[test]
 fn with_no_ollama_the_demo_replays_labelled_recordings() {
-    let (real, scripted) = ("Replay of a run recorded with smollm3:3b on 20", "Replay of a scripted run");
-    for (locale, question, label) in [("en_US.UTF-8", "Einstein", real), ("zh_CN.UTF-8", "爱因斯坦", scripted)] {
+    let label = "Replay of a run recorded with smollm3:3b on 20";
+    for (locale, question) in [("en_US.UTF-8", "Einstein"), ("zh_CN.UTF-8", "爱因斯坦")] {
         let ran = User::alone().with("LANG", locale).run(&["--demo"]);
-        ran.failed(0, question).traced("not live").traced("scripts/with-ollama").traced(label);
-        assert_eq!((ran.trace.matches("Replay of a ").count(), ran.out.lines().count()), (4, 4));
+        ran.failed(0, question).traced("not live").traced("scripts/with-ollama");
+        assert_eq!((ran.trace.matches(label).count(), ran.out.lines().count()), (4, 4));
     }
 }
 

@@ -204,10 +204,12 @@ fn a_name_that_is_gone_but_still_used_is_pointed_out() {
 }
 
 #[test]
-fn the_worked_example_is_what_the_tools_really_say() {
-    let project = Project::new(&[("hail.py", "print(\"Hi Al\")\nprint(\"Bye\")\n")]);
-    for step in example::example().steps.iter().filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON))
-    {
+fn the_worked_examples_are_what_the_tools_really_say() {
+    let files = [("site.css", example::STYLE), ("share.py", example::CODE), ("test_share.py", example::TEST)];
+    let project = Project::new(&files);
+    project.call("read_file", json!({"path": "share.py"}));
+    let steps = example::examples().into_iter().flat_map(|example| example.steps);
+    for step in steps.filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON)) {
         assert_eq!(project.call(&step.call.tool, step.call.input.parse().unwrap()), step.observation);
     }
 }
