@@ -12,13 +12,20 @@ const ENGLISH: &str =
 const CHINESE: &str =
     "修改|修复|修好|添加|增加|加入|加上|加一|创建|新建|删除|删掉|去掉|重命名|改名|改成|改为|替换|更新|写入";
 
-/// "Fix it", but not "Explain how to fix it", nor a question.
+/// These open an order, but say too little elsewhere: "I made sure of it" claims no change.
+const ORDERS: &str =
+    "bump|convert|disable|enable|increase|insert|lower|make|move|raise|refactor|rewrite|switch|turn|write";
+
+/// "Fix it", but not "Explain how to fix it", nor a question. A later "but don't touch the test" takes nothing back.
 pub fn ask_for_a_change(request: &str) -> bool {
-    static ORDER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(&format!(r"(?im)(?:^|[.,;:!] (?:and |then )?|please )(?:{ENGLISH}) |{CHINESE}")));
-    static DOUBT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)\b(?:how|what|explain|don't|do not|without)\b|怎么|如何|什么|解释|不要|别"));
-    ORDER.is_match(request) && !DOUBT.is_match(request) && !are_a_question(request)
+    static ORDER: LazyLock<Regex> = LazyLock::new(|| {
+        let english = format!(r"(?:^|[.,;:!] (?:and |then )?|please )(?:{ENGLISH}|{ORDERS}) \S+");
+        pattern(&format!(r"(?im){english}|(?:{CHINESE}|写一?个)[^，。；\n]*"))
+    });
+    static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)\b(?:how|what|explain|don't|do not|nothing|sure)\b|怎么|如何|什么|解释|不要|别")
+    });
+    ORDER.find(request).is_some_and(|order| !DOUBT.is_match(&request[..order.end()])) && !are_a_question(request)
 }
 
 pub fn ask_for_a_removal(request: &str) -> bool {
@@ -60,6 +67,9 @@ mod tests {
         for (text, expected) in [
             ("It crashes. Find the cause, and fix it.", [true, false, false]),
             ("把端口改成 90。", [true, false, false]),
+            ("Make it pass, and don't touch the test.", [true, false, false]),
+            ("Make sure that it runs.", [false; 3]),
+            ("删除这一行会怎么样", [false; 3]),
             ("Explain how to add a route.", [false; 3]),
             ("Review it, but don't change it. Fix nothing.", [false; 3]),
             ("如何删除一行", [false; 3]),

@@ -41,7 +41,7 @@ fn each_bundled_check_fails_as_given_and_passes_after_its_solution() {
         let solver = running(&solutions.iter().map(String::as_str).collect::<Vec<_>>());
         for (server, right) in [(Server::chatting(|_| Answer::says("Over.")), false), (solver, true)] {
             let runs = runs(&User::of(&server), &["--world", name]);
-            assert_eq!(runs.len(), 10);
+            assert_eq!(runs.len(), solutions.len());
             for run in runs {
                 assert_eq!((&run["right"], &run["check"]["damaged"]), (&json!(right), &json!([])), "{run}");
             }
