@@ -59,7 +59,7 @@ pub enum Guard {
     Enough,
     /// The coding agent's prompt lists only the tools that a small model needs
     FewTools,
-    /// You are warned when the coding agent has changed no file, and it is told if its edit failed
+    /// You are warned when the coding agent has changed no file, and it is told if work is left
     Unchanged,
     /// The coding agent is shown the short files that a request names
     NamedFiles,

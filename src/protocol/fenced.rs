@@ -21,7 +21,7 @@ const ID: &str = "fenced";
 /// `write_file[path]`, and on the next line the start of a fence.
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
     crate::text::pattern(
-        r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)[^`\n]*\n",
+        r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)(?<kind>[^`\n]*)\n",
     )
 });
 
@@ -51,8 +51,7 @@ impl<P: Protocol> Protocol for Fenced<P> {
         if before.contains("Action:") || before.matches("```").count() % 2 == 1 {
             return self.0.read(reply, setup);
         }
-        let write =
-            |head: regex::Captures| Some(call(&head["path"], inside(&text[head.get_match().end()..], &head["fence"])?));
+        let write = |head: regex::Captures| Some(call(&head["path"], inside(text, &head)?));
         let (thought, decision) = match HEAD.captures_iter(text).map(write).collect() {
             Some(calls) => (before.trim_start_matches("Thought:"), Decision::Act(calls)),
             None if reply.cut_off => (text, Decision::Malformed(Problem::CutOff)),
@@ -113,14 +112,21 @@ impl<P: Protocol> Protocol for Fenced<P> {
     }
 }
 
-/// The text up to the line that closes `fence`, unless it is in doubt which line that is.
-fn inside<'a>(text: &'a str, fence: &str) -> Option<&'a str> {
+/// The text from `head` to the line that closes its fence, unless it is in doubt which line that is.
+fn inside<'a>(text: &'a str, head: &regex::Captures) -> Option<&'a str> {
+    let text = &text[head.get_match().end()..];
     let text = &text[..HEAD.find(text).map_or(text.len(), |next| next.start())];
-    let mut fences = text.split_inclusive('\n').filter(|line| ticks(line) >= fence.len());
+    let mut fences = text.split_inclusive('\n').filter(|line| ticks(line) >= head["fence"].len());
     let (close, next) = (fences.next()?, fences.next());
-    let is_bare = |line: &str| line.trim_end().len() == ticks(line);
-    // What follows may be a command or its output in a fence of its own, but a bare one may be the file's real end.
-    (is_bare(close) && !next.is_some_and(is_bare)).then(|| &text[..close.as_ptr().addr() - text.as_ptr().addr()])
+    let (file, rest) = text.split_at(close.as_ptr().addr() - text.as_ptr().addr());
+    let kind = |line: &'a str| line[ticks(line)..].trim();
+    // What follows may be a command or its output in a fence of its own. But a bare one may be the file's real end,
+    // and one of the same kind, with no word before it, may be the file's second half.
+    let goes_on = |next: &'a str| {
+        let is_adjacent = rest[close.len()..].trim_start().starts_with(next);
+        kind(next).is_empty() || is_adjacent && kind(next) == head["kind"].trim()
+    };
+    (kind(close).is_empty() && !next.is_some_and(goes_on)).then_some(file)
 }
 
 fn ticks(line: &str) -> usize {
@@ -139,7 +145,7 @@ mod tests {
         fn any_text_comes_out_of_its_fence_whole(text in "((`{0,4}|a|好| ){0,3}\n){1,5}") {
             let reply = format!("{TOOL}[a.md]\n{}\nDone.", fence("a.md", &text));
             let head = HEAD.captures(&reply).unwrap();
-            prop_assert_eq!(inside(&reply[head.get_match().end()..], &head["fence"]), Some(&*text));
+            prop_assert_eq!(inside(&reply, &head), Some(&*text));
         }
     }
 }

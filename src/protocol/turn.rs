@@ -53,7 +53,7 @@ pub enum Problem {
     BrokenCall,
     #[error("{0}")]
     UnknownTool(String),
-    #[error("The file's fence has no clear end. If the file holds ```, put it between lines of ````.")]
+    #[error("The file's fence has no clear end. Write all of the file in one fence, of ```` if the file holds ```.")]
     OpenFence,
 }
 

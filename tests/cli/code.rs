@@ -74,7 +74,7 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    assert_eq!(tools(0), "read_file grep write_file edit_file append_file bash");
+    assert_eq!(tools(0), "read_file write_file edit_file bash");
     assert_eq!(tools(2), "read_file list_files glob grep write_file edit_file append_file bash Calculator agent");
     assert_eq!(tools(3), "glob agent");
     assert_eq!(tools(4), "read_file list_files glob grep write_file edit_file append_file bash");

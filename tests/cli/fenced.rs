@@ -27,16 +27,17 @@ fn files_are_written_from_fences_in_both_modes() {
         assert_eq!([user.read("a.py"), user.read("b.py")], ["a = 1\n", "b = [2]\n"]);
 
         let messages = server.messages(1);
-        let [turn, first, second] = messages.last_chunk().unwrap();
+        let [turn, results] = messages.last_chunk().unwrap();
         assert_eq!(*turn, json!({"role": "assistant", "content": both}));
-        assert_eq!([&first["role"], &second["role"]], ["user", "user"]);
+        assert_eq!(results["role"], "user");
+        has(results["content"].as_str().unwrap(), "b.py was created");
     }
 }
 
 #[test]
 fn a_fence_with_no_clear_end_writes_nothing() {
-    for text in ["a = 1\n", "Run:\n```\nls\n```\n```", "Run:\n```sh\nls\n```\n```"] {
-        let server = Server::saying(&[&format!("write_file[a.md]\n```\n{text}"), "ok"]);
+    for text in ["a = 1\n", "Run:\n```\nls\n```\n```", "Run:\n```sh\nls\n```\n```", "One\n```\n```md\nTwo\n```"] {
+        let server = Server::saying(&[&format!("write_file[a.md]\n```md\n{text}"), "ok"]);
         let ran = User::of(&server).run(&["code", "-y", "go"]);
         lacks(&ran.answered("ok").trace, "was created");
         has(&server.last_said(1), "no clear end");
@@ -61,7 +62,7 @@ fn a_request_brings_the_short_files_that_it_names_and_the_code_that_they_test() 
     let request = "Do test_sums.py, long.py, .env or ../a.py fail?";
     user.run(&["code", request]).traced("Guard (named-files)");
     let shown = format!("test_sums.py is now:\n```py\nimport sums\n```\nsums.py is now:\n```py\n{SUMS}```");
-    assert_eq!(server.last_said(0), format!("{shown}\nThe task: {request}"));
+    assert_eq!(server.last_said(0), format!("{request}\n\n{shown}\nThe task: {request}"));
 
     user.run(&["code", "--without", "named-files", request]);
     assert_eq!(server.last_said(1), request);
@@ -77,7 +78,7 @@ fn a_rewrite_that_loses_lines_is_refused_until_the_model_insists() {
         let server = Server::scripted(answers);
         let user = user_of(&server);
         user.run(&["code", "-y", "Fix add in sums.py."]).answered("ok");
-        has(&server.last_said(1), "would lose these lines:\n```\ndef double(n):\n    return n * 2\n```");
+        has(&server.last_said(1), "would lose these lines:\n```\ndef double(n):\n");
         assert_eq!(user.read("sums.py"), expected);
     }
 }

@@ -12,10 +12,10 @@ mod eval;
 #[cfg(unix)]
 mod eval_code;
 mod faults;
+mod fenced;
 mod fork;
 mod formats;
 mod gallery;
-mod fenced;
 mod guards;
 mod hosted;
 mod human;

@@ -48,7 +48,7 @@ fn an_edit_that_is_not_certain_changes_nothing() {
     def add(x, y):
         return x + y
     ```
-    Error: f exists, so `old` cannot be empty. To add lines, use append_file.
+    Error: f exists, so `old` cannot be empty. To replace all of it, use write_file.
     Error: `old` and `new` are the same. Put the changed text in `new`.
     Error: gone does not exist. The files are: f
     Error: .git/config is inside .git, which is never written to. Use a git command.
