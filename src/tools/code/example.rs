@@ -12,13 +12,10 @@ pub const CODE: &str = "def twice(n):\n    return n * 2\n\ndef half(n):\n    ret
 pub const TEST: &str = "from share import half\nassert half(6) == 3\n";
 
 pub fn examples() -> Vec<Example> {
-    // With the Chinese one alone, a request for a new file is answered in Chinese.
+    // In English, since each example's language is copied for its kind of job. `language` asks for Chinese.
     let create = Example::new("Write a script hail.js that greets Al.")
         .write("", "hail.js", "console.log(\"Hi Al\");\n", "hail.js was created with 1 line.")
         .finish("It is written.", "I created hail.js.");
-    let chinese = Example::new("写一个 hail.py，向 Al 问好。")
-        .write("", "hail.py", "print(\"Hi Al\")\n", "hail.py was created with 1 line.")
-        .finish("写好了。", "已创建 hail.py。");
 
     let read = format!("site.css has 2 lines:\n```\n{STYLE}```");
     let change = Example::new("Make the heading red.")
@@ -34,5 +31,5 @@ pub fn examples() -> Vec<Example> {
         .step("", "bash", &run, "[Exit status 0]")
         .finish("It passes.", "I fixed half in share.py.");
 
-    [chinese, create, change, mend].map(|example| Example { job: Job::Code, ..example }).into()
+    [create, change, mend].map(|example| Example { job: Job::Code, ..example }).into()
 }
