@@ -58,7 +58,7 @@ fn a_request_brings_the_short_files_that_it_names_and_the_code_that_they_test() 
     let user = user_of(&server);
     user.write("test_sums.py", "import sums\n");
     user.write(".env", "PASSWORD=1\n");
-    user.write("long.py", &"x = 1\n".repeat(500));
+    user.write("long.py", "x = 1\n".repeat(500));
     let request = "Do test_sums.py, long.py, .env or ../a.py fail?";
     user.run(&["code", request]).traced("Guard (named-files)");
     let shown = format!("test_sums.py is now:\n```py\nimport sums\n```\nsums.py is now:\n```py\n{SUMS}```");
