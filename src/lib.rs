@@ -82,6 +82,7 @@ pub mod guards;
 mod http;
 mod message;
 pub mod model;
+mod numbers;
 mod prompts;
 #[cfg(any(test, fuzzing))]
 mod properties;

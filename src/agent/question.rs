@@ -60,8 +60,7 @@ impl Agent {
     fn close(&mut self, outcome: Outcome, on_event: Report) -> Outcome {
         let Progress { question, step, steps, usage, started, .. } = &mut self.progress;
         let seconds = started.take().map_or(0.0, |started| started.elapsed().as_millis() as f64 / 1000.0);
-        let seen: Vec<_> = steps.iter().flat_map(|step| step.sources.clone()).collect();
-        let sources = outcome.answer().map(|answer| cite::supporting(question, answer, &seen)).unwrap_or_default();
+        let sources = outcome.answer().map(|answer| cite::sources(question, answer, steps)).unwrap_or_default();
         let end = Event::End { outcome: outcome.clone(), steps: *step, usage: *usage, seconds, sources };
         on_event(end.redacted(&self.secrets).as_ref().unwrap_or(&end));
         outcome

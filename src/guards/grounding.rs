@@ -2,21 +2,12 @@
 //!
 //! We cannot tell that from a number that it knows, or has worked out. So the user is warned, and the answer stands.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::{Check, Progress, Verdict};
+use crate::numbers;
 use crate::protocol::{Decision, Turn};
-use crate::text;
 
-/// Counts and list numbers are seldom made up.
-const FEWEST_DIGITS: usize = 3;
 /// An answer with more new numbers than this is plainly the model's own work.
 const MOST_NAMED: usize = 3;
-
-/// Digits, with the marks that any language puts between them.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[0-9]+(?:[.,][0-9]+|[ \u{a0}\u{202f}][0-9]{3}\b)*"));
 
 pub struct Grounding;
 
@@ -42,29 +33,13 @@ impl Check for Grounding {
 
 /// The numbers in `answer` that are not in `evidence`, however rounded, grouped or scaled.
 fn unknown_numbers<'a>(answer: &'a str, evidence: &str) -> Vec<&'a str> {
-    // A space may group one number or part two, so both readings count.
-    let written = NUMBER.find_iter(evidence).map(|number| number.as_str());
-    let known: Vec<_> = written.flat_map(|number| number.split(' ').chain([number])).map(figures).collect();
     let mut unknown = Vec::new();
-    for number in NUMBER.find_iter(answer).map(|number| number.as_str()) {
-        let is_short = number.matches(|c: char| c.is_ascii_digit()).count() < FEWEST_DIGITS;
-        let wanted = figures(number);
-        if !is_short && !unknown.contains(&number) && !known.iter().any(|known| rounds_to(known, &wanted)) {
+    for number in numbers::long(answer) {
+        if !unknown.contains(&number) && !numbers::gives(evidence, number) {
             unknown.push(number);
         }
     }
     unknown
-}
-
-/// The digits that count: `0.0510` and `510,000` are both `51`.
-fn figures(number: &str) -> String {
-    number.replace(|c: char| !c.is_ascii_digit(), "").trim_matches('0').into()
-}
-
-fn rounds_to(known: &str, wanted: &str) -> bool {
-    let start = known.get(..wanted.len()).filter(|_| known.len() > wanted.len());
-    let rounded_up = start.and_then(|start| start.parse::<u64>().ok()?.checked_add(1));
-    known.starts_with(wanted) || rounded_up.is_some_and(|up| figures(&up.to_string()) == wanted)
 }
 
 #[cfg(test)]

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::web::terms::{Bag, Terms, name, terms};
-use crate::{Source, text};
+use crate::guards::Step;
+use crate::{Source, numbers, text};
 
 /// The share of an answer's news that a page must hold.
 const HELD: f64 = 0.45;
@@ -32,8 +33,33 @@ impl Word {
     }
 }
 
-/// The source that `answer` rests on, the two that it compares, or none.
-pub fn supporting(question: &str, answer: &str, sources: &[Source]) -> Vec<Source> {
+/// The pages that `answer` rests on, of those that `steps` showed.
+pub fn sources(question: &str, answer: &str, steps: &[Step]) -> Vec<Source> {
+    let seen: Vec<Source> = steps.iter().flat_map(|step| step.sources.clone()).collect();
+    let direct = supporting(question, answer, &seen);
+    if !direct.is_empty() {
+        return direct;
+    }
+    // A number that a tool worked out is on no page, so follow it back to the numbers that went in.
+    let mut wanted: Vec<&str> = numbers::long(answer).collect();
+    let mut operands = Vec::new();
+    for sum in steps.iter().rev().filter(|step| step.sources.is_empty()) {
+        if wanted.iter().any(|number| numbers::gives(&sum.text, number)) {
+            operands.extend(numbers::long(&sum.call.input).filter(|number| !numbers::has(question, number)));
+            wanted.extend(&operands);
+        }
+    }
+    let mut pages: Vec<Source> = Vec::new();
+    for page in operands.iter().filter_map(|number| seen.iter().find(|page| numbers::has(&page.shown, number))) {
+        if pages.iter().all(|named| named.url != page.url) {
+            pages.push(page.clone());
+        }
+    }
+    pages
+}
+
+/// The source that holds `answer`, the two that it compares, or none.
+fn supporting(question: &str, answer: &str, sources: &[Source]) -> Vec<Source> {
     let (asked, said) = (Bag::of(&plain(question)), words(&plain(answer)));
     let mut news: Vec<&Word> = said.iter().filter(|word| !word.is_in(&asked)).collect();
     let only_repeats = news.is_empty();

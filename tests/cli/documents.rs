@@ -30,6 +30,21 @@ fn web(user: User) -> (User, Server) {
 }
 
 #[test]
+fn a_calculated_answer_names_the_page_that_gave_its_number() {
+    let sums = ["Action: Calculator[6371 * 2]", "Action: Calculator[12742 * pi]"];
+    for (sums, answer, expected) in
+        [(&sums[..], "About 40,030 km.", 1), (&["Action: Calculator[6000 * 7]"], "42000", 0)]
+    {
+        let finish = format!("Action: Finish[{answer}]");
+        let server = Server::saying(&[&["Action: Search[Earth radius]"], sums, &[&finish]].concat());
+        let ran = User::of(&server).run(&["--offline", "--json", "How long is the Earth's equator?"]);
+        let end: Value = serde_json::from_str(ran.out.lines().last().unwrap()).unwrap();
+        let titles: Vec<_> = end["sources"].as_array().into_iter().flatten().map(|page| &page["title"]).collect();
+        assert_eq!(titles, vec!["Earth"; expected], "{end}");
+    }
+}
+
+#[test]
 fn a_hit_and_an_answer_name_the_file_and_the_line() {
     let replies = ["Action: Search[shed key]", "Action: Finish[It is under the blue pot.]"];
     let server = Server::saying(&[&replies[..], &["Action: ReadWeb[1]", "Action: Finish[March]"]].concat());
