@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
 use crate::message::Kind;
@@ -22,6 +22,13 @@ const ID: &str = "fenced";
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
     crate::text::pattern(
         r"(?m)^(?:Action: ?)?(?:write|edit)_file\[(?<path>[^{\n][^\n]*)\]:?\s*\n(?<fence>```+)(?<kind>[^`\n]*)\n",
+    )
+});
+
+/// The two forms mixed: the path in brackets, and the other arguments as JSON.
+static MIXED: LazyLock<Regex> = LazyLock::new(|| {
+    crate::text::pattern(
+        r"^(?<before>Thought:.*\s*)?(?:Action: ?)?(?<tool>(?:write|edit)_file)\[(?<path>[^{\n][^\n]*?)\]\s*(?<rest>\{(?s:.*)\})$",
     )
 });
 
@@ -42,6 +49,9 @@ pub fn fence(path: &str, text: &str) -> String {
 impl<P: Protocol> Protocol for Fenced<P> {
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
         let text = dialects::without_reasoning(&reply.content);
+        if let Some(turn) = mixed(text).filter(|_| reply.calls.is_empty() && !reply.cut_off) {
+            return Turn { thinking: reply.thinking.clone(), ..turn };
+        }
         let Some(head) = HEAD.captures(text).filter(|_| reply.calls.is_empty() && setup.tools.find(TOOL).is_ok())
         else {
             return self.0.read(reply, setup);
@@ -110,6 +120,16 @@ impl<P: Protocol> Protocol for Fenced<P> {
     fn may_have_met_the_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
         self.0.may_have_met_the_stop_word(reply, setup)
     }
+}
+
+fn mixed(text: &str) -> Option<Turn> {
+    let found = MIXED.captures(text)?;
+    let mut arguments: Map<String, Value> = serde_json::from_str(&found["rest"]).ok()?;
+    arguments.entry("path").or_insert(found["path"].into());
+    let call = Call::new(&found["tool"], Value::Object(arguments).to_string());
+    let id = std::iter::repeat_with(fastrand::alphanumeric).take(9).collect();
+    let thought = found.name("before").map_or("", |before| before.as_str().trim_start_matches("Thought:").trim());
+    Some(Turn::new(thought, Decision::Act(vec![Call { id, ..call }])))
 }
 
 /// The text from `head` to the line that closes its fence, unless it is in doubt which line that is.

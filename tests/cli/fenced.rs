@@ -84,6 +84,31 @@ fn a_rewrite_that_loses_lines_is_refused_until_the_model_insists() {
 }
 
 #[test]
+fn a_short_line_may_change_by_the_words_of_the_request_alone() {
+    let old = "import red\n\nclass Car:\n    pass\n";
+    for (new, is_written) in
+        [(old.replace("Car", "Automobile"), true), (old.replace("class Car", "def vehicle()"), false)]
+    {
+        let server = Server::saying(&[&write("a.py", &new), "ok", "ok"]);
+        let user = User::of(&server);
+        user.write("a.py", old);
+        user.run(&["code", "-y", "把 a.py 里的Car改名为Automobile"]).answered("ok");
+        assert_eq!(user.read("a.py"), if is_written { &new } else { old });
+    }
+}
+
+#[test]
+fn a_path_in_brackets_may_be_followed_by_the_other_arguments() {
+    for (mode, label, end) in [("calls", "", "ok"), ("react", "Thought: So.\nAction: ", "Action: Finish[ok]")] {
+        let edit = format!(r#"{label}edit_file[sums.py]{{"old": "a - b", "new": "[a][0] + b"}}"#);
+        let server = Server::saying(&[&edit, end]);
+        let user = user_of(&server);
+        user.run(&["code", "-y", "--mode", mode, "Mend sums.py"]).answered("ok");
+        assert_eq!(user.read("sums.py"), SUMS.replace("a - b", "[a][0] + b"), "{mode}");
+    }
+}
+
+#[test]
 fn a_request_to_remove_a_line_needs_no_insisting_and_is_answered_in_its_language() {
     let server = Server::saying(&[&write("a.py", "a = 1\nb = 2\n"), "好了"]);
     let user = User::of(&server);

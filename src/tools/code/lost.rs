@@ -25,7 +25,9 @@ pub fn refuse(change: &Change, text: &str, context: &Context) -> Result<(), Tool
             // A function's body may be written quite anew.
             let is_replaced = !op.new_range().is_empty() && line.starts_with([' ', '\t']);
             let is_kept = || added.iter().any(|other| likeness(line, other) >= 50);
-            if line.contains(char::is_alphanumeric) && !is_replaced && !is_kept() {
+            let in_its_place = news.get(op.new_range()).unwrap_or_default();
+            let is_reworded = || in_its_place.iter().any(|other| differ_as_asked(line, other, context.question));
+            if line.contains(char::is_alphanumeric) && !is_replaced && !is_kept() && !is_reworded() {
                 page.push(line);
             }
         }
@@ -35,4 +37,13 @@ pub fn refuse(change: &Change, text: &str, context: &Context) -> Result<(), Tool
         return Ok(());
     }
     Err(ToolError::passing(format!("{lost}\nWrite all of it again, with every line that is to stay.")))
+}
+
+/// Whether two lines differ only in words of the request, as after a rename. A short line is then unlike its old self.
+fn differ_as_asked(old: &str, new: &str, request: &str) -> bool {
+    let [old, new, asked]: [Vec<_>; 3] =
+        [old, new, request].map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect());
+    let is_asked = |word: &&str| !word.is_empty() && asked.contains(word);
+    let differing: Vec<_> = old.iter().zip(&new).filter(|(old, new)| old != new).collect();
+    old.len() == new.len() && !differing.is_empty() && differing.iter().all(|(old, new)| is_asked(old) && is_asked(new))
 }
