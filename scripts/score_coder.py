@@ -68,7 +68,8 @@ def main() -> None:
             attempt([*args.agent, task["question"]], folder, args.time_limit)
             right, damaged = judge(args.thinkloop, args.world, number, folder)
         done += right
-        print(f"{number + 1:3} {'done' if right else 'not done'}{''.join(f', damaged {name}' for name in damaged)}")
+        notes = ["done" if right else "not done", *(f"damaged {name}" for name in damaged)]
+        print(f"{number + 1:3} {', '.join(notes)}", flush=True)
     print(f"{done} of {len(tasks)} done")
 
 
