@@ -5,6 +5,7 @@
 mod dates;
 mod digits;
 mod doubts;
+mod equation;
 mod evaluate;
 mod functions;
 mod notation;
@@ -36,9 +37,17 @@ impl Tool for Calculator {
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        let all = notation::tokens(args.text("expression"))?;
-        let tokens = all.strip_suffix(&[Token::Sign("fraction")]).unwrap_or(&all);
         let math = Arithmetic::new(context.cancel());
+        // Each digit is a token, and the loop would cut a longer observation in the middle.
+        let longest = context.room.saturating_sub(150).clamp(40, 1000);
+        let all = match notation::tokens(args.text("expression")) {
+            Ok(tokens) => tokens,
+            Err(error) => {
+                let (unknown, root) = equation::solve(args.text("expression"), &math).ok_or(error)?;
+                return Ok(format!("{unknown} = {}", digits::of(&root, longest, &math)?));
+            }
+        };
+        let tokens = all.strip_suffix(&[Token::Sign("fraction")]).unwrap_or(&all);
         doubts::refuse(tokens, &math)?;
         let mut read = crate::text::shorten(&notation::spelled(&all), 80);
         let amount = match evaluate::evaluate(tokens, &math)? {
@@ -52,8 +61,6 @@ impl Tool for Calculator {
         if has_choice && !amount.unit.is_plain() && !read.ends_with(&format!(" to {unit}")) {
             read += &format!(" in {unit}");
         }
-        // Each digit is a token, and the loop would cut a longer observation in the middle.
-        let longest = context.room.saturating_sub(150).clamp(40, 1000);
         let number = match &amount.number {
             Number::Exact(fraction) if tokens.len() < all.len() && fraction.len() <= longest => fraction.clone(),
             number => digits::of(number, longest, &math)?,

@@ -102,7 +102,7 @@ fn next(rest: &str, number: &Regex, last: Option<&Token>, after_space: bool) -> 
         "in" | "as" if matches!(last, Some(Unit(_) | Date(_) | Sign(")"))) => Sign("to"),
         "in" if after.starts_with("deg") || after.starts_with("rad") => Sign("to"),
         "/" if after.starts_with('/') => return Err("There is no `//`. Write floor(a / b).".into()),
-        "=" => return Err("This is an equation. Give only the side that is to be calculated.".into()),
+        "=" => return Err("Only a linear equation can be solved. Give the side that is to be calculated.".into()),
         ":" => return Err("There is no `:`. Write a time as 9 hours 30 minutes, and a ratio as 3 / 4.".into()),
         _ => match (SIGNS.iter().find(|sign| **sign == lower), CALL.captures(rest)) {
             (Some(sign), call) if follows_value || call.is_none() => Sign(sign),

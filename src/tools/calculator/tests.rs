@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn calculate(expression: &str) -> String {
+pub fn calculate(expression: &str) -> String {
     let tool = Calculator::default();
     let (cancel, mut report) = (Default::default(), |_: &crate::Event| {});
     let context = &mut Context::new("", &cancel, 500, &mut report);
