@@ -74,6 +74,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # The agent has its own process group, and would outlive us.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main()
     except (OSError, ValueError, KeyError) as error:

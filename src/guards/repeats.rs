@@ -1,6 +1,7 @@
 //! `repeats`: a model that did not like a result asks for the very same again, and again.
 
 use super::{Check, Progress, Status, Step};
+use crate::tools::Effect;
 use crate::{Call, Guard, prompts};
 
 /// After this many steps in a row with nothing new, the model is stuck.
@@ -79,7 +80,8 @@ fn is_old_news(result: &Step, earlier: &[Step]) -> bool {
         Status::NotRun { by } => by == Repeats.name(),
         Status::Failed { passing: true } => false,
         _ => {
-            let since_a_write = earlier.iter().rposition(|step| step.wrote && !step.failed()).unwrap_or(0);
+            let changed_something = |step: &Step| step.wrote && !step.failed() && step.effect == Effect::Possible;
+            let since_a_write = earlier.iter().rposition(changed_something).unwrap_or(0);
             earlier[since_a_write..].iter().any(|step| step.identity == result.identity && step.text == result.text)
         }
     }

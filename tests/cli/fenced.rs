@@ -109,6 +109,13 @@ fn a_path_in_brackets_may_be_followed_by_the_other_arguments() {
 }
 
 #[test]
+fn two_commands_that_take_turns_and_change_nothing_end_the_run() {
+    let turns = ["Action: bash[echo one]", "Action: bash[echo two]"].repeat(3);
+    let server = Server::saying(&[&turns[..5], &["Action: Finish[I am stuck.]"]].concat());
+    User::of(&server).run(&["code", "-y", "--mode", "react", "go"]).traced("Guard (wrap-up)");
+}
+
+#[test]
 fn a_request_to_remove_a_line_needs_no_insisting_and_is_answered_in_its_language() {
     let server = Server::saying(&[&write("a.py", "a = 1\nb = 2\n"), "好了"]);
     let user = User::of(&server);
