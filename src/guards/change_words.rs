@@ -29,7 +29,11 @@ pub fn ask_for_a_change(request: &str) -> bool {
 }
 
 pub fn ask_for_a_removal(request: &str) -> bool {
-    static REMOVAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:remove|delete|drop)\b|删|去掉|移除"));
+    static REMOVAL: LazyLock<Regex> = LazyLock::new(|| {
+        let english =
+            r"remov(?:e|ing)|delet(?:e|ing)|drop|erase|strip|rid of|(?:take|cut|leave)(?: \S+){0,6} (?:out|off)";
+        pattern(&format!(r"(?i)\b(?:{english})\b|删|[去拿清划]掉|[移去清]除"))
+    });
     REMOVAL.is_match(request)
 }
 
@@ -61,6 +65,15 @@ pub fn promise_a_change(answer: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_removal_is_asked_for_in_many_words() {
+        for request in ["Get rid of the banner.", "Take the old host off the list.", "Cut out line 3", "把注释拿掉"]
+        {
+            assert!(ask_for_a_removal(request), "{request}");
+        }
+        assert!(!ask_for_a_removal("Make it take a timeout, and add a dropdown."));
+    }
 
     #[test]
     fn orders_claims_and_promises_are_told_from_talk_about_a_change() {
