@@ -6,6 +6,7 @@
 use super::Example;
 
 /// Each searches for a whole question: a model that shortens one drops its point.
+/// A thought says what is needed: a stock "I look it up." is copied, and then every action is a search.
 pub fn search() -> Vec<Example> {
     let no_tool = Example::new("What do bees make?").finish("Every child knows this.", "Bees make honey.");
 
@@ -17,13 +18,18 @@ pub fn search() -> Vec<Example> {
 
     let question = "Which is older, Moss Bell or Tarn Bell?";
     let comparison = Example::new(question)
-        .step("I look it up.", "Search", question, "[1] Moss Bell: Cast in 1905.\n[2] Tarn Bell: It dates from 1738.")
+        .step(
+            "I need their dates.",
+            "Search",
+            question,
+            "[1] Moss Bell: Cast in 1905.\n[2] Tarn Bell: It dates from 1738.",
+        )
         .finish("Moss Bell: 1905. Tarn Bell: 1738.", "Tarn Bell is older.");
 
     // The first result only tells what to look for next.
     let two_hops = Example::new("How damp is it where Fenn Park is?")
-        .step("I look it up.", "Search", "Where is Fenn Park?", "[1] Fenn Park: A garden in Graz.")
-        .step("It says \"in Graz\", but not how damp.", "GetWeather", "Graz", "Graz now: humidity 58%")
+        .step("First I need its city.", "Search", "Where is Fenn Park?", "[1] Fenn Park: A garden in Graz.")
+        .step("It says \"in Graz\". Now I need the weather there.", "GetWeather", "Graz", "Graz now: humidity 58%")
         .finish("It says \"humidity 58%\".", "The humidity is 58%.");
 
     vec![no_tool.number(1), chinese.number(2), two_hops.number(4).only_in_react(), comparison.number(6).only_in_react()]
