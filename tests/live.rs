@@ -23,7 +23,8 @@ fn round_trip(mode: &str, arguments: &[&str]) -> String {
             .any(|event| event["tool"] == "Calculator" && event["text"].as_str().unwrap().ends_with("= 4854347"))
     );
     let end = of("end").next().unwrap();
-    assert!(end["outcome"]["text"].as_str().unwrap().replace(',', "").contains("4854347"), "{end}");
+    let answer = end["outcome"]["text"].as_str().unwrap().replace(',', "");
+    assert!(answer.split(|c: char| !c.is_ascii_digit()).any(|number| number == "4854347"), "{end}");
     assert!(end["usage"]["prompt"].as_u64().unwrap() > 0);
     events[0]["model"].as_str().unwrap().into()
 }
