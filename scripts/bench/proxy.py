@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from . import BenchError
 
-SAMPLING = {"temperature": 0, "seed": 1, "num_predict": 512}
+SAMPLING = {"temperature": 0, "seed": 1, "repeat_penalty": 1, "num_predict": 512}
 JSON = {"Content-Type": "application/json"}
 
 

@@ -13,7 +13,7 @@ pub fn search() -> Vec<Example> {
     // It must not be the last, or the model thinks in Chinese about English questions too.
     let question = "青岚桥是哪一年建成的？";
     let chinese = Example::new(question)
-        .step("这需要搜索。", "Search", question, "[1] 青岚桥: 1953年动工，1957年通车。")
+        .step("我需要它建成的年份。", "Search", question, "[1] 青岚桥: 1953年动工，1957年通车。")
         .finish("原文说“1957年通车”。", "青岚桥于1957年建成。");
 
     let question = "Which is older, Moss Bell or Tarn Bell?";

@@ -34,13 +34,13 @@ struct Found {
 impl Tool for Search {
     fn spec(&self) -> Spec {
         let description = format!("Searches {} for facts.", self.0.web.scope());
-        Spec::new("Search", &description).required("query", Type::String, "a few key words")
+        Spec::new("Search", &description).required("query", Type::String, "a whole question")
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         let query = text::one_line(args.text("query"));
         if unquoted(&query).is_empty() {
-            return Err("The query is empty. Use Search with a few key words.".into());
+            return Err("The query is empty. Use Search with a question.".into());
         }
         let hits = tidy(self.0.web.search(&query, context.cancel())?);
         observe(&*self.0.web, context.room, |room| {
