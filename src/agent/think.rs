@@ -28,6 +28,7 @@ impl Agent {
             request.max_tokens = Some(LONGEST_REPLY);
         }
         request.must_call = self.progress.owes_a_call();
+        request.must_finish = self.progress.owes_an_answer();
         request.cancel = self.cancel.clone();
         request
     }

@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use crate::event::Report;
+use crate::prompts::Job;
 use crate::protocol::{Decision, Problem, Setup, Turn};
 use crate::tools::Effect;
-use crate::{Call, Event, Guard, Source, Usage};
+use crate::{Call, Event, Guard, Mode, Source, Usage};
 
 /// What has happened since the question was asked.
 #[derive(Default)]
@@ -107,6 +108,12 @@ impl Progress {
         let is_first_retry = sent.step + 1 == self.step && earlier.last().is_none_or(|it| it.step + 1 < sent.step);
         let can_be_read = self.setup.uses(Guard::Tolerance);
         was_botched && is_first_retry && can_be_read && !super::wrap_up::is_time(self)
+    }
+
+    /// Whether this is the wrap-up of a question in ReAct. The coding agent stays free, since it may yet make its change.
+    pub(crate) fn owes_an_answer(&self) -> bool {
+        let is_on = [Guard::WrapUp, Guard::Tolerance, Guard::Tools].into_iter().all(|guard| self.setup.uses(guard));
+        is_on && (self.setup.job, self.setup.mode) == (Job::Questions, Mode::React) && super::wrap_up::is_time(self)
     }
 
     /// Differs for every reply of every agent.

@@ -67,6 +67,8 @@ pub struct Request {
     pub cancel: Cancel,
     /// The reply is to be a call of one of `tools`. Only Ollama is asked to enforce it.
     pub(crate) must_call: bool,
+    /// The reply is to be ReAct's `Finish`. Only Ollama is asked to enforce it.
+    pub(crate) must_finish: bool,
 }
 
 impl Request {

@@ -54,6 +54,18 @@ fn all_that_the_model_is_told_is_in_the_trace() {
 }
 
 #[test]
+fn ollama_holds_the_model_to_an_answer_at_the_wrap_up() {
+    let held = |flags: &[&str]| {
+        let server = Server::saying(&[ADD, r#"{"name": "Finish", "arguments": {"answer": "It is \"2\"."}}"#]);
+        User::of(&server).run(&[flags, &["--max-steps", "2", "Q"]].concat()).answered("It is \"2\".");
+        server.chats().iter().map(|chat| chat["format"]["properties"]["name"]["const"] == "Finish").collect::<Vec<_>>()
+    };
+    assert_eq!(held(&[]), [false, true]);
+    assert_eq!(held(&["--think"]), [false, false]);
+    assert_eq!(held(&["--without", "wrap-up"]), [false, false]);
+}
+
+#[test]
 fn the_first_request_is_short_in_both_modes() {
     for mode in ["react", "calls"] {
         let server = Server::saying(&[FINISH]);

@@ -14,7 +14,7 @@ use super::draft::Draft;
 use super::lines::Framing;
 use super::service::{Service, key_header};
 use super::{Chunk, Error, Flow, Model, Options, Request};
-use crate::{Call, Message, Reply};
+use crate::{Call, Message, Reply, Spec, Type};
 
 /// A model served by [Ollama](https://ollama.com).
 pub struct Ollama {
@@ -61,6 +61,10 @@ impl Ollama {
         }
         if request.must_call && !request.tools.is_empty() && !self.thinks() {
             body["format"] = json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
+        }
+        if request.must_finish && !self.thinks() {
+            // The key's name is the last thing that the model reads. After "input", it copies the question.
+            body["format"] = call_schema(&Spec::new("Finish", "").required("answer", Type::String, ""));
         }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
         if !request.stop.is_empty() && !self.thinks() {
@@ -132,7 +136,7 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
 }
 
 /// `format` lets the model write only what fits a schema. Such a call arrives as text, which `dialects.rs` reads.
-fn call_schema(spec: &crate::Spec) -> Value {
+fn call_schema(spec: &Spec) -> Value {
     let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain().schema()});
     json!({"type": "object", "properties": properties, "required": ["name", "arguments"]})
 }
