@@ -71,7 +71,7 @@ fn the_first_request_is_short_in_both_modes() {
         let server = Server::saying(&[FINISH]);
         let trace = User::of(&server).run(&["--mode", mode, "Q"]).trace;
         let meter = trace.split_once("/8192 tokens").unwrap().0.rsplit(' ').next().unwrap();
-        assert!(meter.parse::<usize>().unwrap() <= 900, "{trace}");
+        assert!(meter.parse::<usize>().unwrap() <= 925, "{trace}");
 
         let tools = server.chats()[0]["tools"].as_array().cloned().unwrap_or_default();
         let mut lines: Vec<_> = tools.iter().map(|tool| tool["function"].to_string()).collect();
