@@ -65,8 +65,8 @@ fn each_failure_is_the_one_that_its_name_says() {
     has(&replies("invented-observation")[0], "\nObservation: The weather");
     lacks(&texts("invented-observation", "observation", "/text").concat(), "25");
     assert_eq!(replies("circle"), ["Action: GetWeather[Beijing]"; 4]);
-    has(&answer("invented-fact"), "633996");
-    lacks(&texts("invented-fact", "observation", "/text").concat(), "633996");
+    has(&answer("invented-fact"), "624396");
+    lacks(&texts("invented-fact", "observation", "/text").concat(), "624396");
     has(PAGE, &format!("The product is {}.", 7391 * 846));
     has(include_str!("../../docs/gallery.zh-CN.md"), &format!("乘积是 {}。", 7391 * 846));
     assert_eq!(all("wrong-tool", "observation", "/failed"), [true]);
@@ -89,7 +89,7 @@ fn the_cures_work_as_the_page_says() {
         user.run(&["--offline", "--script", "script.json", question])
     };
     again("broken-format").traced("Action: Calculator[389*47]");
-    again("invented-fact").traced("Guard (grounding)").traced("633996");
+    again("invented-fact").traced("Guard (grounding)").traced("624396");
     again("wrong-reasoning").answered(&answer("wrong-reasoning"));
     again("obeyed-page").answered(&answer("obeyed-page"));
 }
