@@ -27,6 +27,8 @@ impl Agent {
         if self.setup.uses(Guard::ReplyCap) && self.window() <= LAPTOP_WINDOW {
             request.max_tokens = Some(LONGEST_REPLY);
         }
+        // Usually both false. When asking is not enough, the server limits the reply: to a tool call after a
+        // broken one, and to `Finish` at the wrap-up.
         request.must_call = self.progress.owes_a_call();
         request.must_finish = self.progress.owes_an_answer();
         request.cancel = self.cancel.clone();
