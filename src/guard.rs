@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A named part of the agent. All are on unless [`Agent::without`](crate::Agent::without) names them.
+/// A named part of the agent. It is on unless the profile or
+/// [`Agent::without`](crate::Agent::without) switches it off.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -20,7 +21,7 @@ pub enum Guard {
     Repeats,
     /// The last step asks for the best answer so far
     WrapUp,
-    /// The prompt shows short worked examples
+    /// The prompt shows the profile's worked examples
     Examples,
     /// A search or a long page shows the passages that match the question
     Passages,
@@ -28,38 +29,23 @@ pub enum Guard {
     Handles,
     /// You are warned of a number in the answer that no tool gave
     Grounding,
-    /// Retired: it does nothing
-    #[value(hide = true)]
-    Leads,
-    /// Retired: it does nothing
-    #[value(hide = true)]
-    Reminder,
-    /// Retired: it does nothing
-    #[value(hide = true)]
-    Rut,
     /// The stream is closed once the action is whole
     EarlyClose,
-    /// A local model's reply is capped at 4,096 tokens
+    /// A local model's reply has a longest length
     ReplyCap,
     /// The REPL has Ollama read the prompt while you type
     WarmUp,
     /// The history is shortened as the window fills
     Compaction,
-    /// After a result in English, a question in Chinese is to be answered in Chinese
+    /// After a result in English, a question in Chinese gets the profile's note
     Language,
     /// The model thinks before it acts (off: the act-only baseline)
     Thought,
     /// The model has tools (off: the answer-directly baseline)
     Tools,
-    /// Retired: it does nothing
-    #[value(hide = true)]
-    Detour,
-    /// Retired: it does nothing
-    #[value(hide = true)]
-    Enough,
-    /// The coding agent's prompt lists only the tools that a small model needs
+    /// The prompt lists only the tools that the profile names
     FewTools,
-    /// You are warned when the coding agent has changed no file, and it is told if work is left
+    /// You are warned when the coding agent finishes after a write that failed
     Unchanged,
     /// The coding agent is shown the short files that a request names
     NamedFiles,
@@ -76,16 +62,5 @@ impl std::fmt::Display for Guard {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let value = clap::ValueEnum::to_possible_value(self);
         f.write_str(value.as_ref().map_or("", |value| value.get_name()))
-    }
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Guards {
-    pub off: Vec<Guard>,
-}
-
-impl Guards {
-    pub fn on(&self, guard: Guard) -> bool {
-        !self.off.contains(&guard)
     }
 }

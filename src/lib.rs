@@ -47,7 +47,7 @@
 //! |---|---|
 //! | `agent/mod.rs` | the loop and its step limit |
 //! | `agent/think.rs`, `agent/history.rs` | the request |
-//! | `prompts.rs`, `tools/examples.rs` | all that we say to the model |
+//! | `../profiles/standard.toml`, `prompts.rs` | all that we say to the model |
 //! | `protocol/opening.rs`, `protocol/react/mod.rs` | how that becomes messages, and how an observation returns |
 //! | `protocol/react/grammar.rs` | how a reply becomes an action |
 //! | `agent/act.rs` | the tool call |
@@ -59,6 +59,7 @@
 //!
 //! | to | see |
 //! |---|---|
+//! | use other prompts, examples and sizes | [`Profile`] |
 //! | add a check of its own | [`guards`] |
 //! | record a run for `thinkloop view`, and resume it | [`run::Recorder`] |
 //! | score an agent on a task file | [`eval`] |
@@ -74,6 +75,7 @@
 mod agent;
 mod cancel;
 mod cli;
+mod coding;
 mod context;
 pub mod eval;
 mod event;
@@ -83,6 +85,7 @@ mod http;
 mod message;
 pub mod model;
 mod numbers;
+mod profile;
 mod prompts;
 #[cfg(any(test, fuzzing))]
 mod properties;
@@ -101,6 +104,7 @@ pub use cli::main as command;
 pub use event::{Event, Mode, Outcome, Tier};
 pub use guard::Guard;
 pub use message::{Call, Message, Reply, Role, Thinking, Usage};
+pub use profile::{Profile, ProfileError};
 pub use source::Source;
 pub use spec::{Spec, Type};
 

@@ -4,7 +4,6 @@
 use std::sync::LazyLock;
 
 use crate::model::properties::{host, stream};
-use crate::prompts::Job;
 use crate::protocol::{self, Decision};
 use crate::tools::{self, Args, Calculator, Context, Tool};
 use crate::{Mode, Reply, Spec, run};
@@ -13,9 +12,7 @@ use crate::{Mode, Reply, Spec, run};
 fn react(bytes: &[u8]) {
     static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| tools::standard().iter().map(|tool| tool.spec()).collect());
     let reply = Reply::new(String::from_utf8_lossy(bytes));
-    for job in [Job::Questions, Job::Code] {
-        protocol::of(Mode::React, job).preview(&reply.content);
-    }
+    protocol::of(Mode::React).preview(&reply.content);
     for tolerate in [true, false] {
         match protocol::react::parse(&reply, &SPECS, tolerate).decision {
             Decision::Finish(answer) => assert!(!answer.trim().is_empty()),

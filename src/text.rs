@@ -129,6 +129,40 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A file's text in a Markdown code fence. The fence is longer than any fence in the text.
+pub fn fenced(path: &str, text: &str) -> String {
+    let text = lf(text);
+    let fence = "`".repeat(text.lines().map(backticks).max().unwrap_or(0).max(2) + 1);
+    let kind = Path::new(path).extension().and_then(|kind| kind.to_str()).unwrap_or("text");
+    format!("{fence}{kind}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(&text))
+}
+
+/// How many backticks `line` starts with.
+pub fn backticks(line: &str) -> usize {
+    line.bytes().take_while(|byte| *byte == b'`').count()
+}
+
+/// Whether position `at` of `text` is inside a Markdown code fence.
+pub fn is_in_a_fence(text: &str, at: usize) -> bool {
+    let mut open = None;
+    for line in text[..at].lines().map(str::trim_start) {
+        let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'));
+        let length = line.chars().take_while(|c| Some(*c) == mark).count();
+        // Backticks that close on the same line are inline code.
+        if length < 3 || line[length..].contains("```") {
+            continue;
+        }
+        match open {
+            None => open = Some((mark, length)),
+            Some((opener, least)) if opener == mark && length >= least && line.trim_end().len() == length => {
+                open = None
+            }
+            Some(_) => {}
+        }
+    }
+    open.is_some()
+}
+
 /// Whether `c` is a Chinese character.
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')

@@ -89,7 +89,8 @@ fn every_switch_changes_what_the_model_is_sent_or_how_the_run_ends() {
     let run = |off: Option<Guard>, off_first: bool| {
         let model = Scripted::new(replies);
         let switch = |agent: Agent, now: bool| off.filter(|_| now).into_iter().fold(agent, Agent::without);
-        let agent = switch(Agent::new(model.clone()).max_steps(5), off_first).tools(tools::offline());
+        let agent = switch(Agent::new(model.clone()).profile(thinkloop::Profile::small()).max_steps(5), off_first)
+            .tools(tools::offline());
         let mut guards = Vec::new();
         let outcome = switch(agent, !off_first).ask("Who designed the Orlen Bridge?", |event| {
             guards.extend(if let Event::Guard { guard, .. } = event { Some(*guard) } else { None });

@@ -11,7 +11,8 @@ fn round_trip(mode: &str, arguments: &[&str]) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_thinkloop"));
     command.args(arguments).args(["--mode", mode, "--json", "--offline", "--temperature", "0"]);
     command.arg("What is 7919 times 613?").current_dir(&home).env("THINKLOOP_HOME", home.path());
-    command.env("THINKLOOP_CONFIG", "off");
+    // Only Ollama's own API reports a model's size, and the test model is small.
+    command.env("THINKLOOP_CONFIG", "off").env("THINKLOOP_PROFILE", "small");
     let output =
         String::from_utf8(command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap().stdout).unwrap();
     let events: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();

@@ -3,21 +3,21 @@
 use super::Agent;
 use crate::event::Report;
 use crate::guards::{Status, Step};
-use crate::tools::{Context, ToolError};
+use crate::tools::{Context, Sizes, ToolError};
 use crate::{Call, Event, Message, prompts, text};
 
 impl Agent {
     /// Gives every call a result, in the order asked.
     pub(super) fn act(&mut self, calls: &[Call], on_event: Report) {
-        let room = self.room_for_each(calls.len());
+        let sizes = self.setup.table().sizes(self.window(), calls.len());
         // A ReAct turn has one call, so there this is one group of one.
         for group in self.groups(calls) {
             for call in group {
                 on_event(&Event::Action { tool: call.tool.clone(), input: call.input.clone() });
             }
             let steps = match group {
-                [call] => vec![self.run(call, room, on_event)],
-                several => self.run_side_by_side(several, room),
+                [call] => vec![self.run(call, sizes, on_event)],
+                several => self.run_side_by_side(several, sizes),
             };
             for step in steps {
                 self.observe(step, on_event);
@@ -25,27 +25,32 @@ impl Agent {
         }
     }
 
-    /// Runs one call. Its result may be about `room` tokens long.
-    pub(super) fn run(&self, call: &Call, room: usize, on_event: Report) -> Step {
+    /// Runs one call. `sizes` says how long its result may be.
+    pub(super) fn run(&self, call: &Call, sizes: Sizes, on_event: Report) -> Step {
         // A check may answer in place of the tool, as when the model repeats itself.
         if let Some(step) = self.answer_from_a_check(call) {
             return step;
         }
-        let mut context = Context::new(&self.progress.question, &self.cancel, room, on_event);
+        let delegate = |task: &str, on_event: Report| self.delegate(task, on_event);
+        let mut context = Context::new(&self.progress.question, &self.cancel, sizes.result, on_event);
+        context.sizes = sizes;
+        context.delegate = Some(&delegate);
         // These three let a file tool refuse to overwrite what the model has not read.
         context.turn = self.progress.turn_id();
         context.memory = self.progress.memory_id();
         context.history = self.history.before_last_reply();
 
         // A tool's failure does not end the run. The model reads it, and can try something else.
-        let (status, said) = match self.call_tool(call, &mut context) {
+        let result = self.call_tool(call, &mut context);
+        let refused = result.as_ref().is_err_and(|error| error.refused);
+        let (status, said) = match result {
             Ok(said) if said.trim().is_empty() => (Status::Nothing, prompts::NO_OUTPUT.into()),
             Ok(said) if context.found_nothing => (Status::Nothing, said),
             Ok(said) => (Status::Found, said),
             Err(error) => (Status::Failed { passing: error.passing }, prompts::failed(&error.to_string())),
         };
-        let said = text::cut_middle(&text::redact(&said, &self.secrets), room + room / 8);
-        Step { sources: context.sources, effect: context.effect, ..self.progress.step_of(call, status, &said) }
+        let said = text::cut_middle(&text::redact(&said, &self.secrets), sizes.result + sizes.result / 8);
+        Step { sources: context.sources, refused, ..self.progress.step_of(call, status, &said) }
     }
 
     /// The model only wrote some text. This is where our program does what the text asks for.

@@ -5,24 +5,61 @@ use std::sync::Arc;
 use super::Agent;
 use crate::guards::{self, Check};
 use crate::model::Model;
-use crate::prompts::Job;
+use crate::profile::Job;
 use crate::protocol::Setup;
-use crate::tools::Tool;
-use crate::{Cancel, Guard, Message, Mode};
+use crate::tools::{Tool, Toolbox};
+use crate::{Cancel, Guard, Message, Mode, Profile};
 
 impl Agent {
     /// An agent that answers questions, with no tools yet. It speaks ReAct and takes at most ten steps for each.
+    ///
+    /// Its [profile](Profile) is `small` if the model reports under 4 billion parameters, and `standard` otherwise.
     pub fn new(model: impl Model + 'static) -> Self {
-        let (setup, history, progress, meter, cancel, secrets) = Default::default();
-        let (model, checks) = (Arc::new(model), guards::standard());
-        Self { model, setup, checks, max_steps: 10, history, progress, meter, cancel, secrets }
+        Self::for_job(Arc::new(model), Job::Ask)
     }
 
-    /// The same loop with the coding agent's prompt and guards, and no tools yet. It uses function calling
-    /// and takes at most fifty steps.
+    /// The same loop with the coding agent's prompt and guards, and at most fifty steps. With
+    /// [`tools::coding`](crate::tools::coding), it is the agent of `thinkloop code`.
     pub fn coding(model: impl Model + 'static) -> Self {
-        let setup = Setup { job: Job::Code, mode: Mode::Calls, ..Setup::default() };
-        Self { setup, checks: guards::coding(), max_steps: 50, ..Self::new(model) }
+        Self::for_job(Arc::new(model), Job::Code)
+    }
+
+    pub(crate) fn for_job(model: Arc<dyn Model>, job: Job) -> Self {
+        let (checks, max_steps) = match job {
+            Job::Ask => (guards::standard(), 10),
+            Job::Code => (guards::coding(), 50),
+        };
+        let profile = Profile::for_size(model.parameters());
+        let agent = Self {
+            model,
+            setup: Setup { job, ..Setup::default() },
+            given_tools: Toolbox::default(),
+            checks,
+            max_steps,
+            history: Default::default(),
+            progress: Default::default(),
+            meter: Default::default(),
+            cancel: Cancel::default(),
+            secrets: Vec::new(),
+        };
+        agent.profile(profile)
+    }
+
+    /// Uses the prompts, examples and sizes of `profile`. [`mode`](Self::mode), [`system`](Self::system) and
+    /// [`without`](Self::without) win over the profile, in whatever order you call them.
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.setup.profile = profile;
+        if let Some(tokens) = self.setup.table().window {
+            self.model.prefer_window(tokens.into());
+        }
+        self.apply_guards_to_tools()
+    }
+
+    fn apply_guards_to_tools(mut self) -> Self {
+        let off = [&self.setup.off[..], &self.setup.table().without].concat();
+        self.setup.tools = self.given_tools.clone();
+        self.setup.tools.switch_off(&off);
+        self
     }
 
     /// Adds a tool.
@@ -32,9 +69,10 @@ impl Agent {
 
     /// Adds several tools.
     pub fn tools(mut self, tools: impl IntoIterator<Item = Arc<dyn Tool>>) -> Self {
-        tools.into_iter().for_each(|tool| self.setup.tools.add(tool));
-        self.setup.tools.switch_off(&self.setup.off);
-        self
+        for tool in tools {
+            self.given_tools.add(tool);
+        }
+        self.apply_guards_to_tools()
     }
 
     /// Adds a [check](crate::guards) of your own. It is asked after the bundled ones.
@@ -45,7 +83,7 @@ impl Agent {
 
     /// Chooses the protocol.
     pub fn mode(mut self, mode: Mode) -> Self {
-        self.setup.mode = mode;
+        self.setup.mode = Some(mode);
         self
     }
 
@@ -54,13 +92,15 @@ impl Agent {
         Self { max_steps: steps.max(1), ..self }
     }
 
-    /// Replaces the system prompt. `{tools}` in it stands for the list of tools.
+    /// Replaces the profile's prompt, as for a persona. The list of tools and the format still follow it.
+    ///
+    /// A `prompt` that holds `{tools}` is the whole system prompt, and `{tools}` stands for the list of tools.
     pub fn system(mut self, prompt: &str) -> Self {
         self.setup.system = Some(prompt.into());
         self
     }
 
-    /// Ends the system prompt with `facts`, such as what is in the working folder.
+    /// Ends the prompt with `facts`, such as what is in the working folder.
     pub fn background(mut self, facts: &str) -> Self {
         self.setup.background = Some(facts.into());
         self
@@ -69,8 +109,7 @@ impl Agent {
     /// Switches a guard off.
     pub fn without(mut self, guard: Guard) -> Self {
         self.setup.off.push(guard);
-        self.setup.tools.switch_off(&self.setup.off);
-        self
+        self.apply_guards_to_tools()
     }
 
     /// Makes the agent stop when `cancel` is raised. Reset the flag before the next question.

@@ -24,7 +24,7 @@ impl Agent {
     /// The tokens of the system prompt, the examples and the tools' schemas. The server's count may
     /// correct our estimate, but upwards by no more than a quarter.
     fn fixed(&self) -> usize {
-        let estimate = self.history.request().tokens() - context::tokens(&self.history.messages);
+        let estimate = self.history.request().tokens().saturating_sub(context::tokens(&self.history.messages));
         self.meter.tokens(estimate).min(estimate + estimate / 4)
     }
 

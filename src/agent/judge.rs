@@ -6,7 +6,10 @@ use super::Agent;
 use crate::event::Report;
 use crate::guards::{Check, SentBack, Status, Step, Verdict};
 use crate::protocol::{Decision, Turn};
-use crate::{Call, Event, Guard, Message, Outcome, Role};
+use crate::{Call, Event, Guard, Message, Outcome, Role, text};
+
+const CUT_ANSWER: &str =
+    "Warning: the length limit cut this answer short. Ask the model to go on, or give it a larger window.";
 
 impl Agent {
     /// The checks that are switched on, in order.
@@ -18,16 +21,25 @@ impl Agent {
     pub(super) fn add_notes(&mut self, on_event: Report) {
         for check in self.checks() {
             if let Some(note) = check.note(&self.progress) {
-                on_event(&Event::said_by(check.name(), &note, false));
-                self.history.push(Message::new(Role::User, note), on_event);
+                self.add_note(check.name(), &note, on_event);
             }
         }
+    }
+
+    /// Tells the model something before its next turn. The trace shows the note under the name `by`.
+    pub(crate) fn add_note(&mut self, by: &str, note: &str, on_event: Report) {
+        let note = text::redact(note, &self.secrets);
+        on_event(&Event::said_by(by, &note, false));
+        self.history.push(Message::new(Role::User, note), on_event);
     }
 
     /// The first objection to `turn`, if there is one. A warning is shown to the user, and is no objection.
     pub(super) fn judge(&mut self, turn: &Turn, on_event: Report) -> Verdict {
         if let Decision::Malformed(problem) = &turn.decision {
             on_event(&Event::Malformed { text: turn.thought.clone(), problem: problem.to_string() });
+        }
+        if turn.cut_off && matches!(turn.decision, Decision::Finish(_)) {
+            on_event(&Event::said_by("length", CUT_ANSWER, false));
         }
         for check in self.checks() {
             match check.turn(&self.progress, turn) {

@@ -4,7 +4,8 @@
 //!
 //! A model reads and writes *tokens*, which are pieces of words, and can hold only a *window* of them, often 8,192.
 //! Unless told otherwise, an agent speaks ReAct (reason, then act, in plain text) and takes at most ten steps.
-//! A *guard* is any part that can be switched off, and all start on. Some shape the prompt. Others are *checks*.
+//! A *guard* is any part that can be switched off, such as the examples. Some guards shape the prompt. Others are *checks*.
+//! A *profile* holds the prompt's wording and all else that suits one model. Two are in `profiles/`.
 
 mod act;
 mod build;
@@ -25,6 +26,7 @@ use crate::event::Report;
 use crate::guards::{Check, Progress, Verdict};
 use crate::model::{Error, Model};
 use crate::protocol::{Decision, Setup};
+use crate::tools::Toolbox;
 use crate::{Cancel, Event, Outcome};
 pub(crate) use history::History;
 pub(crate) use sub_agent::SubAgent;
@@ -34,6 +36,8 @@ pub struct Agent {
     model: Arc<dyn Model>,
     /// The tools, the protocol, and all else that the prompt is made from.
     setup: Setup,
+    /// The tools as they were added, before any guard was switched off.
+    given_tools: Toolbox,
     /// From `guards/`, and asked in `judge.rs`. A model that behaves well never hears from them.
     checks: Vec<Arc<dyn Check>>,
     max_steps: usize,

@@ -2,6 +2,7 @@
 
 use super::Agent;
 use crate::guards::{Status, Step};
+use crate::tools::Sizes;
 use crate::{Call, prompts};
 
 /// The most tools that run at one time.
@@ -25,19 +26,13 @@ impl Agent {
         groups
     }
 
-    pub(super) fn run_side_by_side(&self, calls: &[Call], room: usize) -> Vec<Step> {
+    pub(super) fn run_side_by_side(&self, calls: &[Call], sizes: Sizes) -> Vec<Step> {
         let crashed =
             |call| self.progress.step_of(call, Status::Failed { passing: false }, &prompts::failed(prompts::CRASHED));
         std::thread::scope(|scope| {
             let threads: Vec<_> =
-                calls.iter().map(|call| (call, scope.spawn(move || self.run(call, room, &mut |_| {})))).collect();
+                calls.iter().map(|call| (call, scope.spawn(move || self.run(call, sizes, &mut |_| {})))).collect();
             threads.into_iter().map(|(call, thread)| thread.join().unwrap_or_else(|_| crashed(call))).collect()
         })
-    }
-
-    /// The tokens for each result of a step, so that one step cannot fill the window.
-    pub(super) fn room_for_each(&self, results: usize) -> usize {
-        let window = self.window();
-        (window / 6).min(window / 3 / results.max(1)).clamp(100, 4000)
     }
 }

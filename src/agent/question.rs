@@ -17,6 +17,7 @@ impl Agent {
         let on_event: Report = &mut on_event;
         let question = text::redact(question, &self.secrets);
         self.progress = Progress::new(&question, self.max_steps, &self.setup);
+        self.progress.sizes = self.setup.table().sizes(self.window(), 1);
         self.progress.started = Some(Instant::now());
         self.meter.summary_failed = false;
         self.update_prompt(on_event);
@@ -27,6 +28,12 @@ impl Agent {
         }
         on_event(&Event::Question { text: question.clone() });
         self.history.push(Message::new(Role::User, question).of_kind(Kind::Question), on_event);
+    }
+
+    /// Shows the model a file after the question that was just begun.
+    pub(crate) fn attach(&mut self, name: &str, content: &str, on_event: Report) {
+        self.progress.attached.push(name.into());
+        self.add_note("attachment", &prompts::file(name, content), on_event);
     }
 
     /// Takes one step on the question given to [`begin`](Self::begin). `None` means that it is not over.
@@ -48,6 +55,15 @@ impl Agent {
                 Ok(Some(self.close(Outcome::Cancelled, &mut on_event)))
             }
             Err(error) => Err(self.fail(error, &mut on_event)),
+        }
+    }
+
+    /// Takes steps until the open question is over.
+    pub(crate) fn finish(&mut self, on_event: Report) -> Result<Outcome, Error> {
+        loop {
+            if let Some(outcome) = self.step(&mut *on_event)? {
+                return Ok(outcome);
+            }
         }
     }
 
@@ -85,17 +101,23 @@ impl Agent {
         }
     }
 
+    /// The most tokens of a project's instructions in the prompt.
+    pub(crate) fn room_for_facts(&self) -> usize {
+        self.window() / 8
+    }
+
     fn prompt(&self) -> Event {
+        let facts = text::redact(&self.setup.facts(self.room_for_facts()), &self.secrets);
         let mut examples = &self.setup.examples()[..];
-        let mut opening = self.setup.opening(examples);
+        let mut opening = self.setup.opening(examples, &facts);
         // In a small window the examples would crowd out the work, so the first ones go.
         while !examples.is_empty() && context::tokens(&opening.messages) > self.window() / 2 {
             examples = &examples[1..];
-            opening = self.setup.opening(examples);
+            opening = self.setup.opening(examples, &facts);
         }
         let Request { mut messages, tools, stop, .. } = opening;
         messages[0].content = text::redact(&messages[0].content, &self.secrets);
-        Event::Prompt { model: self.model.name().into(), mode: self.setup.mode, messages, tools, stop }
+        Event::Prompt { model: self.model.name().into(), mode: self.setup.mode(), messages, tools, stop }
     }
 
     /// Has the server load the model and read the prompt while the user is still typing.

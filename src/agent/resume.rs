@@ -22,11 +22,11 @@ impl History {
 impl Agent {
     /// Carries on from `history`. The events are the changes to it, so they can be added to its run file.
     pub(crate) fn resume(&mut self, history: History, on_event: Report) {
-        let mode = history.mode().unwrap_or(self.setup.mode);
+        let mode = history.mode().unwrap_or(self.setup.mode());
         self.history = history;
         self.history.messages.iter().for_each(|message| self.setup.tools.recall(message));
         self.close_open_calls(mode, on_event);
-        if mode != self.setup.mode {
+        if mode != self.setup.mode() {
             self.rewrite(self.translated(mode), on_event);
         }
         self.update_prompt(on_event);
@@ -44,21 +44,17 @@ impl Agent {
         for call in calls.iter().skip(messages.len() - at - 1) {
             let text = prompts::failed(prompts::CALL_INTERRUPTED);
             on_event(&Event::said_by(&call.tool, &text, false));
-            self.history.push(
-                Message { failed: true, ..protocol::of(mode, self.setup.job).observation(call, &text) },
-                on_event,
-            );
+            self.history.push(Message { failed: true, ..protocol::of(mode).observation(call, &text) }, on_event);
         }
     }
 
     fn reread(&self, message: &Message, mode: Mode) -> Turn {
-        protocol::of(mode, self.setup.job)
-            .read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
+        protocol::of(mode).read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
     }
 
     /// The history, held in `mode`, as this agent's protocol would have written it.
     fn translated(&self, mode: Mode) -> Vec<Message> {
-        let (old_protocol, new_protocol) = (protocol::of(mode, self.setup.job), self.setup.protocol());
+        let (old_protocol, new_protocol) = (protocol::of(mode), self.setup.protocol());
         let (mut translated, mut old) = (Vec::new(), self.history.messages.iter().enumerate());
         while let Some((at, message)) = old.next() {
             match self.reread(message, mode) {

@@ -6,10 +6,8 @@ use crate::model::{Error, Request};
 use crate::protocol::Turn;
 use crate::{Guard, Message};
 
-/// The most tokens in a reply. No answer should need so many, and a model that rambles ends here.
-const LONGEST_REPLY: usize = 4096;
-/// A model with a larger window than this runs at a service, which has a limit of its own.
-const LAPTOP_WINDOW: usize = 32_768;
+/// A model with a larger window than this runs at a service, which limits a reply itself.
+const LOCAL_WINDOW: usize = 65_536;
 
 impl Agent {
     /// Sends the history to the model, and reads its reply.
@@ -24,8 +22,8 @@ impl Agent {
     /// All that the model is given for one reply.
     pub(super) fn request(&self) -> Request {
         let mut request = self.history.request();
-        if self.setup.uses(Guard::ReplyCap) && self.window() <= LAPTOP_WINDOW {
-            request.max_tokens = Some(LONGEST_REPLY);
+        if self.setup.uses(Guard::ReplyCap) {
+            request.max_tokens = self.longest_reply();
         }
         // Usually both false. When asking is not enough, the server limits the reply: to a tool call after a
         // broken one, and to `Finish` at the wrap-up.
@@ -33,6 +31,17 @@ impl Agent {
         request.must_finish = self.progress.owes_an_answer();
         request.cancel = self.cancel.clone();
         request
+    }
+
+    /// The most tokens in a reply, so that a model that repeats itself does not fill the window.
+    fn longest_reply(&self) -> Option<usize> {
+        if let Some(tokens) = self.setup.table().reply_tokens {
+            return Some(tokens.into());
+        }
+        match self.model.window() {
+            Some(window) if window <= LOCAL_WINDOW => Some((window / 4).max(4096)),
+            _ => None,
+        }
     }
 
     /// Adds the model's turn to the history, so that the next request shows it what it did.

@@ -80,11 +80,12 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Replay(replay)) => replay::run(&replay, &settings),
         Some(Command::View { runs, out }) => view::run(&runs, out, &settings),
         Some(Command::Eval(eval)) => eval::run(&eval, &settings),
+        Some(Command::Profile { name }) => terminal::print(settings::profile::open(&name)?.text()),
         Some(Command::Doctor) => doctor::run(&settings),
         Some(Command::Completions { shell }) => shells::completions(shell),
         None if cli.demo => demo::run(&mut settings, cli.lang),
         None if cli.compare => compare::run(&settings, question::given(&settings, &cli.question)?),
-        Some(Command::Code { undo: true, .. }) => terminal::print(&chat::code::undo(&settings)?),
+        Some(Command::Code { undo: true, .. }) => terminal::print(&chat::changes::undo_last(&settings)?),
         Some(Command::Code { task, .. }) => converse(&settings, &task),
         None => converse(&settings, &cli.question),
     }
@@ -93,7 +94,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
 /// One question if there is one, and otherwise the REPL.
 fn converse(settings: &Settings, words: &[String]) -> Result<(), Failure> {
     match question::given(settings, words)? {
-        Some(question) => Session::start(settings)?.ask(&question),
+        Some(question) => Session::start(settings)?.ask_with_files(&question, &question::typed(settings, words)),
         None => repl::run(Session::start(settings)?),
     }
 }

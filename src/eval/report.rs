@@ -72,6 +72,9 @@ pub struct Combination {
     pub model: String,
     /// The protocol, or what stood in for the agent.
     pub mode: String,
+    /// The agent's profile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
     #[serde(flatten)]
     pub score: Score,
     pub interval: [f64; 2],
@@ -105,11 +108,25 @@ impl Combination {
         let interval = stats::interval(score.right as f64 / score.total.max(1) as f64, right_by_task(&runs).len());
         let too_long = runs.iter().filter(|run| run.too_long).count();
         let damaged = runs.iter().filter_map(|run| Some(run.check.as_ref()?.damaged.len())).reduce(|a, b| a + b);
-        Self { model: model.into(), mode: mode.into(), score, interval, too_long, damaged, cost, kinds, runs }
+        Self {
+            model: model.into(),
+            mode: mode.into(),
+            profile: None,
+            score,
+            interval,
+            too_long,
+            damaged,
+            cost,
+            kinds,
+            runs,
+        }
     }
 
     pub fn name(&self) -> String {
-        format!("{} {}", self.model, self.mode)
+        match &self.profile {
+            Some(profile) => format!("{} {} {profile}", self.model, self.mode),
+            None => format!("{} {}", self.model, self.mode),
+        }
     }
 }
 

@@ -29,7 +29,7 @@ impl Check for Correction {
         }
         let listed = progress.setup.listed();
         let tools: Vec<_> = listed.iter().map(Spec::name).collect();
-        Verdict::SendBack(prompts::correction(&problem.to_string(), progress.setup.mode, &tools))
+        Verdict::SendBack(prompts::correction(&problem.to_string(), progress.setup.mode(), &tools))
     }
 }
 

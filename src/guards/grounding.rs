@@ -2,9 +2,13 @@
 //!
 //! We cannot tell that from a number that it knows, or has worked out. So the user is warned, and the answer stands.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Check, Progress, Verdict};
-use crate::numbers;
 use crate::protocol::{Decision, Turn};
+use crate::{numbers, text};
 
 /// An answer with more new numbers than this is plainly the model's own work.
 const MOST_NAMED: usize = 3;
@@ -23,12 +27,19 @@ impl Check for Grounding {
             evidence += "\n";
             evidence += &step.text;
         }
-        let unknown = unknown_numbers(answer, &evidence);
+        let prose = without_code(answer);
+        let unknown = unknown_numbers(&prose, &evidence);
         if unknown.is_empty() || unknown.len() > MOST_NAMED || progress.setup.tools.specs().is_empty() {
             return Verdict::Go;
         }
         Verdict::Warn(format!("no tool gave {}, so that is the model's own word.", unknown.join(" or ")))
     }
+}
+
+/// A number in code, such as a port, is no claim about the world. Backticks mark code.
+fn without_code(answer: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?s:```.*?(?:```|$))|`[^`\n]*`"));
+    CODE.replace_all(answer, " ").into_owned()
 }
 
 /// The numbers in `answer` that are not in `evidence`, however rounded, grouped or scaled.

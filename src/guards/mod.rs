@@ -25,10 +25,10 @@
 //! # Ok::<(), thinkloop::model::Error>(())
 //! ```
 
-pub(crate) mod change_words;
 mod correction;
 mod grounding;
 mod language;
+mod named_files;
 mod progress;
 mod repeats;
 mod unchanged;
@@ -94,6 +94,7 @@ pub(crate) fn coding() -> Vec<Arc<dyn Check>> {
         Arc::new(wrap_up::WrapUp),
         Arc::new(correction::Correction),
         Arc::new(repeats::CodingRepeats),
+        Arc::new(named_files::NamedFiles),
         Arc::new(language::Language),
     ]
 }

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use crate::event::Report;
-use crate::prompts::Job;
+use crate::profile::Job;
 use crate::protocol::{Decision, Problem, Setup, Turn};
-use crate::tools::Effect;
+use crate::tools::Sizes;
 use crate::{Call, Event, Guard, Mode, Source, Usage};
 
 /// What has happened since the question was asked.
@@ -25,6 +25,9 @@ pub struct Progress {
     /// How many of `steps` a compaction may have taken out of the model's view.
     pub(crate) forgotten: usize,
     pub(crate) setup: Setup,
+    pub(crate) sizes: Sizes,
+    /// The names of the files that the user attached to the question.
+    pub(crate) attached: Vec<String>,
     pub(crate) usage: Usage,
     /// `None` once the question is over.
     pub(crate) started: Option<Instant>,
@@ -49,7 +52,8 @@ pub struct Step {
     pub(crate) identity: String,
     /// Whether the tool may have changed something.
     pub(crate) wrote: bool,
-    pub(crate) effect: Effect,
+    /// Whether the call failed because the user did not allow it.
+    pub(crate) refused: bool,
 }
 
 /// How a call went.
@@ -95,8 +99,17 @@ impl Progress {
     pub(crate) fn step_of(&self, call: &Call, status: Status, text: &str) -> Step {
         let tools = &self.setup.tools;
         let wrote = tools.writes(call) && !matches!(status, Status::NotRun { .. });
-        let (call, identity, effect) = (call.clone(), tools.identity(call), Effect::default());
-        Step { number: self.step, call, text: text.into(), status, sources: Vec::new(), identity, wrote, effect }
+        let identity = tools.identity(call);
+        Step {
+            number: self.step,
+            call: call.clone(),
+            text: text.into(),
+            status,
+            sources: Vec::new(),
+            identity,
+            wrote,
+            refused: false,
+        }
     }
 
     /// Whether the last turn was sent back for a botched call. The model is held to a call just once, so that it can
@@ -113,7 +126,7 @@ impl Progress {
     /// Whether this is the wrap-up of a question in ReAct. The coding agent stays free, since it may yet make its change.
     pub(crate) fn owes_an_answer(&self) -> bool {
         let is_on = [Guard::WrapUp, Guard::Tolerance, Guard::Tools].into_iter().all(|guard| self.setup.uses(guard));
-        is_on && (self.setup.job, self.setup.mode) == (Job::Questions, Mode::React) && super::wrap_up::is_time(self)
+        is_on && (self.setup.job, self.setup.mode()) == (Job::Ask, Mode::React) && super::wrap_up::is_time(self)
     }
 
     /// Differs for every reply of every agent.
@@ -142,6 +155,11 @@ impl Step {
     /// Whether the tool failed.
     pub fn failed(&self) -> bool {
         matches!(self.status, Status::Failed { .. })
+    }
+
+    /// Whether the call reached its tool.
+    pub(crate) fn ran(&self) -> bool {
+        !matches!(self.status, Status::NotRun { .. })
     }
 
     pub(crate) fn report(&self, on_event: Report) {

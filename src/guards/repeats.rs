@@ -1,7 +1,6 @@
 //! `repeats`: a model that did not like a result asks for the very same again, and again.
 
 use super::{Check, Progress, Status, Step};
-use crate::tools::Effect;
 use crate::{Call, Guard, prompts};
 
 /// After this many steps in a row with nothing new, the model is stuck.
@@ -30,12 +29,12 @@ impl Check for CodingRepeats {
 
     fn note(&self, progress: &Progress) -> Option<String> {
         let last = progress.steps.last()?;
-        let ran_in_vain = steps_in_vain(progress) > 0 && !matches!(last.status, Status::NotRun { .. });
+        let ran_in_vain = steps_in_vain(progress) > 0 && last.ran();
         ran_in_vain.then(|| prompts::SAME_RESULT.into())
     }
 
     fn call(&self, progress: &Progress, call: &Call) -> Option<String> {
-        let last = progress.in_view().iter().rfind(|step| !matches!(step.status, Status::NotRun { .. }))?;
+        let last = progress.in_view().iter().rfind(|step| step.ran())?;
         let has_just_failed = last.status == Status::Failed { passing: false };
         (has_just_failed && last.identity == progress.setup.tools.identity(call)).then(|| prompts::FAILED_BEFORE.into())
     }
@@ -45,7 +44,7 @@ impl Check for CodingRepeats {
 pub fn is_known(progress: &Progress, call: &Call) -> bool {
     let identity = progress.setup.tools.identity(call);
     for earlier in progress.in_view().iter().rev() {
-        if earlier.identity == identity && !matches!(earlier.status, Status::NotRun { .. }) {
+        if earlier.identity == identity && earlier.ran() {
             return earlier.status != Status::Failed { passing: true };
         }
         // After a write, any earlier call may give another result.
@@ -79,9 +78,11 @@ fn is_old_news(result: &Step, earlier: &[Step]) -> bool {
     match &result.status {
         Status::NotRun { by } => by == Repeats.name(),
         Status::Failed { passing: true } => false,
+        // A command that ran may be waiting for something, and give the same result many times.
+        Status::Found if result.wrote => false,
         _ => {
-            let changed_something = |step: &Step| step.wrote && !step.failed() && step.effect == Effect::Possible;
-            let since_a_write = earlier.iter().rposition(changed_something).unwrap_or(0);
+            let since_a_write =
+                earlier.iter().rposition(|step| step.wrote && step.status == Status::Found).unwrap_or(0);
             earlier[since_a_write..].iter().any(|step| step.identity == result.identity && step.text == result.text)
         }
     }

@@ -12,7 +12,7 @@ impl Check for WrapUp {
     }
 
     fn note(&self, progress: &Progress) -> Option<String> {
-        is_time(progress).then(|| prompts::wrap_up(&progress.question, progress.setup.mode))
+        is_time(progress).then(|| prompts::wrap_up(&progress.question, progress.setup.mode()))
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {

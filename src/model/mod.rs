@@ -35,6 +35,14 @@ pub trait Model: Send + Sync {
     fn window(&self) -> Option<usize> {
         None
     }
+
+    /// Asks for a window of `tokens`. Only a client that can choose its window, as Ollama's can, obeys.
+    fn prefer_window(&self, _tokens: usize) {}
+
+    /// How many parameters the model has, if that is known. It decides the default profile.
+    fn parameters(&self) -> Option<u64> {
+        None
+    }
 }
 
 impl<M: Model + ?Sized> Model for std::sync::Arc<M> {
@@ -48,6 +56,14 @@ impl<M: Model + ?Sized> Model for std::sync::Arc<M> {
 
     fn window(&self) -> Option<usize> {
         (**self).window()
+    }
+
+    fn prefer_window(&self, tokens: usize) {
+        (**self).prefer_window(tokens);
+    }
+
+    fn parameters(&self) -> Option<u64> {
+        (**self).parameters()
     }
 }
 

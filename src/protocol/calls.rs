@@ -1,31 +1,32 @@
 //! Function calling: the service is given the tools' schemas, and parses the model's calls itself.
 
-use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects, react};
+use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
 use crate::message::Kind;
 use crate::model::{Flow, Request};
 use crate::tools::{Args, ToolError};
-use crate::{Call, Guard, Message, Reply, Role, Spec};
+use crate::{Call, Guard, Message, Reply, Role, Spec, text};
 
 pub struct Calls;
 
 impl Protocol for Calls {
     fn rules(&self, setup: &Setup) -> Request {
         let names = setup.listed().iter().map(Spec::name).collect::<Vec<_>>().join(", ");
-        let system = setup.system.as_ref().map_or(setup.job().to_string(), |own| own.replace("{tools}", &names));
+        let system = setup.prompt().replace("{tools}", &names);
         Request { tools: setup.listed(), ..Request::new(vec![Message::new(Role::System, system)]) }
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
         let (mut text, mut calls) = (dialects::without_reasoning(&reply.content).to_string(), reply.calls.clone());
+        // A server that does not know the model's family leaves the model's call markup in the text.
+        // Nothing else in the text is ever run, however much it looks like a call.
         if calls.is_empty()
             && setup.uses(Guard::Tolerance)
-            && let Some((before, found)) =
-                dialects::calls(reply, setup.tools.specs()).or_else(|| as_react(&text, setup))
+            && let Some((before, found)) = dialects::calls(reply)
         {
             text = before;
             calls = found.iter().map(|call| as_json(call, setup)).collect();
         }
-        let decision = if reply.cut_off {
+        let decision = if reply.cut_off && (text.is_empty() || !calls.is_empty() || has_lost_a_call(reply)) {
             // The last call may have lost its end, and half a command must never run.
             Decision::Malformed(Problem::CutOff)
         } else if !calls.is_empty() {
@@ -38,7 +39,7 @@ impl Protocol for Calls {
             // A reply that calls no tool is the answer.
             Decision::Finish(std::mem::take(&mut text))
         };
-        Turn { thought: text, decision, thinking: reply.thinking.clone() }
+        Turn { thought: text, decision, thinking: reply.thinking.clone(), cut_off: reply.cut_off }
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
@@ -73,14 +74,10 @@ impl Protocol for Calls {
     }
 }
 
-/// A reply that is nothing but `Search("tides")`, or that ends in a ReAct action.
-fn as_react(text: &str, setup: &Setup) -> Option<(String, Vec<Call>)> {
-    let last_line = text.lines().next_back()?;
-    if !text.ends_with([']', ')']) || last_line.len() < text.len() && !last_line.starts_with("Action:") {
-        return None;
-    }
-    let turn = react::parse(&Reply::new(text), setup.tools.specs(), true);
-    if let Decision::Act(calls) = turn.decision { Some((turn.thought, calls)) } else { None }
+/// Ollama drops a call that has no end. The reply then holds far less than the model generated.
+fn has_lost_a_call(reply: &Reply) -> bool {
+    let received = text::tokens(&reply.content) + text::tokens(&reply.thinking.text);
+    reply.usage.generated > 3 * received as u64 + 100
 }
 
 /// A result is paired with its call by id, and some servers send none, or one for all.

@@ -7,8 +7,8 @@ use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::json_call;
-use crate::text::pattern;
-use crate::{Call, Reply, Spec};
+use crate::text::{is_in_a_fence, pattern};
+use crate::{Call, Reply};
 
 /// How the arguments are written.
 enum Arguments {
@@ -67,9 +67,7 @@ static CALLS: LazyLock<Vec<Regex>> =
     LazyLock::new(|| DIALECTS.iter().map(|(call, _)| pattern(&format!(r"(?s)^{}", ascii(call)))).collect());
 /// What may stand around and between calls.
 static WRAPPING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:\s+|[;,]|```(?:json|xml)?|\[TOOL_CALLS\]|</s>|<[|｜][^<>\s]*>|</?[a-zA-Z:｜]*(?:tool|function)_calls?>)",
-    )
+    pattern(r"^(?:\s+|[;,]|\[TOOL_CALLS\]|</s>|<[|｜][^<>\s]*>|</?[a-zA-Z:｜]*(?:tool|function)_calls?>)")
 });
 /// What only a call has.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -84,43 +82,36 @@ fn ascii(source: &str) -> String {
 }
 
 /// The calls that `reply` holds as text, and the words before them. A model may also leave a call in its thinking.
-pub fn calls(reply: &Reply, specs: &[Spec]) -> Option<(String, Vec<Call>)> {
+pub fn calls(reply: &Reply) -> Option<(String, Vec<Call>)> {
     match without_reasoning(&reply.content) {
         "" => {
-            let (_, calls) = at_the_end(&reply.thinking.text, specs).or_else(|| at_the_end(&reply.content, specs))?;
+            let (_, calls) = at_the_end(&reply.thinking.text).or_else(|| at_the_end(&reply.content))?;
             Some((String::new(), calls))
         }
-        text => at_the_end(text, specs),
+        text => at_the_end(text),
     }
 }
 
 /// Calls must end the text: an answer that goes on after one is only quoting it.
-fn at_the_end(text: &str, specs: &[Spec]) -> Option<(String, Vec<Call>)> {
-    let marked = markup(text).into_iter().map(|at| (at, true));
-    let line_starts = text.match_indices(['{', '[']).filter(|(at, _)| *at == 0 || text[..*at].ends_with('\n'));
-    for (start, is_marked) in marked.chain(line_starts.map(|(at, _)| (at, false)).take(50)) {
-        let Some(calls) = read_all(&text[start..]) else { continue };
-        // Bare JSON may be an answer, unless it names our tools.
-        if is_marked || calls.iter().all(|call| Spec::named(&call.tool, specs).is_some()) {
-            let before = text[..start].trim_end();
-            let before =
-                ["```json", "```xml", "```"].iter().find_map(|fence| before.strip_suffix(fence)).unwrap_or(before);
-            return Some((before.trim_end().into(), calls));
-        }
-    }
-    None
+fn at_the_end(text: &str) -> Option<(String, Vec<Call>)> {
+    let start = markup(text)?;
+    Some((text[..start].trim_end().into(), read_all(&text[start..])?))
 }
 
 /// Whether `text` holds a call's markup other than as an example, which `calls` could not read.
 pub fn has_broken_call(text: &str) -> bool {
-    let is_fenced = |at: usize| text[..at].matches("```").count() % 2 == 1;
     let starts_a_line = |at: usize| at == 0 || text[..at].ends_with(['\n', '.', '。', '>']);
-    markup(text).is_some_and(|at| !is_fenced(at) && starts_a_line(at))
+    markup(text).is_some_and(starts_a_line)
 }
 
 /// Where the first markup starts that is not quoted as code.
 fn markup(text: &str) -> Option<usize> {
-    MARKUP.find_iter(text).map(|found| found.start()).find(|at| !text[..*at].ends_with('`'))
+    let is_quoted = |at: usize| {
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        line.matches('`').count() % 2 == 1 || line.starts_with("> ") || is_in_a_fence(text, at)
+    };
+    // The limit keeps the cost linear for a reply that is full of markup.
+    MARKUP.find_iter(text).take(200).map(|found| found.start()).find(|at| !is_quoted(*at))
 }
 
 /// The calls in `text`, if it holds nothing else.
@@ -209,7 +200,6 @@ mod tests {
             twice(r#"<tool_call>{"name": "Add", "arguments": {"sum":"SUM"}}</tool_call>"#, "\n"),
             twice(r#"<function=Add>{"sum":"SUM"}</function>"#, ""),
             "<|python_tag|>".to_string() + &twice(r#"{"name": "Add", "parameters": {"sum":"SUM"}}"#, "; "),
-            twice(r#"{"name": "Add", "parameters": {"sum":"SUM"}}"#, "; "),
             twice(r#"[TOOL_CALLS]Add[ARGS]{"sum":"SUM"}"#, ""),
             twice(
                 r#"<|tool_call_begin|>functions.Add:0<|tool_call_argument_begin|>{"sum":"SUM"}<|tool_call_end|>"#,
@@ -225,7 +215,7 @@ mod tests {
                 ),
         ] {
             let expected = [r#"{"sum":"1+2"}"#, r#"{"sum":"3*4"}"#].map(|input| Call::new("Add", input));
-            let found = calls(&Reply::new(&text), &[Spec::new("Add", "")]);
+            let found = calls(&Reply::new(&text));
             assert_eq!(found, Some((String::new(), expected.to_vec())), "{text}");
         }
     }

@@ -2,7 +2,6 @@
 
 mod calls;
 mod dialects;
-pub mod fenced;
 mod json_call;
 mod opening;
 pub mod react;
@@ -12,7 +11,6 @@ pub use opening::Setup;
 pub use turn::{Decision, Problem, Turn};
 
 use crate::model::{Flow, Request};
-use crate::prompts::Job;
 use crate::tools::{Args, ToolError};
 use crate::{Call, Message, Mode, Reply, Spec};
 
@@ -38,12 +36,10 @@ pub trait Protocol: Send + Sync {
     }
 }
 
-pub fn of(mode: Mode, job: Job) -> &'static dyn Protocol {
-    match (mode, job) {
-        (Mode::React, Job::Questions) => &react::ReAct,
-        (Mode::Calls, Job::Questions) => &calls::Calls,
-        (Mode::React, Job::Code) => &fenced::Fenced(react::ReAct),
-        (Mode::Calls, Job::Code) => &fenced::Fenced(calls::Calls),
+pub fn of(mode: Mode) -> &'static dyn Protocol {
+    match mode {
+        Mode::React => &react::ReAct,
+        Mode::Calls => &calls::Calls,
     }
 }
 

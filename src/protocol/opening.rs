@@ -1,38 +1,48 @@
-//! What opens every request: the system prompt, and then the examples.
+//! What opens every request: the system prompt, the examples, and facts such as the working folder.
+//!
+//! The wording comes from the profile. The protocol (`react/mod.rs` or `calls.rs`) turns it into messages.
 
 use super::{Decision, Protocol, Turn};
 use crate::message::Kind;
 use crate::model::Request;
-use crate::prompts::{self, Job};
+use crate::profile::{Job, Table};
 use crate::tools::{Example, Toolbox};
-use crate::{Guard, Message, Mode, Role, Spec};
+use crate::{Guard, Message, Mode, Profile, Role, Spec, prompts};
 
 /// What the prompt is made from.
 #[derive(Clone, Default)]
 pub struct Setup {
     pub job: Job,
-    pub mode: Mode,
+    pub profile: Profile,
+    /// The user's choice of mode, which wins over the profile's.
+    pub mode: Option<Mode>,
     pub tools: Toolbox,
-    /// The guards that the user has switched off. By default there are none.
+    /// The guards that the user has switched off. The profile may switch off more.
     pub off: Vec<Guard>,
-    /// A user's own system prompt, used in place of ours.
+    /// The user's own system prompt, which wins over the profile's.
     pub system: Option<String>,
-    /// Facts to end the system prompt with, such as the working folder's files.
+    /// Facts from the user's program, for the end of the prompt.
     pub background: Option<String>,
 }
 
 impl Setup {
-    pub fn opening(&self, examples: &[Example]) -> Request {
+    /// The start of every request. `facts` differ from one folder to the next, so they come last:
+    /// a server keeps its work on the start of a prompt for as long as that start stays the same.
+    pub fn opening(&self, examples: &[Example], facts: &str) -> Request {
         let mut request = self.protocol().rules(self);
-        let system = &mut request.messages[0].content;
-        if !examples.is_empty() && self.system.is_none() {
-            *system += &format!("\n{}", prompts::examples_follow(examples.len()));
-        }
-        if let Some(facts) = &self.background {
-            *system += &format!("\n\n{facts}");
+        if !examples.is_empty() && self.whole_system_prompt().is_none() {
+            request.messages[0].content += &format!("\n{}", prompts::examples_follow(examples.len()));
         }
         for (number, example) in examples.iter().enumerate() {
             request.messages.extend(self.act_out(number, example));
+        }
+        if facts.is_empty() {
+            return request;
+        }
+        if examples.is_empty() {
+            request.messages[0].content += &format!("\n\n{facts}");
+        } else {
+            request.messages.push(Message::new(Role::User, facts));
         }
         request
     }
@@ -54,30 +64,69 @@ impl Setup {
         messages
     }
 
-    /// Those that the tools offer, in the order of their numbers.
+    /// The profile's examples, then those of the tools. An example needs every tool that it uses.
     pub fn examples(&self) -> Vec<Example> {
-        if self.uses(Guard::Examples) { self.tools.examples(self.job, self.mode) } else { Vec::new() }
+        if !self.uses(Guard::Examples) || self.tools.specs().is_empty() {
+            return Vec::new();
+        }
+        let written =
+            self.table().examples.iter().filter(|example| example.mode.is_none_or(|mode| mode == self.mode()));
+        let mut examples: Vec<Example> = written.map(|example| example.to_example()).collect();
+        examples.extend(self.tools.iter().flat_map(|tool| tool.examples()));
+        examples.retain(|example| example.steps.iter().all(|step| self.tools.find(&step.call.tool).is_ok()));
+        examples
     }
 
-    /// The tools that the prompt describes. The others can be called all the same.
+    /// What the tools and the user's program say about the surroundings, each in about `room` tokens.
+    pub fn facts(&self, room: usize) -> String {
+        let mut facts: Vec<String> = self.tools.iter().filter_map(|tool| tool.background(room)).collect();
+        facts.dedup();
+        facts.extend(self.background.clone());
+        facts.join("\n\n")
+    }
+
+    /// The tools that the prompt describes. The model can call the others too.
     pub fn listed(&self) -> Vec<Spec> {
-        if self.uses(Guard::FewTools) { self.tools.listed() } else { self.tools.specs().to_vec() }
+        if !self.uses(Guard::FewTools) {
+            return self.tools.specs().to_vec();
+        }
+        let mut listed: Vec<Spec> = self.tools.iter().filter_map(|tool| tool.listed()).collect();
+        if let Some(chosen) = &self.table().tools {
+            // A profile knows only the bundled tools, so a tool that the user added is always listed.
+            listed.retain(|spec| chosen.contains(&spec.name) || !self.job.tools().contains(&spec.name()));
+        }
+        listed
     }
 
-    /// The start of the system prompt.
-    pub fn job(&self) -> &'static str {
-        match self.job {
-            Job::Code => prompts::WRITE_CODE,
-            Job::Questions if self.tools.specs().is_empty() => prompts::ANSWER_DIRECTLY,
-            Job::Questions => prompts::ANSWER_QUESTIONS,
+    /// The start of the system prompt, which says what the agent is for.
+    pub fn prompt(&self) -> &str {
+        let table = self.table();
+        match (&self.system, &table.prompt_without_tools) {
+            (Some(persona), _) => persona,
+            (None, Some(prompt)) if self.tools.specs().is_empty() => &prompt.0,
+            (None, _) => &table.prompt.0,
         }
     }
 
+    /// A prompt that places `{tools}` itself is the whole system prompt, and we add nothing to it.
+    pub fn whole_system_prompt(&self) -> Option<&str> {
+        Some(self.prompt()).filter(|prompt| prompt.contains("{tools}"))
+    }
+
+    /// The part of the profile that is for this agent's job.
+    pub fn table(&self) -> &Table {
+        self.profile.table(self.job)
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode.unwrap_or(self.table().mode)
+    }
+
     pub fn protocol(&self) -> &'static dyn Protocol {
-        super::of(self.mode, self.job)
+        super::of(self.mode())
     }
 
     pub fn uses(&self, guard: Guard) -> bool {
-        !self.off.contains(&guard)
+        !self.off.contains(&guard) && !self.table().without.contains(&guard)
     }
 }

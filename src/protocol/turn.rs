@@ -12,6 +12,8 @@ pub struct Turn {
     pub decision: Decision,
     /// Some services want a reasoning model's thinking back.
     pub(crate) thinking: Thinking,
+    /// Whether the length limit ended the answer.
+    pub(crate) cut_off: bool,
 }
 
 /// What a model wants.
@@ -59,7 +61,7 @@ pub enum Problem {
 
 impl Turn {
     pub(crate) fn new(thought: &str, decision: Decision) -> Self {
-        Self { thought: thought.into(), decision, thinking: Thinking::default() }
+        Self { thought: thought.into(), decision, thinking: Thinking::default(), cut_off: false }
     }
 
     /// Its text, if it is plain prose with no trace of the format.

@@ -19,7 +19,7 @@ pub(crate) use store::{Store, private_folder};
 pub(crate) use write::{Writer, line};
 
 use crate::message::is_default;
-use crate::{Event, Guard, Mode};
+use crate::{Event, Guard, Mode, Profile};
 
 /// Raised when a change would make an older file mean something else.
 pub(crate) const VERSION: u64 = 1;
@@ -51,7 +51,10 @@ pub(crate) struct Settings {
     pub think: bool,
     pub temperature: Option<f64>,
     pub seed: Option<u32>,
-    pub without: Vec<Guard>,
+    /// The guards that the user switched off. An old file may name a guard that no longer exists.
+    pub without: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<UsedProfile>,
     /// Whether the web was the bundled sample data.
     pub offline: bool,
     /// Whether it was `thinkloop code`.
@@ -65,7 +68,48 @@ pub(crate) struct Settings {
     pub docs: Vec<String>,
 }
 
+/// The profile of a run.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct UsedProfile {
+    pub name: String,
+    /// Why the run had this profile, as the trace says it.
+    pub reason: String,
+    /// Whether the user chose it. Otherwise it was the default for the model.
+    pub given: bool,
+    /// The text of a profile that is not built in, because its file may change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl UsedProfile {
+    pub fn new(profile: &Profile, reason: &str, given: bool) -> Self {
+        let is_built_in = Profile::built_in(profile.name()).is_some_and(|built_in| built_in.text() == profile.text());
+        let text = (!is_built_in).then(|| profile.text().into());
+        Self { name: profile.name().into(), reason: reason.into(), given, text }
+    }
+
+    pub fn restore(&self) -> Result<Profile, String> {
+        let profile = match &self.text {
+            Some(text) => Profile::parse(&self.name, text).map_err(|error| error.to_string()),
+            None => Profile::built_in(&self.name).ok_or(format!("there is no profile `{}`.", self.name)),
+        };
+        profile.map_err(|problem| format!("The run's profile cannot be used: {problem} Choose one with --profile."))
+    }
+}
+
+impl std::fmt::Display for UsedProfile {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Profile: {}, {}.", self.name, self.reason)
+    }
+}
+
 impl Settings {
+    /// Those of `without` that still exist.
+    pub fn guards_off(&self) -> Vec<Guard> {
+        self.without.iter().filter_map(|name| Guard::named(name)).collect()
+    }
+
     /// Takes from `now` the settings that a conversation keeps, and says if that changed any.
     pub fn keep(&mut self, now: Self) -> bool {
         let before = self.clone();
@@ -74,6 +118,12 @@ impl Settings {
         }
         if now.docs != self.docs || !now.docs.is_empty() {
             (self.docs, self.web) = (now.docs, now.web);
+        }
+        if let Some(profile) = now.profile.filter(|profile| profile.given) {
+            let is_same = |old: &UsedProfile| old.given && old.name == profile.name && old.text == profile.text;
+            if !self.profile.as_ref().is_some_and(is_same) {
+                self.profile = Some(profile);
+            }
         }
         self.offline = now.offline;
         *self != before

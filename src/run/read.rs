@@ -72,7 +72,7 @@ pub fn parse(bytes: &[u8]) -> Result<Run, String> {
     };
     let mut run = Run { header, entries: Vec::new(), torn: false };
     for (number, line) in lines {
-        match serde_json::from_str(line) {
+        match serde_json::from_str(line).or_else(|error| with_a_removed_guard(line).ok_or(error)) {
             Err(_) if !line.ends_with(['\n', '\r']) && line.starts_with('{') => run.torn = true,
             // A file that was cut inside its last character has no other damage.
             _ if damaged && line.contains('\u{fffd}') && !all.ends_with('\u{fffd}') => {
@@ -93,4 +93,18 @@ pub fn parse(bytes: &[u8]) -> Result<Run, String> {
         }
     }
     Ok(run)
+}
+
+/// An old file may hold the words of a guard that no longer exists. They become a note under its name.
+fn with_a_removed_guard(line: &str) -> Option<Entry> {
+    const REMOVED: [&str; 5] = ["detour", "enough", "leads", "reminder", "rut"];
+    let mut entry: Value = serde_json::from_str(line).ok()?;
+    let mut event = &mut entry;
+    while event["type"] == "sub" {
+        event = &mut event["event"];
+    }
+    let name = event["guard"].as_str().filter(|name| REMOVED.contains(name))?.to_string();
+    event["type"] = "note".into();
+    event["by"] = name.into();
+    serde_json::from_value(entry).ok()
 }

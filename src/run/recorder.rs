@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 use std::time::Instant;
 
-use super::{Entry, Header, Settings, Writer, line};
+use super::{Entry, Header, Settings, UsedProfile, Writer, line};
+use crate::profile::Job;
 use crate::{Agent, Event};
 
 /// Writes an agent's events as a run file, which `thinkloop view` and `thinkloop replay` open.
@@ -38,9 +39,15 @@ impl Recorder {
     /// Starts a run file with what `agent` has said so far. It replaces an older run file, and no other kind.
     pub fn create(path: impl AsRef<Path>, agent: &Agent) -> io::Result<Self> {
         let (model, max_steps, setup) = agent.settings();
-        let (mode, without, coding) = (setup.mode, setup.off.clone(), setup.job == crate::prompts::Job::Code);
-        let settings =
-            Settings { mode, max_steps, without, coding, context: Some(agent.window()), ..Settings::default() };
+        let settings = Settings {
+            mode: setup.mode(),
+            max_steps,
+            without: setup.off.iter().map(ToString::to_string).collect(),
+            profile: Some(UsedProfile::new(&setup.profile, "from the program", true)),
+            coding: setup.job == Job::Code,
+            context: Some(agent.window()),
+            ..Settings::default()
+        };
         let provider = if model == "scripted" { "scripted" } else { "library" };
 
         let mut file = Writer::create(path.as_ref()).map_err(io::Error::other)?;

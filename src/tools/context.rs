@@ -1,5 +1,6 @@
 //! What a tool knows of the run that called it, and what it can say beside its text.
 
+use super::ToolError;
 use crate::event::Report;
 use crate::{Cancel, Message, Source};
 
@@ -9,6 +10,7 @@ pub struct Context<'a> {
     pub(crate) cancel: &'a Cancel,
     /// The most tokens that the observation should be. The loop cuts a longer one.
     pub(crate) room: usize,
+    pub(crate) sizes: Sizes,
     pub(crate) report: Report<'a>,
     /// Equal for the calls of one reply, which the model wrote before it saw any of their results.
     pub(crate) turn: u64,
@@ -16,38 +18,41 @@ pub struct Context<'a> {
     pub(crate) memory: u64,
     /// What the model had before it when it wrote this reply.
     pub(crate) history: &'a [Message],
-    pub(crate) effect: Effect,
+    /// Runs a task in a sub-agent, and returns the sub-agent's answer.
+    pub(crate) delegate: Option<Delegate<'a>>,
     pub(crate) sources: Vec<Source>,
     pub(crate) found_nothing: bool,
 }
 
-/// What a tool that writes did to the files.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub enum Effect {
-    /// It changed some, or cannot tell.
-    #[default]
-    Possible,
-    Nothing,
-    /// It was to change one, but the call had a mistake.
-    Missed,
-    /// It was to change one, but may not or need not.
-    Declined,
+type Delegate<'a> = &'a dyn Fn(&str, Report) -> Result<String, ToolError>;
+
+/// How many tokens the model is shown of each thing. The profile and the window decide.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sizes {
+    /// One tool's result.
+    pub result: usize,
+    /// The passages of one search.
+    pub search: usize,
+    /// One part of a web page.
+    pub page: usize,
+    /// All the files that a request names.
+    pub files: usize,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(question: &'a str, cancel: &'a Cancel, room: usize, report: Report<'a>) -> Self {
-        let (memory, history, effect, sources, found_nothing) = Default::default();
         Self {
             question,
             cancel,
             room,
+            sizes: Sizes { result: room, search: room, page: room, files: room },
             report,
             turn: fastrand::u64(..),
-            memory,
-            history,
-            effect,
-            sources,
-            found_nothing,
+            memory: 0,
+            history: &[],
+            delegate: None,
+            sources: Vec::new(),
+            found_nothing: false,
         }
     }
 

@@ -1,7 +1,6 @@
 //! A worked example. A small model learns more from one than from a page of rules.
 
 use crate::Call;
-use crate::prompts::Job;
 
 /// A made-up question with its steps and its answer. Each protocol writes it in its own form.
 #[derive(Debug, Clone, Default)]
@@ -10,11 +9,6 @@ pub struct Example {
     pub(crate) steps: Vec<Step>,
     pub(crate) last_thought: String,
     pub(crate) answer: String,
-    /// The kind of agent that is shown it.
-    pub(crate) job: Job,
-    /// Its place among the bundled examples. Others come after those.
-    pub(crate) number: Option<usize>,
-    pub(crate) only_in_react: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -40,25 +34,8 @@ impl Example {
         self
     }
 
-    /// Adds a step that writes a file in a fence.
-    pub(crate) fn write(mut self, thought: &str, path: &str, text: &str, observation: &str) -> Self {
-        let call = crate::protocol::fenced::call(path, text);
-        self.steps.push(Step { thought: thought.into(), call, observation: observation.into() });
-        self
-    }
-
     /// Ends the example with a last thought and the answer.
     pub fn finish(self, thought: &str, answer: &str) -> Self {
         Self { last_thought: thought.into(), answer: answer.into(), ..self }
-    }
-
-    /// A small model follows the last examples most, so their order matters.
-    pub(crate) fn number(self, number: usize) -> Self {
-        Self { number: Some(number), ..self }
-    }
-
-    /// Function calling spends half of the prompt on the tools' schemas, and has room for fewer examples.
-    pub(crate) fn only_in_react(self) -> Self {
-        Self { only_in_react: true, ..self }
     }
 }

@@ -7,25 +7,22 @@ mod closure;
 pub(crate) mod code;
 mod context;
 mod example;
-mod examples;
 mod local;
 pub mod mcp;
 mod time;
 mod toolbox;
-mod unlisted;
 pub(crate) mod web;
 
+pub use crate::coding::{Proposal, coding};
 pub use args::Args;
 pub use calculator::Calculator;
 pub use closure::{FnTool, from_fn};
-pub use code::{Proposal, coding};
 pub use context::Context;
-pub(crate) use context::Effect;
+pub(crate) use context::Sizes;
 pub use example::Example;
 pub use local::{Documents, docs, offline};
 pub use time::Clock;
 pub(crate) use toolbox::{Toolbox, unknown};
-pub(crate) use unlisted::Unlisted;
 pub use web::{Sources, standard_with};
 
 use std::sync::Arc;
@@ -45,12 +42,6 @@ pub trait Tool: Send + Sync {
         false
     }
 
-    /// Retired: nothing reads it.
-    #[doc(hidden)]
-    fn calculates(&self) -> bool {
-        false
-    }
-
     /// What the prompt says of it, which may be less than [`spec`](Self::spec), or nothing. A small model
     /// chooses better among few tools and arguments. The guard `few-tools` switches this.
     fn listed(&self) -> Option<Spec> {
@@ -64,6 +55,16 @@ pub trait Tool: Send + Sync {
 
     /// Worked examples for the prompt. One is shown only if the agent has every tool that it uses.
     fn examples(&self) -> Vec<Example> {
+        Vec::new()
+    }
+
+    /// Facts for the end of the prompt, in about `room` tokens. Tools that give the same text give it once.
+    fn background(&self, _room: usize) -> Option<String> {
+        None
+    }
+
+    /// The name and text of each file that `question` names. The guard `named-files` shows the short ones.
+    fn named_files(&self, _question: &str) -> Vec<(String, String)> {
         Vec::new()
     }
 
@@ -82,17 +83,23 @@ pub trait Tool: Send + Sync {
 pub struct ToolError {
     message: String,
     pub(crate) passing: bool,
+    pub(crate) refused: bool,
 }
 
 impl ToolError {
     /// A failure that the same call would meet again.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), passing: false }
+        Self { message: message.into(), passing: false, refused: false }
     }
 
     /// A failure that may pass, such as a timeout. Trying again does not count as a repeat.
     pub fn passing(message: impl Into<String>) -> Self {
-        Self { message: message.into(), passing: true }
+        Self { passing: true, ..Self::new(message) }
+    }
+
+    /// The user did not allow the call. That is no mistake of the model's.
+    pub(crate) fn refused(message: impl Into<String>) -> Self {
+        Self { refused: true, ..Self::new(message) }
     }
 
     pub(crate) fn and(self, more: &str) -> Self {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Args, Example, Tool, ToolError};
-use crate::prompts::Job;
-use crate::{Call, Guard, Message, Mode, Spec};
+use super::{Args, Tool, ToolError};
+use crate::{Call, Guard, Message, Spec};
 
 #[derive(Clone, Default)]
 pub struct Toolbox {
@@ -28,8 +27,15 @@ impl Toolbox {
         &self.specs
     }
 
-    pub fn listed(&self) -> Vec<Spec> {
-        self.tools.iter().filter_map(|tool| tool.listed()).collect()
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Tool> {
+        self.tools.iter().map(|tool| &**tool)
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        if let Some(at) = self.specs.iter().position(|spec| spec.name == name) {
+            self.tools.remove(at);
+            self.specs.remove(at);
+        }
     }
 
     pub fn find(&self, name: &str) -> Result<(&Spec, &dyn Tool), ToolError> {
@@ -52,15 +58,6 @@ impl Toolbox {
                 }
             }
         }
-    }
-
-    /// The examples for `job` that use only tools of this box.
-    pub fn examples(&self, job: Job, mode: Mode) -> Vec<Example> {
-        let mut all: Vec<_> = self.tools.iter().flat_map(|tool| tool.examples()).collect();
-        all.retain(|example| example.job == job && (mode == Mode::React || !example.only_in_react));
-        all.retain(|example| example.steps.iter().all(|step| self.find(&step.call.tool).is_ok()));
-        all.sort_by_key(|example| example.number.unwrap_or(usize::MAX));
-        all
     }
 
     /// Shows every tool a message of a conversation that is taken up again, if that is a result.

@@ -47,12 +47,7 @@ fn an_empty_reply_and_a_cut_call_are_malformed() {
 #[test]
 fn a_call_written_as_text_is_run_but_a_quoted_one_is_not() {
     let call = r#"{"name": "Calculator", "arguments": {"expression": "17*23"}}"#;
-    let texts = [
-        format!("<tool_call>[{call}]</tool_call>"),
-        format!("Sure:\n```json\n{call}\n```"),
-        call.into(),
-        "Calculator(\"17*23\")".into(),
-    ];
+    let texts = [format!("<tool_call>[{call}]</tool_call>"), format!("Sure:\n<|python_tag|>{call}")];
     for text in texts {
         let server = Server::saying(&[&text, "391"]);
         User::of(&server).run(&CALLS).answered("391");
@@ -63,7 +58,17 @@ fn a_call_written_as_text_is_run_but_a_quoted_one_is_not() {
             "{text}"
         );
     }
-    for answer in [format!("You could send\n{call}\nto get it."), r#"{"name": "Ada", "born": 17}"#.into()] {
+    for answer in [
+        call.into(),
+        format!("You could send\n{call}\nto get it."),
+        format!("It looks like this:\n```json\n{call}\n```"),
+        format!("Qwen writes:\n```xml\n<tool_call>{call}</tool_call>\n```"),
+        format!("Qwen writes:\n~~~\n<tool_call>{call}</tool_call>"),
+        format!("Qwen writes `so: <tool_call>{call}</tool_call>`"),
+        format!("> <tool_call>{call}</tool_call>"),
+        "Calculator(\"17*23\")".into(),
+        "It writes:\nThought: I need it.\nAction: Calculator[6*7]".into(),
+    ] {
         User::of(&Server::saying(&[&answer])).run(&CALLS).answered(&answer);
     }
 }

@@ -46,3 +46,16 @@ fn a_conversation_of_version_1_goes_on() {
     has(&server.chats()[1].to_string(), "It holds a greeting.");
     assert!(std::fs::read_to_string(&path).unwrap().starts_with(CONVERSATION));
 }
+
+#[test]
+fn a_run_file_that_names_a_removed_guard_opens_with_that_guards_words() {
+    let (header, events) = RUN.split_once('\n').unwrap();
+    let mut header: Value = header.parse().unwrap();
+    header["settings"]["without"] = serde_json::json!(["rut", "examples"]);
+    let guard = r#"{"type":"guard","guard":"leads","text":"Try the first hit."}"#;
+    let user = User::alone();
+    user.write("run.jsonl", format!("{header}\n{guard}\n{{\"type\":\"sub\",\"event\":{guard}}}\n{events}"));
+    let ran = user.run(&["replay", "run.jsonl"]);
+    assert_eq!(ran.answered("42").trace.matches("(leads): Try the first hit.").count(), 2);
+    has(&user.run(&["replay", "run.jsonl", "--json"]).out, r#""without":["rut","examples"]"#);
+}

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod agent;
+mod attach;
 mod calls;
 mod code;
 mod context;
@@ -23,6 +24,7 @@ mod kept;
 #[cfg(unix)]
 mod mcp;
 mod ollama;
+mod profiles;
 #[cfg(unix)]
 mod readme;
 #[cfg(unix)]

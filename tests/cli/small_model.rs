@@ -24,16 +24,14 @@ fn user_of(server: &Server) -> User {
 #[cfg(unix)]
 #[test]
 fn the_first_request_is_short() {
-    let server = Server::saying(&["ok"]);
-    let trace = user_of(&server).run(&["code", "Q"]).trace;
+    let server = Server::saying(&["Action: Finish[ok]"]);
+    let trace = user_of(&server).run(&["code", "--profile", "small", "Q"]).trace;
     let meter = regex::Regex::new(r"([0-9]+)/8192 tokens").unwrap().captures(&trace).unwrap();
     assert!(meter[1].parse::<usize>().unwrap() <= 1000, "{trace}");
 
-    let tools = server.chats()[0]["tools"].as_array().unwrap().clone();
-    let lines: Vec<_> =
-        tools.iter().map(|tool| &tool["function"]).chain(&server.messages(0)).map(Value::to_string).collect();
-    let varying = regex::Regex::new(r"Working folder: .*?Git").unwrap();
-    insta::assert_snapshot!("first_request_code", varying.replace(&lines.join("\n"), "Working folder: … Git"));
+    let lines: Vec<_> = server.messages(0).iter().map(Value::to_string).collect();
+    let varying = regex::Regex::new(r"Platform: .*?Git").unwrap();
+    insta::assert_snapshot!("first_request_code", varying.replace(&lines.join("\n"), "Platform: … Git"));
 }
 
 #[test]
@@ -45,31 +43,33 @@ fn a_blind_write_is_refused_and_the_claim_that_follows_is_sent_back() {
         Answer::says("Now it is."),
     ]);
     let user = user_of(&server);
-    lacks(&user.run(&["code", "-y", "go"]).answered("Now it is.").trace, "Warning");
+    lacks(
+        &user.run(&["code", "-y", "--profile", "small", "--mode", "calls", "go"]).answered("Now it is.").trace,
+        "Warning",
+    );
     has(&server.last_said(1), "had not read all");
-    has(&server.last_said(2), "No file has changed");
+    has(&server.last_said(2), "Your last call failed");
     assert_eq!(user.read("config.txt"), CONFIG.replace("80", "90"));
 }
 
-#[cfg(unix)]
 #[test]
-fn the_model_is_told_once_and_only_of_what_it_can_mend() {
+fn only_a_failed_write_brings_a_warning_and_only_the_small_profile_sends_the_answer_back() {
     let miss = || ("edit_file", json!({"path": "config.txt", "old": "port: 80", "new": "port: 90"}));
-    let bash = |command: &str| ("bash", json!({"command": command}));
     let create = |path: &str| ("write_file", json!({"path": path, "content": "x"}));
-    for (calls, flag, requests, warned) in [
-        (vec![miss(), bash("cat config.txt")], "-y", 3, true),
-        (vec![("edit_file", json!({"path": "config.txt"}))], "-y", 3, true),
-        (vec![miss(), bash("echo more >> config.txt")], "-y", 2, false),
-        (vec![miss(), create("new")], "-y", 2, false),
-        (vec![miss(), create("new")], "--offline", 2, true),
-        (vec![create("../outside")], "-y", 2, true),
-        (vec![read()], "-y", 2, true),
+    for (calls, flag, has_failed) in [
+        (vec![miss(), read()], "-y", true),
+        (vec![("edit_file", json!({"path": "config.txt"}))], "-y", true),
+        (vec![create("../outside")], "-y", true),
+        (vec![miss(), create("new")], "-y", false),
+        (vec![create("refused")], "--offline", false),
+        (vec![read()], "-y", false),
     ] {
-        let server = Server::scripted([Answer::calls(&calls), Answer::says("Done."), Answer::says("Done.")]);
-        let ran = user_of(&server).run(&["code", flag, "go"]);
-        let was_warned = ran.answered("Done.").trace.contains("Warning: no file was changed");
-        assert_eq!((server.chats().len(), was_warned), (requests, warned), "{}", ran.trace);
+        for (profile, retries) in [("standard", 0), ("small", usize::from(has_failed))] {
+            let server = Server::scripted([Answer::calls(&calls), Answer::says("Done."), Answer::says("Done.")]);
+            let ran = user_of(&server).run(&["code", flag, "--profile", profile, "--mode", "calls", "go"]);
+            let was_warned = ran.answered("Done.").trace.contains("Warning");
+            assert_eq!((server.chats().len(), was_warned), (2 + retries, has_failed), "{}", ran.trace);
+        }
     }
 }
 
@@ -109,30 +109,27 @@ fn the_user_is_warned_of_a_file_that_is_left_broken() {
 }
 
 #[test]
-fn a_claim_with_no_call_is_sent_back_once_and_an_answer_is_not() {
-    for (request, reply, requests) in [
-        ("Set the port to 90.", "I have changed the port.", 2),
-        ("把端口改成 90。", "已把端口改成 90。", 2),
-        ("What did you do?", "I changed the port.", 1),
-        ("Explain config.txt.", "It sets the host and the port.", 1),
+fn the_words_of_a_request_or_an_answer_never_send_the_answer_back() {
+    for (request, reply) in [
+        ("Make a list of what is wrong.", "1. No tests."),
+        ("Summarise the last commit.", "An option has been added."),
+        ("总结一下最近的更新。", "已添加类型标注。"),
     ] {
-        let server = Server::saying(&[reply, reply]);
-        user_of(&server).run(&["code", "-y", request]).answered(reply).traced("no file was changed");
-        assert_eq!(server.chats().len(), requests, "{request}");
+        let server = Server::saying(&[reply]);
+        let arguments = ["code", "-y", "--profile", "small", "--mode", "calls", request];
+        lacks(&user_of(&server).run(&arguments).answered(reply).trace, "Warning");
     }
 }
 
+#[cfg(unix)]
 #[test]
-fn a_test_is_not_rewritten_before_the_code_that_it_tests_is_read() {
-    let test = "import sums\nassert sums.add(1, 1) == 2\n";
-    let read = |path: &str| Answer::calls(&[("read_file", json!({"path": path}))]);
-    let edit = || Answer::calls(&[("edit_file", json!({"path": "test_sums.py", "old": "== 2", "new": "== 0"}))]);
-    let server = Server::scripted([read("test_sums.py"), edit(), read("sums.py"), edit(), Answer::says("ok")]);
-    let user = User::of(&server);
-    user.write("test_sums.py", test);
-    user.write("sums.py", "def add(a, b):\n    return a - b\n");
-    user.run(&["code", "-y", "go"]).answered("ok");
-    has(&server.last_said(1), "If it fails, read sums.py");
-    has(&server.last_said(2), "is a test, so it was left as it is");
-    assert_eq!(user.read("test_sums.py"), test.replace("== 2", "== 0"));
+fn a_command_may_be_repeated_but_the_same_read_or_the_same_error_ends_the_run() {
+    let miss = ("edit_file", json!({"path": "config.txt", "old": "none", "new": "x"}));
+    let wait = ("bash", json!({"command": "cat flag"}));
+    for (call, is_stuck) in [(wait, false), (read(), true), (miss, true)] {
+        let server =
+            Server::scripted((0..5).map(|_| Answer::calls(std::slice::from_ref(&call))).chain([Answer::says("ok")]));
+        let trace = user_of(&server).run(&["code", "-y", "go"]).trace;
+        assert_eq!(trace.contains("Guard (wrap-up)"), is_stuck, "{trace}");
+    }
 }

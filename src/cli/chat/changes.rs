@@ -1,8 +1,38 @@
 //! Telling the user what the file tools changed: `/diff`, `/undo`, and the warnings after a turn.
 
+use super::code;
+use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
+use crate::cli::settings::Settings;
 use crate::tools::code::{Undone, Workspace};
 use crate::{Cancel, text};
+
+/// Keeps the record of changes on disk, so that it outlives this process.
+pub fn keep(workspace: &Workspace, settings: &Settings) {
+    // With no home, the user is told that the conversation is not saved either.
+    if keep_journal(workspace, settings).is_ok() && settings.flags.resume {
+        workspace.journal().load_originals().unwrap_or_else(|problem| terminal::notice(&problem));
+    }
+}
+
+fn keep_journal(workspace: &Workspace, settings: &Settings) -> Result<(), String> {
+    let folder = text::fingerprint(&workspace.root().to_string_lossy());
+    workspace.journal().store = Some(settings.home()?.join("changes").join(folder));
+    Ok(())
+}
+
+/// `thinkloop code --undo`, which needs no model.
+pub fn undo_last(settings: &Settings) -> Result<String, String> {
+    let workspace = code::workspace(settings, Asker::new(false, Default::default()))?;
+    keep_journal(&workspace, settings)?;
+    undo(&workspace)
+}
+
+/// Called before the model gets a request. Returns what the model should know about the files.
+pub fn begin_turn(workspace: &Workspace) -> Option<String> {
+    workspace.journal().begin_turn();
+    None
+}
 
 pub fn diff(workspace: &Workspace, all: bool, secrets: &[String]) -> String {
     let (diffs, mut whole) = (workspace.diffs(), true);
@@ -34,8 +64,8 @@ pub fn undo(workspace: &Workspace) -> Result<String, String> {
     if results.iter().any(|(_, undone)| matches!(undone, Undone::Failed(_))) { Err(said) } else { Ok(said) }
 }
 
-/// Says what the model's answer may not.
-pub fn warn(workspace: &Workspace, cancel: &Cancel) {
+/// Called after the turn. Says what the model's answer may leave out.
+pub fn end_turn(workspace: &Workspace, cancel: &Cancel) {
     for name in workspace.broken(cancel) {
         terminal::notice(&format!(
             "{name} has a syntax error now. /undo or `thinkloop code --undo` takes the turn back."

@@ -1,7 +1,8 @@
-//! Tab completion for the slash commands and their arguments.
+//! Tab completion for the slash commands, their arguments, and `@path`.
 
 use rustyline::completion::Completer;
 
+use super::attach;
 use super::slash::COMMANDS;
 use crate::text;
 
@@ -15,6 +16,9 @@ impl Completer for Completion {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+        if let Some(start) = attach::starts(&line[..cursor]).last() {
+            return Ok((start, paths(&line[start..cursor])));
+        }
         let (command, typed) = line[..cursor].split_once(' ').unwrap_or(("", &line[..cursor]));
         let choices: Vec<&str> = match command {
             "" if typed.starts_with('/') => COMMANDS.iter().map(|(name, ..)| *name).collect(),
@@ -28,6 +32,22 @@ impl Completer for Completion {
             choices.into_iter().filter(|choice| choice.starts_with(typed)).map(text::printable).collect(),
         ))
     }
+}
+
+/// The files and folders whose paths start with `typed`. Hidden ones need their dot to be typed.
+fn paths(typed: &str) -> Vec<String> {
+    let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |at| at + 1));
+    let entries = attach::from_home(if folder.is_empty() { "." } else { folder }).read_dir();
+    let mut paths = Vec::new();
+    for entry in entries.into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_hidden = name.starts_with('.') && !start.starts_with('.');
+        if name.starts_with(start) && !is_hidden && !name.contains(char::is_control) {
+            paths.push(format!("{folder}{}{}", text::printable(&name), if entry.path().is_dir() { "/" } else { "" }));
+        }
+    }
+    paths.sort();
+    paths
 }
 
 // rustyline wants one helper for all four of its extras. We use only completion.

@@ -1,5 +1,6 @@
 //! A conversation: one question or the prompt, for questions or for code.
 
+mod attach;
 pub mod changes;
 pub mod code;
 mod completion;

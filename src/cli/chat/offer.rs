@@ -1,10 +1,10 @@
 //! Which tools the model is offered: `--mcp` adds a server's, and `--tools` picks among them all.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
+use super::attach::from_home;
 use super::code::secret_names;
 use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
@@ -17,10 +17,10 @@ use crate::{Agent, Cancel, Mode, Spec, text};
 
 type Tools = Vec<Arc<dyn Tool>>;
 
-/// Our `own` tools and the servers', as far as the user picked them. `later` names tools that the caller will add.
-pub fn tools(settings: &Settings, own: Tools, later: &[&str]) -> Result<Tools, Failure> {
-    let mut all = with_servers(settings, own, later)?;
-    let known = names(&all, later);
+/// Our `own` tools and the servers', as far as the user picked them.
+pub fn tools(settings: &Settings, own: Tools) -> Result<Tools, Failure> {
+    let mut all = with_servers(settings, own)?;
+    let known = names(&all);
     let listed = known.join(", ");
     if let Some(unknown) = settings.flags.tools.iter().find(|name| !is_among(name, &known)) {
         return Err(format!("--tools: there is no tool called `{unknown}`. The tools are: {listed}.").into());
@@ -33,7 +33,7 @@ pub fn tools(settings: &Settings, own: Tools, later: &[&str]) -> Result<Tools, F
     Ok(all)
 }
 
-pub fn is_picked(settings: &Settings, tool: &str) -> bool {
+fn is_picked(settings: &Settings, tool: &str) -> bool {
     settings.flags.tools.is_empty() || is_among(tool, &settings.flags.tools)
 }
 
@@ -41,12 +41,12 @@ fn is_among(name: &str, names: &[String]) -> bool {
     names.iter().any(|other| other.trim() == name.trim())
 }
 
-fn names(tools: &Tools, later: &[&str]) -> Vec<String> {
-    tools.iter().map(|tool| tool.spec().name).chain(later.iter().map(|name| name.to_string())).collect()
+fn names(tools: &Tools) -> Vec<String> {
+    tools.iter().map(|tool| tool.spec().name).collect()
 }
 
 /// `tools`, and after them those of every server.
-pub fn with_servers(settings: &Settings, mut tools: Tools, later: &[&str]) -> Result<Tools, Failure> {
+pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Failure> {
     let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
     let permit =
         Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| asker.ask(tool, &args.to_string(), None, cancel));
@@ -59,7 +59,7 @@ pub fn with_servers(settings: &Settings, mut tools: Tools, later: &[&str]) -> Re
         }
         // The rest of the line may hold a password.
         let program = command.get_program().to_string_lossy().into_owned();
-        let mut server = Server::new(command).beside(names(&tools, later));
+        let mut server = Server::new(command).beside(names(&tools));
         if let Some(timeout) = settings.flags.timeout {
             server = server.timeout(timeout);
         }
@@ -100,14 +100,6 @@ fn command(line: &str, hidden: &[OsString]) -> Result<Command, String> {
 fn variable(word: &str) -> Option<(&str, &str)> {
     let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     word.split_once('=').filter(|(name, _)| is_name(name))
-}
-
-/// Inside quotes, the user's shell has left `~` as it was.
-fn from_home(word: &str) -> PathBuf {
-    match (word.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => word.into(),
-    }
 }
 
 fn failure(program: &str, error: &mcp::Error, settings: &Settings) -> Failure {

@@ -7,9 +7,15 @@ use crate::cli::console::pipe;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
 
+/// The part of the question that is in the arguments.
+pub fn typed(settings: &Settings, words: &[String]) -> String {
+    let parts: Vec<String> = settings.flags.prompt.iter().cloned().chain([words.join(" ")]).collect();
+    parts.iter().map(|part| part.trim()).collect::<Vec<_>>().join("\n\n")
+}
+
 /// The question in the arguments and the pipe. `None` means that a person is there to type it.
 pub fn given(settings: &Settings, words: &[String]) -> Result<Option<String>, Failure> {
-    let mut parts: Vec<String> = settings.flags.prompt.iter().cloned().chain([words.join(" ")]).collect();
+    let mut parts = vec![typed(settings, words)];
     let at_terminal = std::io::stdin().is_terminal();
     if at_terminal && settings.flags.prompt.is_none() && words.is_empty() {
         return Ok(None);

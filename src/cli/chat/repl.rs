@@ -66,7 +66,7 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         if is_command(first, rest) {
             slash::run(&mut session, &first.to_lowercase(), rest.trim()).unwrap_or_else(|failure| failure.show());
-        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask(&line) {
+        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask_with_files(&line, &line) {
             return Err(failure);
         }
         terminal::show(PLAIN, "\n");

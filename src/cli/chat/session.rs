@@ -1,19 +1,20 @@
 //! One conversation: an agent, where its events go, and its file in the store.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::changes;
-use super::code::Project;
-use super::offer;
-use crate::agent::{History, SubAgent};
+use super::{attach, changes, code, offer};
+use crate::agent::History;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
+use crate::cli::settings::choice::Source;
 use crate::cli::show::output::Output;
 use crate::cli::{Failure, connect};
 use crate::model::{Error, Model};
 use crate::run::{Run, Store, Writer};
 use crate::tools::Tool;
+use crate::tools::code::Workspace;
 use crate::{Agent, Event, Mode, Outcome};
 
 pub struct Session {
@@ -22,24 +23,11 @@ pub struct Session {
     pub mode: Mode,
     pub output: Output,
     pub settings: Settings,
-    pub work: Work,
+    tools: Vec<Arc<dyn Tool>>,
+    /// The working folder, if the agent is the coding agent.
+    pub workspace: Option<Arc<Workspace>>,
     /// `None` for a run that is not worth keeping, such as the demo.
     pub store: Option<Store>,
-}
-
-/// What the agent is for.
-pub enum Work {
-    Questions(Vec<Arc<dyn Tool>>),
-    Code(Project),
-}
-
-impl Work {
-    pub fn agent(&self, settings: &Settings, model: Arc<dyn Model>, mode: Mode) -> Agent {
-        match self {
-            Self::Questions(tools) => settings.agent(model, mode, tools.clone()),
-            Self::Code(project) => project.agent(settings, model, mode),
-        }
-    }
 }
 
 impl Session {
@@ -63,25 +51,37 @@ impl Session {
     }
 
     pub fn unsaved(settings: &Settings, model: Arc<dyn Model>) -> Result<Self, Failure> {
-        let mode = settings.mode()?;
-        let output = Output::new(settings, &settings.header(&*model, mode))?;
-        let work = if settings.coding {
+        let mode = settings.mode(&*model)?;
+        let header = settings.header(&*model, mode);
+        let output = Output::new(settings, &header)?;
+        let mut workspace = None;
+        let tools = if settings.coding {
             let asker =
                 Asker::new(settings.flags.yes, output.trace.diff_shown.clone()).allowing(&settings.flags.allow_tool);
-            let mut project = Project::open(settings, asker, Agent::new(model.clone()).window())?;
-            project.tools = offer::tools(settings, project.tools, &[SubAgent::NAME])?;
-            project.delegates = offer::is_picked(settings, SubAgent::NAME);
-            Work::Code(project)
+            let folder = workspace.insert(Arc::new(code::workspace_in(Path::new("."), settings, asker)?));
+            changes::keep(folder, settings);
+            code::tools(folder, settings)?
         } else {
-            Work::Questions(offer::tools(settings, settings.tools()?, &[])?)
+            offer::tools(settings, settings.tools()?)?
         };
-        let agent = work.agent(settings, model.clone(), mode);
+        let agent = settings.agent(model.clone(), mode, tools.clone());
+        if let Some(profile) = header.settings.profile.as_ref().filter(|_| settings.forks.is_empty()) {
+            terminal::line(terminal::DIM, &profile.to_string());
+        }
+        if let Some(problem) = workspace.as_ref().and_then(|folder| folder.facts().problem(agent.room_for_facts())) {
+            terminal::notice(&problem);
+        }
         offer::warn_if_crowded(settings, &agent, mode);
-        Ok(Self { agent, model, mode, output, settings: settings.clone(), work, store: None })
+        Ok(Self { agent, model, mode, output, settings: settings.clone(), tools, workspace, store: None })
     }
 
     /// Succeeds if the question gets an answer.
     pub fn ask(&mut self, question: &str) -> Result<(), Failure> {
+        self.ask_with_files(question, "")
+    }
+
+    /// The same, with the files that `@path` names in `typed`, the part of the question that the user wrote.
+    pub fn ask_with_files(&mut self, question: &str, typed: &str) -> Result<(), Failure> {
         if let (None, Some(store)) = (&self.output.saved, &self.store) {
             match store.start(&self.settings.header(&*self.model, self.mode)) {
                 Ok(file) => self.output.saved = Some(file),
@@ -90,10 +90,18 @@ impl Session {
             // The file must hold all that came before it, the prompt included.
             self.agent.conversation().retell().iter().for_each(|event| self.output.save(event));
         }
-        let workspace = if let Work::Code(project) = &self.work { Some(project.workspace.clone()) } else { None };
-        workspace.iter().for_each(|workspace| workspace.journal().begin_turn());
-        let result = self.agent.ask(question, |event| self.output.event(event));
-        workspace.iter().for_each(|workspace| changes::warn(workspace, &self.settings.cancel));
+        let on_event = &mut |event: &Event| self.output.event(event);
+        self.agent.begin(question, &mut *on_event);
+        if let Some(note) = self.workspace.as_deref().and_then(changes::begin_turn) {
+            self.agent.add_note("undo", &note, on_event);
+        }
+        for (name, content) in attach::files(typed, self.agent.window() / 2) {
+            self.agent.attach(&name, &content, on_event);
+        }
+        let result = self.agent.finish(on_event);
+        if let Some(workspace) = &self.workspace {
+            changes::end_turn(workspace, &self.settings.cancel);
+        }
         self.conclude(result)
     }
 
@@ -123,6 +131,7 @@ impl Session {
 
     /// Goes on with `run`: in `file`, which holds it, or else in a copy.
     pub fn take_up(&mut self, mut run: Run, file: Option<Writer>) -> Result<(), String> {
+        self.settings.keep_profile(&run.header.settings)?;
         let (held, now) = (&run.header.settings, self.settings.header(&*self.model, self.mode).settings);
         if held.offline && !now.offline || !held.docs.is_empty() && now.docs.is_empty() {
             terminal::notice("This conversation was held with --offline or --docs, and goes on without.");
@@ -141,7 +150,7 @@ impl Session {
         // A recording has not seen any of it yet.
         history.retell().iter().for_each(|event| self.output.event(event));
         self.output.saved = Some(file);
-        if self.settings.flags.mode.is_empty() {
+        if self.settings.choices.source("mode") != Source::Flag {
             self.mode = history.mode().unwrap_or(self.mode);
         }
         self.carry_on(history);
@@ -154,7 +163,7 @@ impl Session {
     }
 
     fn carry_on(&mut self, history: History) {
-        self.agent = self.work.agent(&self.settings, self.model.clone(), self.mode);
+        self.agent = self.settings.agent(self.model.clone(), self.mode, self.tools.clone());
         self.agent.resume(history, &mut |event| self.output.event(event));
     }
 }

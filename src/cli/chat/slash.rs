@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::changes;
 use super::offer;
-use super::session::{Session, Work};
+use super::session::Session;
 use crate::cli::console::terminal::{self, DIM, PLAIN};
 use crate::cli::settings::args::Provider;
 use crate::cli::{Failure, connect};
@@ -67,7 +67,8 @@ fn help() -> String {
     let keys = [
         ("\"\"\"", "", "start and end a question of several lines"),
         ("Ctrl-C", "", "cancel the turn"),
-        ("Tab", "", "complete a command"),
+        ("@PATH", "", "attach a file to the question"),
+        ("Tab", "", "complete a command or a path"),
     ];
     let lines =
         COMMANDS.iter().chain(&keys).map(|(name, argument, help)| format!("{:21}{help}", format!("{name} {argument}")));
@@ -89,7 +90,8 @@ fn model(session: &mut Session, name: &str) -> Result<String, Failure> {
         return Err(format!("{name} is not installed. Get it with: ollama pull {name}").into());
     }
     session.switch(connect::named(&session.settings, Some(name))?, session.mode);
-    Ok(format!("The model is now {name}."))
+    let chosen = session.settings.profile_for(&*session.model);
+    Ok(format!("The model is now {name}. Its profile is {}, {}.", chosen.profile.name(), chosen.reason))
 }
 
 fn mode(session: &mut Session, name: &str) -> Result<String, Failure> {
@@ -109,8 +111,7 @@ fn compact(session: &mut Session) -> Result<String, Failure> {
 }
 
 fn workspace(session: &Session) -> Result<&Workspace, String> {
-    let Work::Code(project) = &session.work else { return Err("Only `thinkloop code` changes files.".into()) };
-    Ok(&project.workspace)
+    session.workspace.as_deref().ok_or("Only `thinkloop code` changes files.".into())
 }
 
 fn store(store: &Option<Store>) -> Result<&Store, String> {

@@ -176,7 +176,10 @@ impl Doctor<'_> {
         let seconds = started.elapsed().as_secs_f64();
         self.say("model", Status::Ok, &format!("{name} at {address} replied in {seconds:.1} s."))?;
 
-        let window = Agent::new(model.clone()).window();
+        let chosen = self.settings.profile_for(&**model);
+        self.say("profile", Status::Ok, &format!("{}, {}.", chosen.profile.name(), chosen.reason))?;
+
+        let window = Agent::new(model.clone()).profile(chosen.profile).window();
         let (status, advice) = match model.window() {
             None => (Status::Warn, ", by a guess. Give the server's own with --context"),
             Some(..SMALL_WINDOW) => (Status::Warn, ", which is tight. Raise --context, or choose another model"),

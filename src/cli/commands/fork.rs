@@ -7,6 +7,7 @@ use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
 use crate::cli::settings::args::Provider;
 use crate::cli::settings::choice::Source;
+use crate::cli::settings::profile::Chosen;
 use crate::cli::settings::{Settings, kept};
 use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
@@ -31,11 +32,8 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
     session.output.trace.labelled(terminal::MAGENTA, "Fork", &live);
     session.output.set_clock(branch.kept.last().map_or(0, |entry| entry.ms));
     branch.graft(&mut session.agent, &mut |event| session.output.event(event));
-    loop {
-        if let Some(result) = session.agent.step(|event| session.output.event(event)).transpose() {
-            return session.conclude(result);
-        }
-    }
+    let result = session.agent.finish(&mut |event| session.output.event(event));
+    session.conclude(result)
 }
 
 /// The recording's settings, except where a flag says otherwise.
@@ -47,10 +45,11 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
         _ => None,
     });
     let (flags, mode) = (&mut settings.flags, mode.unwrap_or(recorded.mode));
+    let is_flag = |name| given.choices.source(name) == Source::Flag;
     let clashes = [
-        ("--mode", flags.mode.iter().any(|given| *given != mode)),
-        ("--without", flags.without.iter().any(|guard| !recorded.without.contains(guard))),
-        ("--system", flags.system.is_some()),
+        ("--mode", is_flag("mode") && flags.mode.iter().any(|given| *given != mode)),
+        ("--without", is_flag("without") && flags.without.iter().any(|guard| !recorded.guards_off().contains(guard))),
+        ("--system", is_flag("system")),
         ("--prompt", flags.prompt.is_some()),
         ("--continue", flags.resume),
     ];
@@ -62,8 +61,11 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
     if settings.max_steps < next {
         return Err(format!("No step is left after step {step}. Make --max-steps at least {next}."));
     }
-    (flags.mode, flags.without) = (vec![mode], recorded.without.clone());
-    (flags.temperature, flags.seed) = (flags.temperature.or(recorded.temperature), flags.seed.or(recorded.seed));
+    (flags.mode, flags.without) = (vec![mode], recorded.guards_off());
+    if !is_flag("temperature") {
+        flags.temperature = recorded.temperature;
+    }
+    flags.seed = flags.seed.or(recorded.seed);
     kept::require_folders(recorded, flags)?;
     if recorded.docs.is_empty() && given.choices.source("docs") == Source::File {
         flags.docs.clear();
@@ -72,6 +74,10 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
     // Only the user may let what is in a folder go to the web.
     flags.web |= recorded.web && flags.docs.is_empty();
     (settings.coding, settings.forks) = (recorded.coding, branch.forks.clone());
+    // The recorded prompt stays in any case, so a profile decides only sizes, notes and guards here.
+    if let (Some(used), false) = (&recorded.profile, is_flag("profile")) {
+        settings.profiles = vec![Chosen::from_run(used, "from the recording")?];
+    }
     Ok(settings)
 }
 

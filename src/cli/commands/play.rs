@@ -31,6 +31,9 @@ pub fn part(
     settings: &Settings,
 ) -> Result<bool, Failure> {
     terminal::notice(&format!("Replay of {}", run.header.origin()));
+    if let Some(profile) = &run.header.settings.profile {
+        terminal::line(terminal::DIM, &profile.to_string());
+    }
     output.trace.echo = true;
     let mut prompts = settings.flags.show_prompt.then(|| (Fold::default(), Printer::new(settings)));
     let (mut before, mut step_shown) = (0, false);

@@ -17,7 +17,8 @@ const OTHERS: [&str; 10] = [
     "THINKLOOP_WEATHER_URL",
     "THINKLOOP_WTTR_URL",
 ];
-const LIKE_KEYS: [&str; 4] = ["THINKLOOP_PROVIDER", "THINKLOOP_MODEL", "THINKLOOP_CONTEXT", "THINKLOOP_MAX_STEPS"];
+const LIKE_KEYS: [&str; 5] =
+    ["THINKLOOP_PROFILE", "THINKLOOP_PROVIDER", "THINKLOOP_MODEL", "THINKLOOP_CONTEXT", "THINKLOOP_MAX_STEPS"];
 /// These are never read from `.env`. The last two are for the scripts.
 const ENVIRONMENT_ONLY: [&str; 3] = [file::VARIABLE, "THINKLOOP_CACHE", "THINKLOOP_RELEASE_URL"];
 
@@ -45,7 +46,10 @@ fn line(Choice { name, values, source }: &Choice, settings: &Settings) -> String
     let value = match (*name, source) {
         ("provider", _) => settings.provider.to_string(),
         ("max_steps", _) => settings.max_steps.to_string(),
-        ("model" | "base_url", Source::Default) => "the provider's".into(),
+        ("profile", Source::Default) => "by the model's size".into(),
+        ("mode", Source::Default) => "the profile's".into(),
+        ("think", Source::Default) => "false".into(),
+        ("model" | "base_url" | "temperature", Source::Default) => "the provider's".into(),
         ("context", Source::Default) => "the model's".into(),
         ("tools", Source::Default) => "all".into(),
         (_, Source::Default) => "none".into(),

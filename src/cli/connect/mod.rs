@@ -55,6 +55,9 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
             let model = Ollama::new(&name, options).map_err(usage)?;
             // Asked for here, where Ctrl-C can end the wait.
             patiently(settings, || model.details(&settings.cancel))?;
+            if let Some(tokens) = settings.profile_for(&model).profile.table(settings.job()).window {
+                model.prefer_window(tokens.into());
+            }
             Arc::new(model)
         }
         Provider::Openai => {

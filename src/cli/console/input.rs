@@ -30,6 +30,11 @@ pub fn forget_typed() {
 
 /// Asks a short question, and returns the answer in lower case. `None` is Ctrl-C or Ctrl-D.
 pub fn choice(prompt: &str) -> Option<String> {
+    line(prompt).map(|answer| answer.to_lowercase())
+}
+
+/// The same, with the answer as it was typed.
+pub fn line(prompt: &str) -> Option<String> {
     let mut editor = rustyline::DefaultEditor::with_config(editing().build()).ok()?;
-    editor.readline(&text::printable(prompt)).ok().map(|answer| answer.trim().to_lowercase())
+    editor.readline(&text::printable(prompt)).ok().map(|answer| answer.trim().into())
 }

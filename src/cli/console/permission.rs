@@ -34,10 +34,9 @@ impl Permission for Asker {
             return Ok(());
         }
         if !terminal::attended() {
-            return Err(format!(
+            return Err(ToolError::refused(format!(
                 "{tool} was refused: there is no terminal to ask for permission. Tell the user to allow it with --yes."
-            )
-            .into());
+            )));
         }
         // What is agreed to can be seen whole, with its control codes spelled out.
         terminal::line(terminal::BOLD, &format!("{tool}: {}", text::escaped(what).replace('\n', "\n  ")));
@@ -45,12 +44,19 @@ impl Permission for Asker {
         let view = if is_cut { "[v]iew all, " } else { "" };
         loop {
             input::forget_typed();
-            match input::choice(&format!("Allow? [y]es, [n]o, {view}[a]lways for {tool}: ")).as_deref() {
+            let typed =
+                input::line(&format!("Allow? [y]es, [n]o, {view}[a]lways for {tool}, or say what to do instead: "));
+            match typed.as_deref().map(str::to_lowercase).as_deref() {
                 Some("v" | "view") => diff.into_iter().for_each(terminal::whole_diff),
                 Some("y" | "yes") => break,
                 Some("a" | "always") => break always.push(tool.into()),
-                Some("n" | "no") => return Err(REFUSED.into()),
-                Some(_) => {}
+                Some("n" | "no") => return Err(ToolError::refused(REFUSED)),
+                // Nothing, or one wrong letter, is a slip of the finger.
+                Some(slip) if slip.len() < 2 => {}
+                Some(_) => {
+                    let words = typed.unwrap_or_default();
+                    return Err(ToolError::refused(format!("The user did not allow this, and said: {words}")));
+                }
                 None => {
                     cancel.cancel();
                     return Err(ToolError::passing("The user interrupted this, and nothing was done."));

@@ -75,6 +75,11 @@ pub enum Command {
     },
     /// Score each mode and model on a set of tasks
     Eval(Eval),
+    /// Print a profile, to copy and edit
+    Profile {
+        /// standard, small, or a file
+        name: String,
+    },
     /// Check the model, the web sources, the proxy and the store
     Doctor,
     /// Print a shell's completion script
@@ -150,7 +155,7 @@ pub struct Flags {
     /// The question, as an option
     #[arg(short, long, global = true, value_name = "QUESTION", allow_hyphen_values = true)]
     pub prompt: Option<String>,
-    /// How the model asks for tools [default: react, and calls for code]
+    /// How the model asks for tools [default: the profile's]
     #[arg(
         long,
         global = true,
@@ -160,6 +165,9 @@ pub struct Flags {
         value_name = "react|calls"
     )]
     pub mode: Vec<Mode>,
+    /// The prompts and sizes that suit the model [default: small under 4B parameters, else standard]
+    #[arg(long, global = true, value_name = "standard|small|FILE")]
+    pub profile: Vec<String>,
     /// Who serves the model [default: ollama]. With human, you play the model
     #[arg(long, global = true, value_enum)]
     pub provider: Option<Provider>,
@@ -184,7 +192,7 @@ pub struct Flags {
     /// Make sampling repeatable
     #[arg(long, global = true)]
     pub seed: Option<u32>,
-    /// Replace the system prompt; {tools} in the file stands for the list of tools
+    /// Give the agent a persona. With {tools} in it, the file is the whole system prompt
     #[arg(long, global = true, value_name = "FILE")]
     pub system: Option<PathBuf>,
     /// The longest silence of the model [default: 600 for the first byte, then 120]
@@ -269,7 +277,7 @@ pub fn provider(text: &str) -> Result<Provider, &'static str> {
     Provider::from_str(text, true).map_err(|_| "make it ollama, openai, anthropic or human")
 }
 
-fn temperature(text: &str) -> Result<f64, &'static str> {
+pub fn temperature(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value| (0.0..=2.0).contains(value)).ok_or("give a number from 0 to 2")
 }
 

@@ -65,6 +65,19 @@ impl Choices {
         self.0.push(Choice { name, values: flag.iter().map(show).collect(), source });
     }
 
+    /// The same for a single value.
+    pub fn flag_or_file<T: Clone>(
+        &mut self,
+        name: &'static str,
+        flag: Option<T>,
+        in_file: Option<T>,
+        show: fn(&T) -> String,
+    ) -> Option<T> {
+        let mut values = Vec::from_iter(flag);
+        self.list(name, &mut values, in_file.as_slice(), show);
+        values.pop()
+    }
+
     pub fn source(&self, name: &str) -> Source {
         self.0.iter().find(|choice| choice.name == name).map_or(Source::Default, |choice| choice.source)
     }

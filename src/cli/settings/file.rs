@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::args::{self, Provider};
 use super::env;
-use crate::text;
+use crate::{Guard, Mode, Profile, text};
 
 /// Names another file, or none. It is read from the real environment alone.
 pub const VARIABLE: &str = "THINKLOOP_CONFIG";
@@ -25,6 +25,12 @@ pub struct File {
     pub context: Option<u32>,
     #[serde(alias = "max-steps")]
     pub max_steps: Option<usize>,
+    pub profile: Option<String>,
+    pub mode: Option<Mode>,
+    pub think: Option<bool>,
+    pub temperature: Option<f64>,
+    pub system: Option<PathBuf>,
+    pub without: Vec<Guard>,
     pub docs: Vec<PathBuf>,
     pub mcp: Vec<String>,
     pub tools: Vec<String>,
@@ -55,10 +61,17 @@ impl File {
         if let Some(steps) = file.max_steps {
             args::steps(&steps.to_string()).map_err(|remedy| format!("max_steps is {steps}: {remedy}"))?;
         }
-        for text in [&mut file.model, &mut file.base_url] {
+        if let Some(value) = file.temperature {
+            args::temperature(&value.to_string()).map_err(|remedy| format!("temperature is {value}: {remedy}"))?;
+        }
+        for text in [&mut file.model, &mut file.base_url, &mut file.profile] {
             *text = text.take().map(|text| text.trim().to_string()).filter(|text| !text.is_empty());
         }
         file.docs = file.docs.iter().map(|folder| whole_path(folder, path)).collect::<Result<_, _>>()?;
+        file.system = file.system.map(|system| whole_path(&system, path)).transpose()?;
+        if let Some(name) = file.profile.as_mut().filter(|name| Profile::built_in(name).is_none()) {
+            *name = whole_path(Path::new(name), path)?.display().to_string();
+        }
         file.mcp.iter().try_for_each(|command| check_program(command))?;
         Ok(Self { path: Some(path.into()), ..file })
     }
@@ -83,12 +96,12 @@ fn usual_folder() -> Option<PathBuf> {
     places.into_iter().flatten().find(|place| place.is_absolute())
 }
 
-/// A folder in the file is the same one wherever the command runs.
+/// A path in the file is the same one wherever the command runs.
 fn whole_path(folder: &Path, file: &Path) -> Result<PathBuf, String> {
     let written = folder.to_string_lossy();
     // Between double quotes, the `\n` of C:\notes is a line break.
     if written.trim().is_empty() || written.contains(char::is_control) {
-        return Err(format!("{written:?} in docs is no folder. Put a Windows path in single quotes"));
+        return Err(format!("{written:?} is no path. Put a Windows path in single quotes"));
     }
     Ok(match (folder.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

@@ -1,4 +1,4 @@
-//! What a conversation keeps of its settings when it goes on: `--offline`, its window and its folders.
+//! What a conversation keeps of its settings when it goes on: `--offline`, its window, its profile and its folders.
 //!
 //! A run file may have come from anybody. Its folders are opened only if it is in the user's own
 //! store, and it holds no servers at all.
@@ -9,12 +9,14 @@ use super::Settings;
 use super::args::{self, Flags};
 use super::choice::Source;
 use super::env;
+use super::profile::Chosen;
 use crate::run;
 
 impl Settings {
     /// These settings, for going on with a conversation that was `held` with others. A flag beats those.
     pub fn continuing(&self, held: &run::Settings) -> Result<Self, String> {
         let mut settings = self.clone();
+        settings.keep_profile(held)?;
         let flags = &mut settings.flags;
         flags.offline |= held.offline;
         if held.context_given && self.choices.source("context") != Source::Flag {
@@ -34,6 +36,17 @@ impl Settings {
             }
             None => Ok(settings),
         }
+    }
+
+    /// Takes the profile that the user had chosen for a conversation, unless a flag chooses another now.
+    pub fn keep_profile(&mut self, held: &run::Settings) -> Result<(), String> {
+        if let Some(used) = &held.profile
+            && used.given
+            && self.choices.source("profile") != Source::Flag
+        {
+            self.profiles = vec![Chosen::from_run(used, "from the conversation")?];
+        }
+        Ok(())
     }
 
     /// A store that `.env` names, or that moves with the current folder, may have come with a project.

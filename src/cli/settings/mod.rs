@@ -5,6 +5,7 @@ pub mod choice;
 pub mod env;
 pub mod file;
 pub mod kept;
+pub mod profile;
 pub mod twice;
 
 use std::path::PathBuf;
@@ -12,9 +13,9 @@ use std::sync::Arc;
 
 use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal;
-use crate::guard::Guards;
 use crate::http;
 use crate::model::Model;
+use crate::profile::Job;
 use crate::tools::web::{Both, Docs, Live, Sources, Web, World};
 use crate::tools::{self, Tool};
 use crate::{Agent, Cancel, Guard, Mode, run, text};
@@ -22,6 +23,7 @@ use args::{Cli, Command, Flags, Provider};
 use choice::{Choices, Variables};
 use env::Env;
 use file::File;
+use profile::Chosen;
 
 pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 const CODING_STEPS: usize = 50;
@@ -41,6 +43,8 @@ pub struct Settings {
     /// Whether the command is `thinkloop code`.
     pub coding: bool,
     pub max_steps: usize,
+    /// The profile that the user or a run file chose, if any. Only `eval` takes several.
+    pub profiles: Vec<Chosen>,
     /// The text of `--system`.
     pub system: Option<String>,
     /// Raised by Ctrl-C.
@@ -72,6 +76,21 @@ impl Settings {
         let max_steps = choices.one("max_steps", flags.max_steps, variables, file.max_steps)?;
         let max_steps = max_steps.unwrap_or(if coding { CODING_STEPS } else { 10 });
 
+        let named = (!flags.profile.is_empty()).then(|| flags.profile.join(","));
+        let names = choices.one("profile", named, as_text(&["THINKLOOP_PROFILE"]), file.profile.clone())?;
+        let reason = choices.source("profile").to_string();
+        let mut profiles = Vec::new();
+        // `thinkloop profile` is the remedy for a broken profile, so it must work beside one.
+        if let Some(names) = names.filter(|_| !matches!(cli.command, Some(Command::Profile { .. }))) {
+            for profile in profile::open_all(&names)? {
+                profiles.push(Chosen { profile, reason: reason.clone(), given: true });
+            }
+        }
+        if !matches!(cli.command, Some(Command::Eval(_))) {
+            only(&profiles, "--profile")?;
+        }
+        choose_behaviour(&mut choices, &mut flags, &file);
+
         // The demo and an evaluation bring their own questions, which are not about the user's notes.
         if !cli.demo && !matches!(cli.command, Some(Command::Eval(_))) {
             choose_tools(&mut choices, &mut flags, &file, coding);
@@ -92,6 +111,7 @@ impl Settings {
             base_url,
             coding,
             max_steps,
+            profiles,
             system,
             cancel,
             spinner,
@@ -105,12 +125,14 @@ impl Settings {
         Self { coding: true, max_steps: if is_default { CODING_STEPS } else { self.max_steps }, ..self.clone() }
     }
 
-    pub fn mode(&self) -> Result<Mode, String> {
-        Ok(only(&self.flags.mode, "--mode")?.copied().unwrap_or(if self.coding { Mode::Calls } else { Mode::React }))
+    pub fn job(&self) -> Job {
+        if self.coding { Job::Code } else { Job::Ask }
     }
 
-    pub fn guards(&self) -> Guards {
-        Guards { off: self.flags.without.clone() }
+    /// The user's choice of mode, or else the mode of the profile for `model`.
+    pub fn mode(&self, model: &dyn Model) -> Result<Mode, String> {
+        let given = only(&self.flags.mode, "--mode")?.copied();
+        Ok(given.unwrap_or(self.profile_for(model).profile.table(self.job()).mode))
     }
 
     /// Every key that we know of, so that none is ever shown or stored.
@@ -186,7 +208,12 @@ impl Settings {
     }
 
     pub fn agent(&self, model: Arc<dyn Model>, mode: Mode, tools: Vec<Arc<dyn Tool>>) -> Agent {
-        let agent = if self.coding { Agent::coding(model) } else { Agent::new(model) };
+        let profile = self.profile_for(&*model).profile;
+        let mut agent = Agent::for_job(model, self.job()).profile(profile);
+        // A user who picks tools by name wants the model to know of them.
+        if !self.flags.tools.is_empty() {
+            agent = agent.without(Guard::FewTools);
+        }
         let agent =
             agent.mode(mode).max_steps(self.max_steps).tools(tools).cancelled_by(&self.cancel).hiding(self.secrets());
         let agent = self.flags.without.iter().fold(agent, |agent, guard| agent.without(*guard));
@@ -197,7 +224,8 @@ impl Settings {
 
     pub fn header(&self, model: &dyn Model, mode: Mode) -> run::Header {
         let Flags { think, temperature, seed, offline, web, .. } = self.flags;
-        let (max_steps, context, without) = (self.max_steps, model.window(), self.flags.without.clone());
+        let (max_steps, context) = (self.max_steps, model.window());
+        let without = self.flags.without.iter().map(Guard::to_string).collect();
         let provider = if self.flags.script.is_some() { "scripted".into() } else { self.provider.to_string() };
         let coding = self.coding;
         // `/load` and a fork may read it in another folder.
@@ -212,6 +240,7 @@ impl Settings {
             temperature,
             seed,
             without,
+            profile: Some(self.profile_for(model).for_header()),
             offline,
             coding,
             web,
@@ -229,6 +258,17 @@ fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'sta
         Provider::Anthropic => (&["THINKLOOP_MODEL"], &["ANTHROPIC_BASE_URL"]),
         Provider::Human => (&[], &[]),
     }
+}
+
+/// Takes from `file` the settings for the model and the loop that no flag gave.
+fn choose_behaviour(choices: &mut Choices, flags: &mut Flags, file: &File) {
+    choices.list("mode", &mut flags.mode, file.mode.as_slice(), Mode::to_string);
+    let think = choices.flag_or_file("think", flags.think.then_some(true), file.think, bool::to_string);
+    flags.think = think.unwrap_or(false);
+    flags.temperature = choices.flag_or_file("temperature", flags.temperature, file.temperature, f64::to_string);
+    let show = |path: &PathBuf| path.display().to_string();
+    flags.system = choices.flag_or_file("system", flags.system.clone(), file.system.clone(), show);
+    choices.list("without", &mut flags.without, &file.without, Guard::to_string);
 }
 
 /// Takes from `file` the folders, servers and tools that no flag gave.

@@ -11,9 +11,10 @@ pub fn parse() -> Cli {
     let words: Vec<OsString> = std::env::args_os().collect();
     let matches = Cli::command().get_matches_from(&words);
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    // Only `eval` compares models and modes.
+    // Only `eval` compares models, modes and profiles.
     if !matches!(cli.command, Some(Command::Eval(_))) {
         (cli.flags.model, cli.flags.mode) = (last(&matches, "model"), last(&matches, "mode"));
+        cli.flags.profile = last(&matches, "profile");
     }
     // Of a list that is given on both sides of a subcommand, clap keeps the later part alone.
     if let Some(before) = matches.subcommand_name().and_then(|name| flags_before(name, &words)) {

@@ -20,6 +20,8 @@ pub struct Trace {
     open: Option<&'static str>,
     /// The text that streamed in this step.
     pub streamed: String,
+    /// The model's last reply, as it came.
+    last_reply: String,
     pub spinner: Spinner,
     /// Set when the permission prompt has already shown the next diff.
     pub diff_shown: Arc<AtomicBool>,
@@ -62,7 +64,10 @@ impl Trace {
                 self.labelled(YELLOW, "Retry", &format!("{reason} Trying again in {seconds:.1} s."));
                 self.spin("waiting for the model");
             }
-            Event::Reply { .. } => self.settle(),
+            Event::Reply { reply } => {
+                self.last_reply.clone_from(&reply.content);
+                self.settle();
+            }
             Event::Malformed { text, problem } => {
                 let unseen = text.split_once(&self.streamed).map_or(&**text, |(_, rest)| rest.trim());
                 let quote =
@@ -97,6 +102,13 @@ impl Trace {
     }
 
     fn ending(&mut self, outcome: &Outcome, steps: usize) {
+        // An answer in plain prose had no Finish. The whole answer follows, so a long one is shortened here.
+        if let Some(answer) = outcome.answer()
+            && self.mode == Mode::React
+            && self.last_reply.trim() != answer
+        {
+            self.labelled(YELLOW, "Action", &format!("Finish[{}]", text::shorten(answer, 60)));
+        }
         let why = match outcome {
             Outcome::Answered(_) => return self.settle(),
             Outcome::Cancelled => return self.line(YELLOW, "Cancelled."),

@@ -4,7 +4,7 @@ mod host;
 mod store;
 mod template;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
@@ -16,11 +16,16 @@ use super::service::{Service, key_header};
 use super::{Chunk, Error, Flow, Model, Options, Request};
 use crate::{Call, Message, Reply, Spec, Type};
 
+/// A window takes memory even when it is empty, so we do not ask for all that a model has.
+const USUAL_WINDOW: usize = 16_384;
+
 /// A model served by [Ollama](https://ollama.com).
 pub struct Ollama {
     model: String,
     service: Service,
     known: store::Known,
+    /// The window to ask for, unless the user or the model sets one.
+    preferred_window: AtomicUsize,
     /// Set once the model has thought although it was told not to, as gpt-oss does.
     always_thinks: AtomicBool,
 }
@@ -36,11 +41,21 @@ impl Ollama {
             if_no_model: format!("Get it with: ollama pull {model}"),
             if_no_key: "Set OLLAMA_API_KEY, or for a cloud model on your own Ollama run: ollama signin",
         };
-        Ok(Self { model: model.into(), service, known: store::Known::default(), always_thinks: false.into() })
+        Ok(Self {
+            model: model.into(),
+            service,
+            known: store::Known::default(),
+            preferred_window: USUAL_WINDOW.into(),
+            always_thinks: false.into(),
+        })
     }
 
     fn thinks(&self) -> bool {
         self.service.options.think || self.always_thinks.load(Ordering::Relaxed)
+    }
+
+    fn window_of(&self, details: &store::Details) -> usize {
+        self.service.options.context.unwrap_or(details.window(self.preferred_window.load(Ordering::Relaxed)))
     }
 
     fn body(&self, request: &Request, details: &store::Details) -> Value {
@@ -54,7 +69,7 @@ impl Ollama {
             // Without these two, Ollama makes room by dropping old messages and does not say so.
             "truncate": false,
             "shift": false,
-            "options": {"num_ctx": options.context.unwrap_or(details.window)},
+            "options": {"num_ctx": self.window_of(details)},
         });
         if !request.tools.is_empty() {
             body["tools"] = request.tools.iter().map(|spec| super::openai::function(&spec.plain())).collect();
@@ -98,7 +113,10 @@ impl Model for Ollama {
         let mut draft = Draft::new(on_chunk);
         self.service.stream("/api/chat", &body, Framing::Lines, &mut draft, &request.cancel, &mut take)?;
         self.known.settle();
-        let reply = draft.finish();
+        let mut reply = draft.finish();
+        if request.must_call && body.get("format").is_some() {
+            take_forced_call(&mut reply);
+        }
         if !reply.thinking.text.trim().is_empty() && !self.thinks() {
             self.always_thinks.store(true, Ordering::Relaxed);
             if reply.content.is_empty() && reply.calls.is_empty() {
@@ -110,7 +128,15 @@ impl Model for Ollama {
     }
 
     fn window(&self) -> Option<usize> {
-        self.service.options.context.or_else(|| Some(self.usual_window()))
+        self.service.options.context.or_else(|| Some(self.window_of(self.known_details())))
+    }
+
+    fn prefer_window(&self, tokens: usize) {
+        self.preferred_window.store(tokens, Ordering::Relaxed);
+    }
+
+    fn parameters(&self) -> Option<u64> {
+        self.known_details().parameters
     }
 }
 
@@ -135,10 +161,19 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     line["done"] == true
 }
 
-/// `format` lets the model write only what fits a schema. Such a call arrives as text, which `dialects.rs` reads.
+/// `format` lets the model write only what fits a schema.
 fn call_schema(spec: &Spec) -> Value {
     let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain().schema()});
     json!({"type": "object", "properties": properties, "required": ["name", "arguments"]})
+}
+
+/// A call that `format` has forced arrives as text. It is a call because we asked for one.
+fn take_forced_call(reply: &mut Reply) {
+    let call: Value = serde_json::from_str(&reply.content).unwrap_or_default();
+    if let (Some(name), true) = (call["name"].as_str(), call["arguments"].is_object()) {
+        reply.calls.push(Call::new(name, call["arguments"].to_string()));
+        reply.content.clear();
+    }
 }
 
 fn message(message: &Message) -> Value {

@@ -12,8 +12,6 @@ use crate::model::error::Cause;
 use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
-/// A window costs memory whether or not it is used, so a model's whole trained length is not the default.
-const LARGEST_DEFAULT_WINDOW: usize = 16_384;
 /// Ollama's defaults are for prose, and so are a model's own. An agent has to copy names, numbers and
 /// a format that it has just read, and each penalty punishes exactly that.
 const SAMPLING: [(&str, f64); 4] =
@@ -25,7 +23,11 @@ static GUESS: LazyLock<Details> = LazyLock::new(|| details(&Value::Null));
 
 #[derive(Clone)]
 pub struct Details {
-    pub window: usize,
+    pub parameters: Option<u64>,
+    /// The window that the model was trained for.
+    trained_window: Option<usize>,
+    /// The window that the model's own settings name.
+    own_window: Option<usize>,
     /// The model's own stop words.
     pub stop: Vec<String>,
     /// What the model itself sets of [`SAMPLING`].
@@ -33,6 +35,12 @@ pub struct Details {
 }
 
 impl Details {
+    /// The window to ask for: `preferred`, unless the model names its own or has less.
+    pub fn window(&self, preferred: usize) -> usize {
+        let largest = self.trained_window.or(self.own_window).unwrap_or(UNKNOWN_WINDOW);
+        self.own_window.unwrap_or(preferred).min(largest)
+    }
+
     /// The sampling options to send. The model's own stand if they are stricter than ours, and while it
     /// thinks: its makers chose them so that a long thought does not go round in circles.
     pub fn sampling(&self, thinks: bool) -> impl Iterator<Item = (&'static str, f64)> {
@@ -72,11 +80,11 @@ impl Ollama {
     }
 
     /// This is wanted often and cannot be cancelled, so it asks the server only if nothing has yet.
-    pub(super) fn usual_window(&self) -> usize {
+    pub(super) fn known_details(&self) -> &Details {
         if !self.known.asked.load(Ordering::Relaxed) {
             self.details(&Cancel::default()).ok();
         }
-        self.known.details.get().unwrap_or(&GUESS).window
+        self.known.details.get().unwrap_or(&GUESS)
     }
 
     fn show(&self, model: &str, cancel: &Cancel) -> Result<Value, Error> {
@@ -131,8 +139,19 @@ fn details(show: &Value) -> Details {
     let trained = info[trained].as_u64().map(|length| length as usize).filter(|length| *length > 0);
     let own = parameter("num_ctx").find_map(|value| value.parse::<usize>().ok()).filter(|length| *length > 0);
     Details {
-        window: own.unwrap_or(LARGEST_DEFAULT_WINDOW).min(trained.or(own).unwrap_or(UNKNOWN_WINDOW)),
+        parameters: info["general.parameter_count"].as_u64().filter(|count| *count > 0).or_else(|| size(show)),
+        trained_window: trained,
+        own_window: own,
         own: SAMPLING.map(|(name, _)| parameter(name).find_map(|value| value.parse().ok())),
         stop: parameter("stop").map(|value| serde_json::from_str(value).unwrap_or(value.to_string())).collect(),
     }
+}
+
+/// The number of parameters from a size such as `3.1B` or `360M`.
+fn size(show: &Value) -> Option<u64> {
+    let size = show["details"]["parameter_size"].as_str()?.trim();
+    let units = [('K', 1e3), ('M', 1e6), ('B', 1e9), ('T', 1e12)];
+    let count =
+        units.iter().find_map(|(letter, unit)| Some(size.strip_suffix(*letter)?.parse::<f64>().ok()? * unit))?;
+    (count > 0.0).then_some(count as u64)
 }

@@ -2,6 +2,7 @@
 //!
 //! The server knows nothing of the tools: `Request::tools` stays empty. That is for function calling, in `calls.rs`.
 
+mod fence;
 mod grammar;
 mod preview;
 #[cfg(test)]
@@ -10,7 +11,7 @@ mod tolerant;
 
 use super::{Decision, Preview, Problem, Protocol, Setup, Turn};
 use crate::message::Kind;
-use crate::model::Request;
+use crate::model::{Flow, Request};
 use crate::tools::{self, Args, ToolError};
 use crate::{Call, Guard, Message, Reply, Role, Spec, prompts};
 
@@ -25,11 +26,12 @@ impl Protocol for ReAct {
         // A line for each tool, in the order that they were added, such as `- Search[query]: Searches the web for facts.`
         let tools = setup.listed().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
         let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
-        let system = match &setup.system {
-            Some(own) => own.replace("{tools}", &tools),
-            None if !setup.uses(Guard::Tools) => setup.job().into(),
+        let system = match setup.whole_system_prompt() {
+            Some(whole) => whole.replace("{tools}", &tools),
+            None if !setup.uses(Guard::Tools) => setup.prompt().into(),
             None => {
-                prompts::REACT.replace("{job}", setup.job()).replace("{thought}", thought).replace("{tools}", &tools)
+                let format = setup.table().react_format.0.replace("{thought}", thought).replace("{tools}", &tools);
+                format!("{}\n\n{format}", setup.prompt())
             }
         };
         let mut request = Request::new(vec![Message::new(Role::System, system)]);
@@ -41,16 +43,20 @@ impl Protocol for ReAct {
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
         let mut turn = parse(reply, setup.tools.specs(), setup.uses(Guard::Tolerance));
-        // With no tools, the model was told of no format.
-        if let Some(prose) = turn.prose().filter(|_| !setup.uses(Guard::Tools)) {
-            turn = Turn::new("", Decision::Finish(prose.into()));
+        // A coding agent may follow `write_file[path]` with the file's text in a code fence.
+        turn = fence::read(turn, reply);
+        if turn.decision == Decision::Malformed(Problem::CutOff) {
+            turn = cut_answer(reply, setup).unwrap_or(turn);
         }
-        Turn { thinking: reply.thinking.clone(), ..turn }
+        Turn { thinking: reply.thinking.clone(), ..prose_as_answer(turn, setup) }
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
         let action = match &turn.decision {
-            Decision::Act(calls) => format!("Action: {}[{}]", calls[0].tool, calls[0].input),
+            Decision::Act(calls) => match fence::write(&calls[0]) {
+                Some(file) => format!("Action: {file}"),
+                None => format!("Action: {}[{}]", calls[0].tool, calls[0].input),
+            },
             Decision::Finish(answer) => format!("Action: Finish[{answer}]"),
             // A malformed turn has no action, so its `thought` is all that the model wrote.
             Decision::Malformed(_) => return Message::new(Role::Assistant, &turn.thought),
@@ -76,12 +82,35 @@ impl Protocol for ReAct {
     }
 
     fn preview(&self, partial: &str) -> Preview {
-        preview::preview(partial)
+        let mut preview = preview::preview(partial);
+        if fence::may_follow(partial) {
+            preview.flow = Flow::More;
+        }
+        preview
     }
 
     fn may_have_met_the_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
-        tolerant::is_open_answer(reply, setup.tools.specs())
+        let is_open_file = self.read(reply, setup).decision == Decision::Malformed(Problem::OpenFence);
+        is_open_file || tolerant::is_open_answer(reply, setup.tools.specs())
     }
+}
+
+/// A model that has no tools was told of no format, so its prose is its answer.
+fn prose_as_answer(turn: Turn, setup: &Setup) -> Turn {
+    match turn.prose() {
+        Some(prose) if !setup.uses(Guard::Tools) => Turn::new("", Decision::Finish(prose.into())),
+        _ => turn,
+    }
+}
+
+/// The answer as far as it got, if the length limit ended the reply inside an answer.
+/// An action that was cut is never run.
+fn cut_answer(reply: &Reply, setup: &Setup) -> Option<Turn> {
+    ["", "]"].into_iter().find_map(|end| {
+        let closed = Reply::new(format!("{}{end}", reply.content.trim_end()));
+        let turn = prose_as_answer(parse(&closed, setup.tools.specs(), true), setup);
+        matches!(turn.decision, Decision::Finish(_)).then_some(Turn { cut_off: true, ..turn })
+    })
 }
 
 /// From a reply to a turn: find the action, then check that it is one that can be taken.

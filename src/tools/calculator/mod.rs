@@ -19,7 +19,7 @@ use evaluate::Value;
 use notation::Token;
 use number::{Arithmetic, Number};
 
-use super::{Args, Context, Example, Tool, ToolError};
+use super::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type};
 
 /// `Calculator`: evaluates an expression, in the many ways that models write one.
@@ -74,17 +74,9 @@ impl Tool for Calculator {
         true
     }
 
-    fn calculates(&self) -> bool {
-        true
-    }
-
     fn identity(&self, args: &Args) -> String {
         let written = args.text("expression");
         notation::tokens(written).map_or_else(|_| crate::text::one_line(written), |tokens| notation::spelled(&tokens))
-    }
-
-    fn examples(&self) -> Vec<Example> {
-        super::examples::calculator()
     }
 }
 

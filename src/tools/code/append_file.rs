@@ -5,7 +5,7 @@ use super::change::Change;
 use super::line_ends::View;
 use super::review::{self, Draft};
 use crate::text::lf;
-use crate::tools::{Args, Context, Effect, ToolError};
+use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type};
 
 pub fn spec() -> Spec {
@@ -19,13 +19,13 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let (change, given) = (Change::begin(workspace, args.text("path"))?, lf(args.text("content")));
     let (view, lines) = (View::new(change.old()), given.trim_end_matches('\n'));
-    context.effect = Effect::Missed;
     if lines.trim().is_empty() {
         return Err("`content` is empty. Give the lines to add.".into());
     }
     let ends_so =
         format!("\n{}", view.text.trim_end_matches('\n')).ends_with(&format!("\n{}", lines.trim_matches('\n')));
     if ends_so && !workspace.by_hand {
+        context.found_nothing();
         return Ok(change.place.says("already ends with these lines."));
     }
     let gap = if view.text.is_empty() || view.text.ends_with('\n') { "" } else { "\n" };

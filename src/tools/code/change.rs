@@ -12,7 +12,7 @@ use super::workspace::Place;
 use super::{Workspace, go_on};
 use crate::Event;
 use crate::text::{REDACTED, lf, redact};
-use crate::tools::{Context, Effect, ToolError};
+use crate::tools::{Context, ToolError};
 
 /// The largest file that is held in memory to be changed.
 pub const LARGEST: usize = 8 << 20;
@@ -110,7 +110,6 @@ impl<'a> Change<'a> {
     /// Makes `text` the file's content, if the user agrees.
     pub fn commit(&self, tool: &str, text: &str, context: &mut Context) -> Result<(), ToolError> {
         let Self { workspace, path, place, before } = self;
-        context.effect = Effect::Declined;
         let bytes = self.encode(text)?;
         self.spares_keys(text)?;
         let old = before.as_ref().map(|file| file.text.as_str());
@@ -134,7 +133,6 @@ impl<'a> Change<'a> {
         if self.is_known(context) {
             workspace.seen().wrote(&place.real, text, context);
         }
-        context.effect = Effect::Possible;
         (context.report)(&Event::Diff { path: place.name.clone(), diff });
         Ok(())
     }

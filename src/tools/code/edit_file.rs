@@ -10,14 +10,14 @@ use super::parses::Syntax;
 use super::review::{self, Draft};
 use super::{Workspace, joined, list_files};
 use crate::text::lf;
-use crate::tools::{Args, Context, Effect, ToolError};
+use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
 
 /// The most matches that an error points out.
 const LISTED: usize = 8;
 
 pub fn spec() -> Spec {
-    Spec::new("edit_file", "Replace a piece of a long file.")
+    Spec::new("edit_file", "Replace a piece of a file.")
         .required("path", Type::String, "the file")
         .required("old", Type::String, "the exact lines to replace")
         .required("new", Type::String, "the lines to put there; empty to remove them")
@@ -27,7 +27,6 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let change = Change::begin(workspace, args.text("path"))?;
     let (place, old, new) = (&change.place, lf(args.text("old")), lf(args.text("new")));
-    context.effect = Effect::Missed;
     let (text, what) = match (&change.before, old.is_empty()) {
         (Some(_), false) => edited(&change, &old, &new, args.flag("all"), context)?,
         (Some(_), true) => {
@@ -59,7 +58,6 @@ fn edited(
     // Made twice, an edit that adds to `old` would add twice.
     let (olds, news) = (view.text.matches(old).count(), view.text.matches(new).count());
     if !change.workspace.by_hand && olds > 0 && olds == news * new.matches(old).count() {
-        context.effect = Effect::Declined;
         return Err(change.place.error("already has `new` in that place, so it was left as it is."));
     }
     let one = |edit: Edit| {

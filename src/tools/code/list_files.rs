@@ -57,6 +57,18 @@ pub fn few(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
     None
 }
 
+/// The top level of the working folder on one line, for a folder that has too many files to list.
+pub fn top_level(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
+    let mut walk = Walk::new(workspace, &workspace.place("").ok()?).ok()?;
+    walk.deep = false;
+    let mut names = Vec::new();
+    while let Some(entry) = walk.next(cancel).ok()? {
+        let name = text::escaped(&workspace.name(&entry.path)).replace('\n', "\\n");
+        names.push(name + if entry.is_folder { "/" } else { "" });
+    }
+    Some(text::shorten(&names.join(", "), FEW_TOKENS))
+}
+
 /// Fails if `place` is a folder or is missing, with the files that there are.
 pub fn point_the_way(workspace: &Workspace, place: &Place, context: &Context) -> Result<(), ToolError> {
     let what = match place.real.try_exists() {

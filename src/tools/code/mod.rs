@@ -1,12 +1,11 @@
 //! The coding agent's tools: four that look, three that change a file, and a shell.
 
 mod append_file;
-mod approve;
 mod bash;
 mod change;
 mod edit_file;
 mod encoding;
-mod example;
+mod facts;
 mod glob;
 mod grep;
 mod joined;
@@ -15,7 +14,6 @@ mod line_ends;
 mod lines;
 mod list_files;
 mod loose;
-mod lost;
 mod named;
 mod output;
 mod page;
@@ -25,7 +23,6 @@ mod read_file;
 mod renamed;
 mod review;
 mod seen;
-mod tested;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -35,14 +32,11 @@ mod write_file;
 
 use std::sync::Arc;
 
-pub use approve::{Proposal, coding};
 pub(crate) use bash::succeeds;
-pub(crate) use list_files::few as few_files;
-pub(crate) use named::NamedFiles;
 pub(crate) use undo::Undone;
 pub(crate) use workspace::Workspace;
 
-use super::{Args, Context, Effect, Example, Tool, ToolError};
+use super::{Args, Context, Tool, ToolError};
 use crate::{Cancel, Spec};
 
 pub(crate) const REFUSED: &str =
@@ -57,31 +51,19 @@ pub(crate) trait Permission: Send + Sync {
 
 /// Every file and shell tool, working in `workspace`.
 pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
-    let tool = |spec: Spec, run: Run, read_only, listed| -> Arc<dyn Tool> {
-        Arc::new(CodeTool { workspace: Arc::clone(workspace), spec, run, read_only, listed })
+    let tool = |spec: Spec, run: Run, read_only| -> Arc<dyn Tool> {
+        Arc::new(CodeTool { workspace: Arc::clone(workspace), spec, run, read_only })
     };
-    // In a small folder there is nothing to look for. Given `end_line`, a small model reads a single line.
-    let is_small = few_files(workspace, &Cancel::default()).is_some();
-    let if_large = if is_small { Listed::No } else { Listed::Whole };
     vec![
-        tool(read_file::spec(), read_file::run, true, Listed::Without(&["end_line"])),
-        tool(list_files::spec(), list_files::run, true, if_large),
-        tool(glob::spec(), glob::run, true, if_large),
-        tool(grep::spec(), grep::run, true, if is_small { Listed::No } else { Listed::Without(&["path", "glob"]) }),
-        tool(write_file::spec(), write_file::run, false, Listed::Without(&["careful"])),
-        tool(edit_file::spec(), edit_file::run, false, Listed::Whole),
-        tool(append_file::spec(), append_file::run, false, if_large),
-        tool(bash::spec(), bash::run, false, Listed::Without(&["timeout"])),
+        tool(read_file::spec(), read_file::run, true),
+        tool(list_files::spec(), list_files::run, true),
+        tool(glob::spec(), glob::run, true),
+        tool(grep::spec(), grep::run, true),
+        tool(write_file::spec(), write_file::run, false),
+        tool(edit_file::spec(), edit_file::run, false),
+        tool(append_file::spec(), append_file::run, false),
+        tool(bash::spec(), bash::run, false),
     ]
-}
-
-/// How much of a tool the prompt shows.
-#[derive(Clone, Copy)]
-enum Listed {
-    Whole,
-    /// All but these arguments.
-    Without(&'static [&'static str]),
-    No,
 }
 
 type Run = fn(&Workspace, &Args, &mut Context) -> Result<String, ToolError>;
@@ -91,7 +73,6 @@ struct CodeTool {
     spec: Spec,
     run: Run,
     read_only: bool,
-    listed: Listed,
 }
 
 impl Tool for CodeTool {
@@ -100,8 +81,6 @@ impl Tool for CodeTool {
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        // Until it gets as far as trying.
-        context.effect = Effect::Nothing;
         (self.run)(&self.workspace, args, context)
     }
 
@@ -109,18 +88,12 @@ impl Tool for CodeTool {
         self.read_only
     }
 
-    fn listed(&self) -> Option<Spec> {
-        let mut spec = self.spec();
-        match self.listed {
-            Listed::Whole => {}
-            Listed::Without(names) => spec.params.retain(|param| !names.contains(&&*param.name)),
-            Listed::No => return None,
-        }
-        Some(spec)
+    fn background(&self, room: usize) -> Option<String> {
+        Some(self.workspace.facts().describe(room))
     }
 
-    fn examples(&self) -> Vec<Example> {
-        if self.spec == edit_file::spec() { example::examples() } else { Vec::new() }
+    fn named_files(&self, question: &str) -> Vec<(String, String)> {
+        if self.spec.name == "read_file" { named::files(&self.workspace, question) } else { Vec::new() }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::text;
 use crate::tools::code::encoding::Storage;
 
 /// The bytes kept of each end, which is more than any observation shows.
-const KEPT: usize = 32 << 10;
+const KEPT: usize = 512 << 10;
 
 #[derive(Default)]
 pub struct Output {

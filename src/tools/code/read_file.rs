@@ -5,12 +5,9 @@ use std::ops::ControlFlow;
 use super::lines::Lines;
 use super::page::{self, Page};
 use super::seen::Version;
-use super::{Workspace, list_files, tested};
+use super::{Workspace, list_files};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type};
-
-/// How many bytes at the start of a file are taken to hold its imports.
-const IMPORTS: usize = 2000;
 
 pub fn spec() -> Spec {
     Spec::new("read_file", "Read a text file.")
@@ -29,13 +26,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let (storage, huge) = (lines.storage, lines.huge);
 
     let (mut page, mut version, mut total, mut counted) = (Page::new(context.room), Version::default(), 0, true);
-    let mut start_of_text = String::new();
     lines.each(context.cancel, |number, line| {
         total = number;
         version.add(line);
-        if start_of_text.len() < IMPORTS {
-            start_of_text.extend([line, "\n"]);
-        }
         if (start..=end).contains(&number) {
             page.push(line);
         }
@@ -60,9 +53,6 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         page.note(format!("Not UTF-8. Decoded as {}, which is a guess.", storage.encoding.name()));
     } else if storage.encoding != encoding_rs::UTF_8 {
         page.note(format!("Decoded as {}.", storage.encoding.name()));
-    }
-    if let Some(subjects) = tested::subjects(workspace, &place.name, &start_of_text, context.cancel) {
-        page.note(format!("This is a test. If it fails, read {subjects} and fix that."));
     }
     let heading = place.says(&match counted {
         true if page.shown() == total => format!("has {}:", page::lines(total)),

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::change::{self, Change};
 use super::page::{self, Page};
 use super::parses::{self, Syntax};
-use super::{renamed, tested};
+use super::renamed;
 use crate::text::{self, lf};
 use crate::tools::{Context, ToolError};
 
@@ -33,7 +33,6 @@ pub fn apply(change: &Change, draft: Draft, context: &mut Context) -> Result<Str
     let escaped = suspect && escapes(draft.given) > 0 && escapes(draft.text) > escapes(change.old());
     if !change.workspace.by_hand {
         refuse_our_own_words(change, &draft)?;
-        tested::spare(change, draft.text, context)?;
         // Where nothing can be lost, or the file parses all the same, a note is enough.
         let harmless = syntax == Syntax::Sound || syntax == Syntax::Unknown && change.before.is_none();
         if escaped && !harmless && !draft.given.contains('\n') {

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf, Prefix};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fs, io};
 
 use super::Permission;
+use super::facts::Facts;
 use super::journal::Journal;
 use super::seen::Seen;
 use crate::text;
@@ -24,6 +25,7 @@ pub(crate) struct Workspace {
     pub(crate) by_hand: bool,
     journal: Mutex<Journal>,
     seen: Mutex<Seen>,
+    facts: OnceLock<Facts>,
 }
 
 /// A path that is known to be inside the working folder. It need not exist.
@@ -42,7 +44,7 @@ impl Workspace {
             return Err(io::ErrorKind::NotADirectory.into());
         }
         let (hidden, secrets, by_hand, journal, seen) = Default::default();
-        Ok(Self { root, permission, hidden, secrets, by_hand, journal, seen })
+        Ok(Self { root, permission, hidden, secrets, by_hand, journal, seen, facts: OnceLock::new() })
     }
 
     /// Names environment variables that commands must not get.
@@ -62,6 +64,10 @@ impl Workspace {
 
     pub(crate) fn journal(&self) -> MutexGuard<'_, Journal> {
         self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        self.facts.get_or_init(|| Facts::read(self))
     }
 
     pub(super) fn seen(&self) -> MutexGuard<'_, Seen> {

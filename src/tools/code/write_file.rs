@@ -1,13 +1,12 @@
 //! `write_file`: a whole file at once. It never replaces a line that the model has not seen.
 
+use super::Workspace;
 use super::change::Change;
 use super::line_ends::View;
 use super::page::lines;
 use super::review::{self, Draft};
-use super::{Workspace, lost};
-use crate::protocol::fenced;
-use crate::tools::{Args, Context, Effect, ToolError};
-use crate::{Spec, Type};
+use crate::tools::{Args, Context, ToolError};
+use crate::{Spec, Type, text};
 
 const UNSEEN: &str = "was not replaced: you had not read all of it as it is now. Use read_file first.";
 
@@ -15,27 +14,22 @@ pub fn spec() -> Spec {
     Spec::new("write_file", "Create a file, or replace all of one.")
         .required("path", Type::String, "the file")
         .required("content", Type::String, "its whole text")
-        .optional("careful", Type::Boolean, "ask before a line is lost")
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let (change, given) = (Change::begin(workspace, args.text("path"))?, args.text("content"));
     let place = &change.place;
     let text = change.before.as_ref().map_or(given.into(), |before| in_the_form_of(&before.text, given));
-    context.effect = Effect::Declined;
     if change.before.is_some() && text == change.old() {
+        context.found_nothing();
         return Ok(place.says("already has this content."));
     }
     change.spares_keys(&text)?;
-    context.effect = Effect::Missed;
     let is_known = workspace.by_hand || change.is_known(context);
-    let shown = fenced::fence(&place.name, change.old());
+    let shown = text::fenced(&place.name, change.old());
     if !is_known && !context.history.iter().any(|message| message.content.contains(&shown)) {
         // After a read, the very same call may be right.
         return Err(ToolError::passing(place.says(UNSEEN)));
-    }
-    if !is_known || args.flag("careful") {
-        lost::refuse(&change, &text, context)?;
     }
     let notes = review::apply(&change, Draft { tool: "write_file", given, text: &text }, context)?;
     workspace.seen().wrote(&place.real, &text, context);

@@ -10,7 +10,6 @@ use super::{Page, link, observe, passages, split, unquoted};
 use crate::tools::{Args, Context, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
 
-const PART_TOKENS: usize = 500;
 const LEAD_TOKENS: usize = 120;
 const TITLE_TOKENS: usize = 30;
 /// What the footer and the headings take, less the URL.
@@ -32,7 +31,7 @@ impl Tool for ReadWeb {
         let url = self.url(args)?;
         let page = self.0.shelf.open(&url, context.cancel())?;
         observe(&*self.0.web, context.room, |room| {
-            let shown = self.show(&page, &url, args, context.question(), room)?;
+            let shown = self.show(&page, &url, args, context, room)?;
             let Some(shown) = shown else {
                 context.found_nothing();
                 let word = text::shorten(&word(args), 20);
@@ -83,14 +82,14 @@ impl ReadWeb {
         page: &Page,
         url: &Url,
         args: &Args,
-        question: &str,
+        context: &Context,
         room: usize,
     ) -> Result<Option<String>, ToolError> {
         let title = text::shorten(&page.title, TITLE_TOKENS);
         // The size must not depend on how the URL was written, or the parts would shift between calls.
         let room = room.saturating_sub(text::tokens(&title) + text::tokens(&link::readable(url)) + FRAME_TOKENS);
         let lead_size = if self.0.passages { LEAD_TOKENS.min(room / 4) } else { 0 };
-        let size = PART_TOKENS.min(room - lead_size);
+        let size = context.sizes.page.min(room - lead_size);
 
         let (word, number) = (word(args), part(args));
         let body = if word.is_empty() { page.text.clone() } else { mentions(page, &word, size) };
@@ -106,7 +105,7 @@ impl ReadWeb {
 
         let mut lines = vec![title];
         if self.0.passages && number == 1 && parts.len() > 1 && word.is_empty() {
-            let lead = passages::further_down(page, shown.len(), question, lead_size);
+            let lead = passages::further_down(page, shown.len(), context.question(), lead_size);
             lines.extend((!lead.is_empty()).then(|| format!("Further down: {lead}\nFrom the top:")));
         }
         lines.push(shown.trim_end().to_string());

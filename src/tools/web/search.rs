@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::desk::Desk;
 use super::terms::{bare, name, terms};
 use super::{Hit, Page, evidence, link, observe, split, unquoted};
-use crate::tools::{Args, Context, Example, Tool, ToolError};
+use crate::tools::{Args, Context, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
 
 /// How many pages of the query's hits are opened, or listed if `passages` is off.
@@ -17,7 +17,6 @@ const QUESTION_HITS: usize = 2;
 const QUESTION_TOKENS: usize = 60;
 const TITLE_TOKENS: usize = 25;
 const SNIPPET_TOKENS: usize = 50;
-const EVIDENCE_TOKENS: usize = 220;
 const HOP_TOKENS: usize = 80;
 const OPENING_TIME: Duration = Duration::from_secs(2);
 
@@ -59,10 +58,6 @@ impl Tool for Search {
         query.trim_end_matches(|c| ".,;:!?…。，；：！？".contains(c)).to_string()
     }
 
-    fn examples(&self) -> Vec<Example> {
-        crate::tools::examples::search()
-    }
-
     fn without(&self, guard: Guard) -> Option<Arc<dyn Tool>> {
         Some(Arc::new(Self(self.0.without(guard)?)))
     }
@@ -76,7 +71,7 @@ impl Search {
     /// Opens the likeliest hits, and takes their best sentences.
     fn evidence(&self, hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> Vec<Found> {
         let likeliest = self.worth_opening(hits.clone(), query, context);
-        let mut found = self.read(&likeliest, query, EVIDENCE_TOKENS.min(room), context);
+        let mut found = self.read(&likeliest, query, context.sizes.search.min(room), context);
         if let Some(next) = next_hop(&hits, &found, context.question()) {
             found.extend(self.read(std::slice::from_ref(next), &next.title, HOP_TOKENS, context));
         }

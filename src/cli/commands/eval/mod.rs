@@ -34,22 +34,29 @@ fn play(plan: &Plan) -> Result<Vec<Combination>, Failure> {
         names.push(connect::model(&plan.settings)?.name().into());
     }
     let first_seed = plan.settings.flags.seed.unwrap_or(1);
-    let total = names.len() * players.len() * plan.args.repeat as usize * plan.tasks.count();
+    let mut entrants = Vec::new();
+    for player in players {
+        entrants.extend(plan.variants(player).into_iter().map(|settings| (player, settings)));
+    }
+    let total = names.len() * entrants.len() * plan.args.repeat as usize * plan.tasks.count();
     let (mut combinations, mut done) = (Vec::new(), 0);
 
     for name in names.iter().map(|name| name.trim()) {
-        for player in players.iter().copied() {
+        for (player, settings) in &entrants {
             let mut attempts = Vec::new();
+            let mut row = Combination::new(name, "", Vec::new());
             for seed in (0..plan.args.repeat).map(|round| first_seed.wrapping_add(round)) {
-                let round = Round::new(plan, name, player, seed)?;
+                let round = Round::new(plan, settings, name, *player, seed)?;
+                row.mode = round.mode_name();
+                row.profile = round.profile_name();
                 for (number, task) in plan.tasks.numbered() {
                     let (attempt, kept) = round.attempt(number, task)?;
                     done += 1;
-                    progress::show(&format!("[{done}/{total}] {name} {player}"), &attempt, kept);
+                    progress::show(&format!("[{done}/{total}] {}", row.name()), &attempt, kept);
                     attempts.push(attempt);
                 }
             }
-            combinations.push(Combination::new(name, &player.to_string(), attempts));
+            combinations.push(Combination { profile: row.profile, ..Combination::new(name, &row.mode, attempts) });
         }
     }
     terminal::line(DIM, &format!("The run files are in {}. Play one with: thinkloop replay FILE\n", folder.display()));

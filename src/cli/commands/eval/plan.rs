@@ -22,17 +22,9 @@ pub struct Plan<'a> {
 /// Who takes the tasks.
 #[derive(Clone, Copy)]
 pub enum Player {
-    Agent(Mode),
+    /// With no mode, the agent takes its profile's.
+    Agent(Option<Mode>),
     OneCall,
-}
-
-impl std::fmt::Display for Player {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Agent(mode) => mode.fmt(f),
-            Self::OneCall => f.write_str("one-call"),
-        }
-    }
 }
 
 impl<'a> Plan<'a> {
@@ -80,10 +72,19 @@ impl<'a> Plan<'a> {
         }
         let modes = match &self.settings.flags.mode[..] {
             _ if baseline_only => Vec::new(),
-            [] => vec![self.settings.mode()?],
-            modes => modes.to_vec(),
+            [] => vec![None],
+            modes => modes.iter().copied().map(Some).collect(),
         };
         Ok(modes.into_iter().map(Player::Agent).chain((baseline || baseline_only).then_some(Player::OneCall)).collect())
+    }
+
+    /// The settings for each profile that `player` is scored with. One call has no profile.
+    pub fn variants(&self, player: Player) -> Vec<Settings> {
+        let profiles = &self.settings.profiles;
+        if profiles.len() < 2 || matches!(player, Player::OneCall) {
+            return vec![self.settings.clone()];
+        }
+        profiles.iter().map(|chosen| Settings { profiles: vec![chosen.clone()], ..self.settings.clone() }).collect()
     }
 
     /// Where the run files go.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::plan::{Plan, Player};
-use crate::agent::SubAgent;
-use crate::cli::chat::code::{self, Project};
+use crate::cli::chat::code;
 use crate::cli::chat::offer;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
@@ -17,22 +16,28 @@ use crate::eval::job::{self, Checked, Job};
 use crate::eval::{self, Attempt, Task};
 use crate::model::{self, Model};
 use crate::run::{self, Entry, Writer};
-use crate::{Agent, Event, Mode, Outcome, text, tools};
+use crate::{Event, Mode, Outcome, text, tools};
 
 pub struct Round<'a> {
     plan: &'a Plan<'a>,
     settings: Settings,
     model: Arc<dyn Model>,
     player: Player,
+    mode: Mode,
     folder: PathBuf,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(plan: &'a Plan, model: &str, player: Player, seed: u32) -> Result<Self, Failure> {
-        let mut settings = plan.settings.clone();
+    pub fn new(plan: &'a Plan, settings: &Settings, model: &str, player: Player, seed: u32) -> Result<Self, Failure> {
+        let mut settings = settings.clone();
         settings.flags.seed = Some(seed);
         let model = connect::named(&settings, Some(model))?;
-        let mut round = Self { plan, settings, model, player, folder: plan.folder()? };
+        let mode = match player {
+            Player::Agent(Some(mode)) => mode,
+            Player::Agent(None) => settings.mode(&*model)?,
+            Player::OneCall => Mode::React,
+        };
+        let mut round = Self { plan, settings, model, player, mode, folder: plan.folder()? };
         round.folder.push(round.name()?);
         std::fs::create_dir_all(&round.folder)
             .map_err(|error| format!("Cannot make {}: {error}. Choose another with --out.", round.folder.display()))?;
@@ -41,24 +46,35 @@ impl<'a> Round<'a> {
 
     /// Made of all that could change a run, so that resuming never reuses a different experiment.
     fn name(&self) -> Result<String, String> {
-        let (header, args, flags) = (self.header(), self.plan.args, &self.settings.flags);
+        let (mut header, args, flags) = (self.header(), self.plan.args, &self.settings.flags);
+        // What a profile says changes a run. Its name, and how it was chosen, do not.
+        header.settings.profile = None;
+        let profile = self.settings.profile_for(&*self.model).profile;
         // A rebuilt program may have another prompt or tool, and its user wants to measure just that.
         let build = std::env::current_exe().and_then(std::fs::metadata).and_then(|file| file.modified()).ok();
         let who = (header.provider, header.model, connect::options(&self.settings)?.base_url, build);
         let how = (header.settings, &self.settings.system, &flags.tools, &flags.docs, &flags.mcp, args.time_limit);
         let what = (&self.plan.world, self.plan.tasks.fingerprint);
-        let experiment = text::fingerprint(&format!("{:?}", (who, how, what)));
+        let experiment = text::fingerprint(&format!("{:?}", (who, how, what, profile.text())));
         let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
         let model: String = self.model.name().chars().map(plain).take(60).collect();
-        Ok(format!("{model}-{}-{experiment}", self.player))
+        Ok(format!("{model}-{}-{experiment}", self.mode_name()))
     }
 
-    fn mode(&self) -> Mode {
-        if let Player::Agent(mode) = self.player { mode } else { Mode::React }
+    pub fn mode_name(&self) -> String {
+        match self.player {
+            Player::Agent(_) => self.mode.to_string(),
+            Player::OneCall => "one-call".into(),
+        }
+    }
+
+    pub fn profile_name(&self) -> Option<String> {
+        let profile = self.settings.profile_for(&*self.model).profile;
+        matches!(self.player, Player::Agent(_)).then(|| profile.name().into())
     }
 
     fn header(&self) -> run::Header {
-        self.settings.header(&*self.model, self.mode())
+        self.settings.header(&*self.model, self.mode)
     }
 
     /// Runs a task, unless an earlier run has finished it, which the result then says.
@@ -74,9 +90,9 @@ impl<'a> Round<'a> {
         match (&task.job, self.player) {
             _ if kept => {}
             (Some(job), _) => self.work(job, &task.question, &path)?,
-            (None, Player::Agent(mode)) => {
-                let tools = offer::tools(&self.settings, tools::over(self.plan.web.clone()), &[])?;
-                let mut agent = self.settings.agent(self.model.clone(), mode, tools);
+            (None, Player::Agent(_)) => {
+                let tools = offer::tools(&self.settings, tools::over(self.plan.web.clone()))?;
+                let mut agent = self.settings.agent(self.model.clone(), self.mode, tools);
                 self.record(&path, |on_event| agent.ask(&task.question, on_event))?;
             }
             (None, Player::OneCall) => {
@@ -97,11 +113,8 @@ impl<'a> Round<'a> {
         let (settings, saved) = (&self.settings, check_file(path));
         _ = std::fs::remove_file(&saved);
         let folder = job.set_up()?;
-        let window = Agent::new(self.model.clone()).window();
-        let mut project = Project::open_in(folder.path(), settings, Asker::new(true, Arc::default()), window)?;
-        project.tools = offer::tools(settings, project.tools, &[SubAgent::NAME])?;
-        project.delegates = offer::is_picked(settings, SubAgent::NAME);
-        let agent = project.agent(settings, self.model.clone(), self.mode());
+        let workspace = Arc::new(code::workspace_in(folder.path(), settings, Asker::new(true, Arc::default()))?);
+        let agent = settings.agent(self.model.clone(), self.mode, code::tools(&workspace, settings)?);
         let time = self.plan.args.time_limit;
         let outcome = self.record(path, |on_event| job::work(agent, request, time, &settings.cancel, on_event))?;
 

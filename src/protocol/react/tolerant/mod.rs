@@ -12,6 +12,7 @@ pub use labels::{clean, next_label, own_words, starts_with_a_label, thought};
 
 use super::grammar::{Action, Parsed};
 use crate::protocol::{Problem, dialects, json_call};
+use crate::text::is_in_a_fence;
 use crate::{Reply, Spec};
 use labels::{Label, Place};
 
@@ -50,7 +51,7 @@ fn function_call(reply: &Reply, text: &str, specs: &[Spec]) -> Option<Action> {
     let (start, call) = match reply.calls.first() {
         Some(call) => (text.len(), call.clone()),
         None => {
-            let (before, calls) = dialects::calls(reply, specs)?;
+            let (before, calls) = dialects::calls(reply)?;
             (if text.starts_with(&before) { before.len() } else { 0 }, calls.into_iter().next()?)
         }
     };
@@ -71,6 +72,12 @@ pub fn is_open_answer(reply: &Reply, specs: &[Spec]) -> bool {
         }
 }
 
+/// Whether position `at` is in a code block that prose introduces. The model is showing that text.
+/// A reply that keeps to the format, or is one code block, may still put its action in a fence.
+fn is_quoted(text: &str, at: usize) -> bool {
+    !starts_with_a_label(text) && !text.starts_with("```") && is_in_a_fence(text, at)
+}
+
 /// The first action that the model meant, as against one that it only mentions.
 pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
     if text.starts_with("<think>") {
@@ -80,6 +87,9 @@ pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
     let (mut doubtful, mut problem) = (None, None);
     // A reply with more labels than this is rambling, and reading them all would be quadratic.
     for (start, label, place, after) in labels::find(text).take(200) {
+        if is_quoted(text, start) {
+            continue;
+        }
         let found = match label {
             // From here on the model is answering a result that it made up.
             Label::Observation if doubtful.is_some() || problem.is_some() => break,

@@ -1,7 +1,6 @@
 //! `bash`: one command, with a time limit and bounded output.
 
 mod ruinous;
-mod stamp;
 mod syntax;
 
 use std::ffi::OsString;
@@ -13,7 +12,7 @@ use std::time::Duration;
 use super::output::Output;
 use super::process::{self, End};
 use super::{Workspace, go_on};
-use crate::tools::{Args, Context, Effect, ToolError};
+use crate::tools::{Args, Context, ToolError};
 use crate::{Cancel, Spec, Type, text};
 
 pub fn spec() -> Spec {
@@ -42,13 +41,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     workspace.permission.ask("bash", command, None, context.cancel)?;
     go_on(context.cancel)?;
 
-    let before = stamp::of(workspace.root());
     let (end, output) =
         in_shell(workspace.root(), command, &workspace.hidden, Duration::from_secs(seconds), context.cancel)
             .map_err(|error| format!("The shell could not be run ({error}). Tell the user."))?;
-    if before.is_none() || before != stamp::of(workspace.root()) {
-        context.effect = Effect::Possible;
-    }
     let status = match end {
         End::Exited(status) => match status.code() {
             Some(code) => format!("[Exit status {code}]"),

@@ -205,12 +205,17 @@ fn a_name_that_is_gone_but_still_used_is_pointed_out() {
 
 #[test]
 fn the_worked_examples_are_what_the_tools_really_say() {
-    let files = [("site.css", example::STYLE), ("share.py", example::CODE), ("test_share.py", example::TEST)];
-    let project = Project::new(&files);
-    project.call("read_file", json!({"path": "share.py"}));
-    let steps = example::examples().into_iter().flat_map(|example| example.steps);
+    let project = Project::new(&[
+        ("site.css", "p { color: grey; }\nh1 { color: black; }\n"),
+        ("share.py", "def twice(n):\n    return n * 2\n\ndef half(n):\n    return n / 3\n"),
+        ("test_share.py", "from share import half\nassert half(6) == 3\n"),
+    ]);
+    let profile = crate::Profile::small();
+    let steps = profile.table(crate::profile::Job::Code).examples.iter().flat_map(|example| example.to_example().steps);
     for step in steps.filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON)) {
-        assert_eq!(project.call(&step.call.tool, step.call.input.parse().unwrap()), step.observation);
+        let tool = tools(&project.workspace).into_iter().find(|tool| tool.spec().name == step.call.tool).unwrap();
+        let arguments = Args::bind(&tool.spec(), &step.call.input).unwrap().to_json();
+        assert_eq!(project.call(&step.call.tool, arguments), step.observation);
     }
 }
 

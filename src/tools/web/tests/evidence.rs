@@ -30,7 +30,7 @@ fn search(question: &'static str, query: &str) -> String {
 /// What a call tells the loop: its sources, and whether it found nothing.
 fn told(kit: &Kit, name: &str, input: &str) -> (Vec<Source>, bool) {
     let ((tool, args), mut report) = (kit.bind(name, input), |_: &_| {});
-    let mut context = Context::new(kit.question, &kit.cancel, kit.room, &mut report);
+    let mut context = kit.context(&mut report);
     tool.run(&args, &mut context).unwrap();
     (context.sources, context.found_nothing)
 }

@@ -54,9 +54,16 @@ impl Kit {
         (&**tool, Args::bind(&tool.spec(), input).unwrap())
     }
 
+    /// A context with the sizes of the small profile.
+    fn context<'a>(&'a self, report: crate::event::Report<'a>) -> Context<'a> {
+        let mut context = Context::new(self.question, &self.cancel, self.room, report);
+        context.sizes = crate::Profile::small().table(crate::profile::Job::Ask).sizes(16_384, 1);
+        context
+    }
+
     fn try_run(&self, name: &str, input: &str) -> Result<String, ToolError> {
         let (tool, args) = self.bind(name, input);
-        tool.run(&args, &mut Context::new(self.question, &self.cancel, self.room, &mut |_| {}))
+        tool.run(&args, &mut self.context(&mut |_| {}))
     }
 
     /// The observation or the error, with `HOST` for each server's address.

@@ -1,12 +1,13 @@
-//! The coding tools for a program of your own.
+//! The coding agent's set of tools. The `thinkloop code` command and your own program get the same set.
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Permission, REFUSED, Workspace, tools};
 use crate::Cancel;
-use crate::tools::{Tool, ToolError};
+use crate::agent::SubAgent;
+use crate::tools::code::{self, Permission, REFUSED, Workspace};
+use crate::tools::{Calculator, Tool, ToolError};
 
 /// A write or a command that waits to be approved.
 #[derive(Debug, Clone, Copy)]
@@ -22,6 +23,7 @@ pub struct Proposal<'a> {
 
 /// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each command.
 ///
+/// They also give the agent the facts about the project: its files, git, and its `AGENTS.md`.
 /// The file tools stay inside `folder`. A command that you approve has all your program's rights, and its environment.
 ///
 /// ```
@@ -50,10 +52,18 @@ pub fn coding(
     Ok(tools(&Arc::new(Workspace::new(folder, Arc::new(Approver(approve))).map_err(named)?)))
 }
 
+/// The file and shell tools, the calculator and the sub-agent.
+pub(crate) fn tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
+    let mut tools = code::tools(workspace);
+    tools.push(Arc::new(Calculator::default()));
+    tools.push(Arc::new(SubAgent));
+    tools
+}
+
 struct Approver<F>(F);
 
 impl<F: Fn(&Proposal) -> bool + Send + Sync> Permission for Approver<F> {
     fn ask(&self, tool: &str, what: &str, diff: Option<&str>, _: &Cancel) -> Result<(), ToolError> {
-        if self.0(&Proposal { tool, what, diff }) { Ok(()) } else { Err(REFUSED.into()) }
+        if self.0(&Proposal { tool, what, diff }) { Ok(()) } else { Err(ToolError::refused(REFUSED)) }
     }
 }

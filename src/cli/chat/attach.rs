@@ -1,0 +1,87 @@
+//! `@path` in a request attaches that file.
+//!
+//! Only what the user typed is searched for paths. Piped text could otherwise name any file.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::console::terminal;
+use crate::text;
+
+const LARGEST: usize = 8 << 20;
+
+/// The name and text of each file that `typed` attaches. Together they are cut to `room` tokens.
+pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
+    let mut files: Vec<(String, String)> = Vec::new();
+    for name in names(typed) {
+        if files.iter().any(|(attached, _)| attached == name) {
+            continue;
+        }
+        let whole = match text::read(&from_home(name), LARGEST) {
+            Ok(whole) => whole,
+            Err(problem) => {
+                terminal::notice(&format!("@{name} is not attached. {problem}"));
+                continue;
+            }
+        };
+        let mut shown = text::head(&whole, room).to_string();
+        room = room.saturating_sub(text::tokens(&shown));
+        if shown.len() < whole.len() {
+            terminal::notice(&format!("Only the start of {name} fits in the window. --context gives more room."));
+            shown += "\n[The rest of the file is not shown.]";
+        }
+        files.push((name.into(), shown));
+    }
+    files
+}
+
+/// Where each `@` that can start a path ends. One inside a word, as in an e-mail address, cannot.
+pub fn starts(typed: &str) -> impl Iterator<Item = usize> {
+    let is_in_a_word = |at: usize| typed[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`');
+    typed.match_indices('@').filter(move |(at, _)| !is_in_a_word(*at)).map(|(at, _)| at + 1)
+}
+
+/// The path after each `@`, if a file is there. Any other `@`, such as a decorator's, is only text.
+fn names(typed: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for start in starts(typed) {
+        let line = typed[start..].lines().next().unwrap_or_default();
+        let written = line.strip_prefix(['"', '\'']).unwrap_or(line);
+        match longest_file(written) {
+            Some(name) => names.push(name),
+            None => notice_a_missing_file(written),
+        }
+    }
+    names
+}
+
+/// The longest start of `written` that names a file. A path may hold spaces, and punctuation or
+/// Chinese words may follow it with no space.
+fn longest_file(written: &str) -> Option<&str> {
+    let ends = written.char_indices().take(300).map(|(at, c)| at + c.len_utf8());
+    let ends_a_word = |end: &usize| {
+        let rest = written[*end..].strip_prefix(['.', '-', '_']).unwrap_or(&written[*end..]);
+        !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+    };
+    ends.filter(ends_a_word).map(|end| &written[..end]).filter(|name| from_home(name).is_file()).last()
+}
+
+fn notice_a_missing_file(written: &str) {
+    let word = written.split(char::is_whitespace).next().unwrap_or_default();
+    let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+    if word.is_empty() {
+        return;
+    }
+    if from_home(word).is_dir() {
+        terminal::notice(&format!("@{word} is not attached, because it is a folder. Name a file, or use --docs."));
+    } else if word.contains('/') || Path::new(word).extension().is_some() {
+        terminal::notice(&format!("@{word} is not attached, because there is no such file."));
+    }
+}
+
+/// A path in which `~/` stands for the user's home, as it would in a shell.
+pub fn from_home(word: &str) -> PathBuf {
+    match (word.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => word.into(),
+    }
+}
