@@ -144,8 +144,9 @@ impl Table {
     /// The sizes for a step that has this many `results`. A size that the profile leaves out is a
     /// share of the window.
     pub fn sizes(&self, window: usize, results: usize) -> Sizes {
-        // One step may never fill the window, whatever the profile says.
-        let share = (window / 2 / results.max(2)).max(100);
+        // One step may never fill the window, whatever the profile says. The prompt needs its part too.
+        let free = window.saturating_sub(2048).max(window / 2);
+        let share = (free / 3).min(free / 2 / results.max(1)).max(100);
         let result = self.result_tokens.map_or(LONGEST_RESULT, usize::from).min(share);
         Sizes {
             result,

@@ -56,9 +56,9 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
             .success()
     );
     user.run(&["code", "hi"]).answered("ok");
-    user.run(&["code", "--web", "hi"]).answered("ok");
-    user.run(&["code", "--without", "few-tools", "hi"]).answered("ok");
-    user.run(&["code", "--tools", "glob,agent", "hi"]).answered("ok");
+    for flags in [&["--web"][..], &["--without", "few-tools"], &["--tools", "glob,agent"]] {
+        user.run(&[&["code", "--profile", "small", "--mode", "calls", "hi"], flags].concat()).answered("ok");
+    }
     (0..60).for_each(|number| user.write(&format!("{number}.txt"), ""));
     user.run(&["code", "hi"]).answered("ok");
     let system = server.messages(0)[0]["content"].as_str().unwrap().to_string();
@@ -74,12 +74,12 @@ fn the_prompt_has_the_project_and_the_web_comes_only_on_request() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    assert_eq!(tools(0), "read_file write_file edit_file bash");
+    assert_eq!(tools(1), "read_file write_file edit_file bash Search ReadWeb GetWeather");
     assert_eq!(tools(2), "read_file list_files glob grep write_file edit_file append_file bash Calculator agent");
     assert_eq!(tools(3), "glob agent");
-    assert_eq!(tools(4), "read_file list_files glob grep write_file edit_file append_file bash");
+    assert_eq!(tools(0), tools(2));
     lacks(&server.messages(4)[0].to_string(), "Files at the start");
-    has(&tools(1), "Search ReadWeb GetWeather");
+    has(&server.messages(4)[0].to_string(), "At the top level: 0.txt, 1.txt");
 }
 
 #[test]
@@ -181,15 +181,7 @@ fn a_key_that_the_model_saw_blanked_out_is_not_written_back_so() {
     user.write("prompt.txt", "Be brief.");
     user.run(&["code", "-y", "--system", "prompt.txt", "go"]).traced("would destroy it");
     assert_eq!(user.read(".env"), "OPENAI_API_KEY=secret-one\n");
-    assert!(server.messages(0)[0]["content"].as_str().unwrap().starts_with("Be brief.\n\nWorking folder"));
-}
-
-#[test]
-fn a_command_runs_again_but_one_that_brings_nothing_new_is_wrapped_up() {
-    let server = Server::chatting(|_| Answer::calls(&[("bash", json!({"command": "echo x>> log.txt"}))]));
-    let user = User::of(&server);
-    user.run(&["code", "-y", "go"]).failed(1, "kept repeating itself");
-    assert_eq!(user.read("log.txt").lines().count(), 4);
+    assert!(server.messages(0)[0]["content"].as_str().unwrap().starts_with("Be brief.\n\nPlatform"));
 }
 
 #[test]

@@ -36,6 +36,7 @@ fn reader(steps: usize, window: usize, summary: Answer) -> Server {
 
 fn work(server: &Server, context: &str) -> (User, Ran) {
     let user = User::of(server);
+    user.set("profile = 'small'\nmode = 'calls'");
     user.write(
         "long.txt",
         (0..600).map(|n| format!("Line {n} of a long file, 其中也有一些中文。\n")).collect::<String>(),
@@ -99,10 +100,10 @@ fn when_the_server_says_too_long_only_the_essentials_go_again() {
 #[test]
 fn a_small_window_keeps_the_last_examples_and_the_question() {
     let server = Server::saying(&["Action: Finish[ok]"]);
-    lacks(&User::of(&server).run(&["--context", "1024", "Q"]).answered("ok").trace, "Compaction");
+    lacks(&User::of(&server).run(&["--profile", "small", "--context", "1024", "Q"]).answered("ok").trace, "Compaction");
     assert_eq!(server.chats()[0]["options"]["num_ctx"], 1024);
     let roomy = Server::saying(&["Action: Finish[ok]"]);
-    User::of(&roomy).run(&["Q"]).answered("ok");
+    User::of(&roomy).run(&["--profile", "small", "Q"]).answered("ok");
     assert!((3..roomy.messages(0).len()).contains(&server.messages(0).len()));
     assert!(roomy.messages(0).ends_with(&server.messages(0)[1..]));
 }

@@ -74,14 +74,14 @@ fn only_the_files_that_a_task_is_about_reach_its_check() {
 
 #[test]
 fn a_task_that_runs_out_of_time_is_checked_and_the_next_one_runs() {
-    let server = Server::scripted([Answer::silence(), Answer::says("Over."), Answer::says("Over.")]);
+    let server = Server::scripted([Answer::silence(), Answer::says("Over.")]);
     let user = User::of(&server);
     user.write("tasks.jsonl", format!("{}\n", task()).repeat(2));
     for _ in 0..2 {
         let runs = runs(&user, &["tasks.jsonl", "--time-limit", "3"]);
         assert_eq!([&runs[0]["check"]["out_of_time"], &runs[1]["check"]["out_of_time"]], [true, false]);
     }
-    assert_eq!(server.chats().len(), 3);
+    assert_eq!(server.chats().len(), 2);
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn the_cures_work_as_the_page_says() {
     let again = |name: &str| {
         let (user, question) = (User::alone(), &texts(name, "question", "/text")[0]);
         user.write("script.json", json!(replies(name)).to_string());
-        user.run(&["--offline", "--script", "script.json", question])
+        user.run(&["--offline", "--profile", "small", "--script", "script.json", question])
     };
     again("broken-format").traced("Action: Calculator[389*47]");
     again("invented-fact").traced("Guard (grounding)").traced("624396");

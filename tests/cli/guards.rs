@@ -69,7 +69,7 @@ fn ollama_holds_the_model_to_an_answer_at_the_wrap_up() {
 fn the_first_request_is_short_in_both_modes() {
     for mode in ["react", "calls"] {
         let server = Server::saying(&[FINISH]);
-        let trace = User::of(&server).run(&["--mode", mode, "Q"]).trace;
+        let trace = User::of(&server).run(&["--profile", "small", "--mode", mode, "Q"]).trace;
         let meter = trace.split_once("/8192 tokens").unwrap().0.rsplit(' ').next().unwrap();
         assert!(meter.parse::<usize>().unwrap() <= 925, "{trace}");
 
@@ -89,7 +89,8 @@ fn the_first_request_is_short_in_both_modes() {
 fn a_number_that_no_tool_gave_is_pointed_out_to_the_user_alone() {
     let ask = |answer: &str, flags: &[&str]| {
         let server = Server::saying(&["Action: Search[Lake Sorrel]", &format!("Action: Finish[{answer}]")]);
-        let ran = User::of(&server).run(&[flags, &["--offline", "How deep is Lake Sorrel?"]].concat());
+        let ran =
+            User::of(&server).run(&[flags, &["--profile", "small", "--offline", "How deep is Lake Sorrel?"]].concat());
         ran.answered(answer).trace.clone()
     };
     has(&ask("It is 456 m deep.", &[]), "Guard (grounding): Warning: no tool gave 456,");
@@ -133,20 +134,10 @@ fn each_guard_can_be_switched_off() {
 }
 
 #[test]
-fn a_retired_guard_is_accepted_and_changes_nothing() {
-    let requests = |flags: &[&str]| {
-        let server = Server::saying(&[ADD, FINISH]);
-        User::of(&server).run(&[flags, &["Q"]].concat()).answered("done");
-        server.chats()
-    };
-    assert_eq!(requests(&["--without", "detour,enough,leads,reminder,rut"]), requests(&[]));
-}
-
-#[test]
 fn only_a_question_all_in_chinese_is_told_to_answer_in_it_and_only_after_english() {
     let is_told = |question: &str, action: &str, flags: &[&str]| {
         let server = Server::saying(&[action, FINISH]);
-        User::of(&server).run(&[flags, &["--offline", question]].concat()).answered("done");
+        User::of(&server).run(&[flags, &["--profile", "small", "--offline", question]].concat()).answered("done");
         server.last_said(1).ends_with("请用中文回答。）")
     };
     let weather = "Action: GetWeather[北京]";

@@ -59,9 +59,11 @@ fn a_character_split_across_reads_is_whole() {
 }
 
 #[test]
-fn a_reply_cut_by_length_is_malformed() {
-    let server =
-        Server::scripted([Answer::lines(&[chunk("Final Answer: It is 12"), done("length")]), Answer::says(FINISH)]);
+fn an_action_cut_by_length_is_malformed() {
+    let server = Server::scripted([
+        Answer::lines(&[chunk("Action: Search\nAction Input: tid"), done("length")]),
+        Answer::says(FINISH),
+    ]);
     User::of(&server).run(&["Q"]).answered("ok").traced("cut off by the length limit");
 }
 

@@ -278,3 +278,20 @@ fn a_servers_tool_is_listed_asks_first_and_its_server_survives_ctrl_c() {
     assert_eq!(user.read("s.pids").lines().count(), 1);
     terminal.leave("\x04");
 }
+
+#[test]
+fn words_at_the_permission_question_reach_the_model_and_a_path_is_completed() {
+    let edit = ("edit_file", json!({"path": "settings.py", "old": "x = 1", "new": "x = 2"}));
+    let answers = Mutex::new(vec![Answer::says("As you wish."), Answer::calls(&[edit])]);
+    let server = Server::chatting(move |request| match request.body["options"]["num_predict"].as_u64() {
+        Some(1) => Answer::says(""),
+        _ => answers.lock().unwrap().pop().unwrap(),
+    });
+    let user = User::of(&server);
+    user.write("settings.py", "x = 1\n");
+    let mut terminal = Terminal::open(&user, &["code"]);
+    has(&terminal.until("Raise x in @sett\t\r", "Allow?"), "Note (attachment)");
+    terminal.enter("No, use 3 instead");
+    has(&server.last_said(server.chats().len() - 1), "said: No, use 3 instead");
+    assert_eq!(user.read("settings.py"), "x = 1\n");
+}

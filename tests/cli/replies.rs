@@ -37,7 +37,7 @@ fn a_call_left_as_text_is_run_in_both_modes() {
         r#"<|tool_call>call:Calculator{expression:<|"|>37*21<|"|>}<tool_call|>"#,
         r#"<|channel|>analysis<|message|>Multiply.<|end|><|start|>assistant<|channel|>commentary to=functions.Calculator <|constrain|>json<|message|>{"expression":"37*21"}<|call|>"#,
         "<tool_call>Calculator\n<arg_key>expression</arg_key>\n<arg_value>37*21</arg_value>\n</tool_call>",
-        r#"{"name": "Calculator", "parameters": {"expression": "37*21"}}; {"name": "Calculator", "parameters": {"expression": "21*37+0"}}"#,
+        r#"<|python_tag|>{"name": "Calculator", "parameters": {"expression": "37*21"}}; {"name": "Calculator", "parameters": {"expression": "21*37+0"}}"#,
         r#"[TOOL_CALLS]Calculator[ARGS]{"expression": "37*21"}"#,
     ];
     for first in as_text.map(Answer::says).into_iter().chain([in_thinking]) {

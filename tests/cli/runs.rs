@@ -38,6 +38,7 @@ fn one_fold_over_the_file_rebuilds_every_request() {
 #[test]
 fn a_replay_shows_the_same_trace_however_the_file_was_saved() {
     let (user, _, ran) = recorded();
+    let (profile, steps) = ran.trace.split_once('\n').unwrap();
     let clean = user.read("run.jsonl");
     let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n"));
@@ -45,7 +46,7 @@ fn a_replay_shows_the_same_trace_however_the_file_was_saved() {
         [clean.clone().into_bytes(), utf16, windows.into_bytes(), format!("{clean}{{\"type\":\"mess").into_bytes()]
     {
         user.write("copy.jsonl", bytes);
-        user.run(&["replay", "copy.jsonl"]).answered("5").traced("recorded with tiny").traced(&ran.trace);
+        user.run(&["replay", "copy.jsonl"]).answered("5").traced("recorded with tiny").traced(profile).traced(steps);
     }
 }
 
