@@ -47,7 +47,7 @@
 //! |---|---|
 //! | `agent/mod.rs` | the loop and its step limit |
 //! | `agent/think.rs`, `agent/history.rs` | the request |
-//! | `../profiles/standard.toml`, `prompts.rs` | all that we say to the model |
+//! | `../profiles/standard.toml`, `protocol/prompts.rs` | all that we say to the model |
 //! | `protocol/opening.rs`, `protocol/react/mod.rs` | how that becomes messages, and how an observation returns |
 //! | `protocol/react/grammar.rs` | how a reply becomes an action |
 //! | `agent/act.rs` | the tool call |
@@ -73,40 +73,33 @@
 //! files beside this one and `http`. Only `cli` prints or reads the environment, and nothing of ours is `async`.
 
 mod agent;
-mod cancel;
 mod cli;
 mod coding;
-mod context;
 pub mod eval;
-mod event;
-mod guard;
 pub mod guards;
 mod http;
-mod message;
 pub mod model;
-mod numbers;
 mod profile;
-mod prompts;
 #[cfg(any(test, fuzzing))]
 mod properties;
 mod protocol;
 pub mod run;
-mod schema;
-mod source;
-mod spec;
 mod text;
+mod tool;
 pub mod tools;
+mod types;
 
 pub use agent::Agent;
-pub use cancel::Cancel;
 #[doc(hidden)]
 pub use cli::main as command;
-pub use event::{Event, Mode, Outcome, Tier};
-pub use guard::Guard;
-pub use message::{Call, Message, Reply, Role, Thinking, Usage};
 pub use profile::{Profile, ProfileError};
-pub use source::Source;
-pub use spec::{Spec, Type};
+pub use types::cancel::Cancel;
+pub use types::event::{Event, Mode, Outcome, Tier};
+pub use types::guard::Guard;
+pub use types::message::{Call, Message, Reply, Role, Thinking, Usage};
+pub use types::source::Source;
+pub use types::spec::{Spec, Type};
+use types::{cancel, event, message};
 
 /// Property tests use one seed, so that a failure is the same on every machine.
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! Running the tools that the model asked for, and telling it what they said.
 
 use super::Agent;
-use crate::event::Report;
 use crate::guards::{Status, Step};
-use crate::tools::{Context, Sizes, ToolError};
-use crate::{Call, Event, Message, prompts, text};
+use crate::protocol::prompts;
+use crate::tool::{Context, Sizes, ToolError};
+use crate::types::event::Report;
+use crate::{Call, Event, Message, text};
 
 impl Agent {
     /// Gives every call a result, in the order asked.

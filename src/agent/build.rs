@@ -7,7 +7,7 @@ use crate::guards::{self, Check};
 use crate::model::Model;
 use crate::profile::Job;
 use crate::protocol::Setup;
-use crate::tools::{Tool, Toolbox};
+use crate::tool::{Tool, Toolbox};
 use crate::{Cancel, Guard, Message, Mode, Profile};
 
 impl Agent {

@@ -3,9 +3,9 @@
 
 use super::Agent;
 use super::stream::Stream;
-use crate::context::{self, Parts};
-use crate::event::{Report, Tier};
+use crate::agent::context::{self, Parts};
 use crate::model::{Error, ErrorKind, retry};
+use crate::types::event::{Report, Tier};
 use crate::{Event, Guard, Message, Usage, text};
 
 /// For a service that does not say.

@@ -1,7 +1,7 @@
 //! The conversation. It changes only through events, so a run file can always rebuild it.
 
-use crate::event::Report;
 use crate::model::Request;
+use crate::types::event::Report;
 use crate::{Event, Message, Role};
 
 /// What the model is sent: the prompt, then every message so far.

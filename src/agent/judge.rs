@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Agent;
-use crate::event::Report;
 use crate::guards::{Check, SentBack, Status, Step, Verdict};
 use crate::protocol::{Decision, Turn};
+use crate::types::event::Report;
 use crate::{Call, Event, Guard, Message, Outcome, Role, text};
 
 const CUT_ANSWER: &str =

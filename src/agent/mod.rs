@@ -9,7 +9,9 @@
 
 mod act;
 mod build;
+mod cite;
 mod compact;
+mod context;
 mod history;
 mod judge;
 mod parallel;
@@ -21,13 +23,13 @@ mod think;
 
 use std::sync::Arc;
 
-use crate::context::Meter;
-use crate::event::Report;
 use crate::guards::{Check, Progress, Verdict};
 use crate::model::{Error, Model};
 use crate::protocol::{Decision, Setup};
-use crate::tools::Toolbox;
+use crate::tool::Toolbox;
+use crate::types::event::Report;
 use crate::{Cancel, Event, Outcome};
+use context::Meter;
 pub(crate) use history::History;
 pub(crate) use sub_agent::SubAgent;
 

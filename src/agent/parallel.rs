@@ -1,9 +1,10 @@
 //! With function calling, one turn may hold several calls. Those that only read run side by side.
 
 use super::Agent;
+use crate::Call;
 use crate::guards::{Status, Step};
-use crate::tools::Sizes;
-use crate::{Call, prompts};
+use crate::protocol::prompts;
+use crate::tool::Sizes;
 
 /// The most tools that run at one time.
 const AT_ONCE: usize = 8;

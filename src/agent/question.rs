@@ -3,13 +3,15 @@
 use std::time::Instant;
 
 use super::Agent;
-use crate::event::Report;
+use super::cite;
+use crate::agent::context;
 use crate::guards::Progress;
-use crate::message::Kind;
 use crate::model::{Error, ErrorKind, Flow, Request};
+use crate::protocol::prompts;
 use crate::protocol::{Decision, Turn};
-use crate::tools::cite;
-use crate::{Event, Guard, Message, Outcome, Role, Usage, context, prompts, text};
+use crate::types::event::Report;
+use crate::types::message::Kind;
+use crate::{Event, Guard, Message, Outcome, Role, Usage, text};
 
 impl Agent {
     /// Opens a question, for a caller that wants to take each [`step`](Self::step) itself.

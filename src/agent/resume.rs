@@ -1,10 +1,11 @@
 //! Taking up a conversation that was saved, cut off, forked, or held in the other protocol.
 
 use super::{Agent, History};
-use crate::event::Report;
 use crate::guards::{Progress, SentBack, Status};
+use crate::protocol::prompts;
 use crate::protocol::{self, Decision, Turn};
-use crate::{Call, Event, Message, Mode, Reply, Role, Usage, prompts};
+use crate::types::event::Report;
+use crate::{Call, Event, Message, Mode, Reply, Role, Usage};
 
 impl History {
     /// The protocol that the messages are written in.

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::Agent;
-use crate::event::Report;
 use crate::model::retry::{self, Listener};
 use crate::model::{Chunk, Error, ErrorKind, Flow, Request};
 use crate::protocol::{Decision, Setup};
+use crate::types::event::Report;
 use crate::{Event, Guard, Reply, text};
 
 impl Agent {

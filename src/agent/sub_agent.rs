@@ -1,9 +1,10 @@
 //! A sub-agent is only a tool that runs this same loop, with a history of its own.
 
 use super::Agent;
-use crate::event::Report;
-use crate::tools::{Args, Context, Tool, ToolError};
-use crate::{Event, Outcome, Spec, Type, prompts};
+use crate::protocol::prompts;
+use crate::tool::{Args, Context, Tool, ToolError};
+use crate::types::event::Report;
+use crate::{Event, Outcome, Spec, Type};
 
 pub struct SubAgent;
 

@@ -1,9 +1,9 @@
 //! Asking the model for its next turn.
 
 use super::Agent;
-use crate::event::Report;
 use crate::model::{Error, Request};
 use crate::protocol::Turn;
+use crate::types::event::Report;
 use crate::{Guard, Message};
 
 /// A model with a larger window than this runs at a service, which limits a reply itself.

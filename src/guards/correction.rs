@@ -1,8 +1,9 @@
 //! `correction`: a model writes a reply that cannot be read. Told what is wrong, it mostly mends it.
 
 use super::{Check, Progress, Verdict};
+use crate::protocol::prompts;
 use crate::protocol::{Decision, Turn};
-use crate::{Outcome, Spec, prompts, text};
+use crate::{Outcome, Spec, text};
 
 /// This many malformed replies in a row end the question.
 const PATIENCE: usize = 3;

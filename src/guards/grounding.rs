@@ -8,7 +8,8 @@ use regex::Regex;
 
 use super::{Check, Progress, Verdict};
 use crate::protocol::{Decision, Turn};
-use crate::{numbers, text};
+use crate::text;
+use crate::text::numbers;
 
 /// An answer with more new numbers than this is plainly the model's own work.
 const MOST_NAMED: usize = 3;

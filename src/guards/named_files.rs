@@ -2,7 +2,8 @@
 //! and a small model would otherwise write a file before it has read it.
 
 use super::{Check, Progress};
-use crate::{prompts, text};
+use crate::protocol::prompts;
+use crate::text;
 
 pub struct NamedFiles;
 

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use crate::event::Report;
 use crate::profile::Job;
 use crate::protocol::{Decision, Problem, Setup, Turn};
-use crate::tools::Sizes;
+use crate::tool::Sizes;
+use crate::types::event::Report;
 use crate::{Call, Event, Guard, Mode, Source, Usage};
 
 /// What has happened since the question was asked.

@@ -1,7 +1,8 @@
 //! `repeats`: a model that did not like a result asks for the very same again, and again.
 
 use super::{Check, Progress, Status, Step};
-use crate::{Call, Guard, prompts};
+use crate::protocol::prompts;
+use crate::{Call, Guard};
 
 /// After this many steps in a row with nothing new, the model is stuck.
 const PATIENCE: usize = 3;

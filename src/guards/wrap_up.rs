@@ -1,8 +1,9 @@
 //! `wrap-up`: a model uses up its steps, and all that it has found is lost. So it is asked for its best answer.
 
 use super::{Check, Progress, Verdict, repeats};
+use crate::Outcome;
+use crate::protocol::prompts;
 use crate::protocol::{Decision, Turn};
-use crate::{Outcome, prompts};
 
 pub struct WrapUp;
 

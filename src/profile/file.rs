@@ -5,7 +5,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Job;
-use crate::tools::Example;
+use crate::tool::Example;
 use crate::{Call, Guard, Mode, text};
 
 #[derive(Debug, Default, Deserialize)]

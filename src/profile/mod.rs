@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::text;
-use crate::tools::Sizes;
+use crate::tool::Sizes;
 pub(crate) use file::Table;
 
 /// A model with fewer parameters than this gets the `small` profile by default.

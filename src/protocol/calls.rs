@@ -1,9 +1,9 @@
 //! Function calling: the service is given the tools' schemas, and parses the model's calls itself.
 
 use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
-use crate::message::Kind;
 use crate::model::{Flow, Request};
-use crate::tools::{Args, ToolError};
+use crate::tool::{Args, ToolError};
+use crate::types::message::Kind;
 use crate::{Call, Guard, Message, Reply, Role, Spec, text};
 
 pub struct Calls;

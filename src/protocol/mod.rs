@@ -4,6 +4,7 @@ mod calls;
 mod dialects;
 mod json_call;
 mod opening;
+pub mod prompts;
 pub mod react;
 mod turn;
 
@@ -11,7 +12,7 @@ pub use opening::Setup;
 pub use turn::{Decision, Problem, Turn};
 
 use crate::model::{Flow, Request};
-use crate::tools::{Args, ToolError};
+use crate::tool::{Args, ToolError};
 use crate::{Call, Message, Mode, Reply, Spec};
 
 /// An agreement with the model on how it asks for a tool and how it says that it is done.

@@ -3,11 +3,12 @@
 //! The wording comes from the profile. The protocol (`react/mod.rs` or `calls.rs`) turns it into messages.
 
 use super::{Decision, Protocol, Turn};
-use crate::message::Kind;
 use crate::model::Request;
 use crate::profile::{Job, Table};
-use crate::tools::{Example, Toolbox};
-use crate::{Guard, Message, Mode, Profile, Role, Spec, prompts};
+use crate::protocol::prompts;
+use crate::tool::{Example, Toolbox};
+use crate::types::message::Kind;
+use crate::{Guard, Message, Mode, Profile, Role, Spec};
 
 /// What the prompt is made from.
 #[derive(Clone, Default)]

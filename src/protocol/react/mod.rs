@@ -10,10 +10,11 @@ mod tests;
 mod tolerant;
 
 use super::{Decision, Preview, Problem, Protocol, Setup, Turn};
-use crate::message::Kind;
 use crate::model::{Flow, Request};
-use crate::tools::{self, Args, ToolError};
-use crate::{Call, Guard, Message, Reply, Role, Spec, prompts};
+use crate::protocol::prompts;
+use crate::tool::{self, Args, ToolError};
+use crate::types::message::Kind;
+use crate::{Call, Guard, Message, Reply, Role, Spec};
 
 /// Left alone, a model goes on to write the tool's result itself. So the server stops it at these words.
 const STOP: &str = "\nObservation:";
@@ -134,6 +135,6 @@ fn decide(name: String, input: String, specs: &[Spec]) -> Result<Decision, Probl
     }
     match Spec::named(&name, specs) {
         Some(spec) => Ok(Decision::Act(vec![Call::new(spec.name(), input)])),
-        None => Err(Problem::UnknownTool(tools::unknown(&name, specs))),
+        None => Err(Problem::UnknownTool(tool::unknown(&name, specs))),
     }
 }

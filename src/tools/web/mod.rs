@@ -18,7 +18,6 @@ pub(crate) mod region;
 mod search;
 mod shelf;
 mod split;
-pub(super) mod terms;
 #[cfg(test)]
 mod tests;
 mod weather;
@@ -36,6 +35,7 @@ pub(crate) use weather::Weather;
 pub(crate) use world::World;
 
 use super::{Tool, ToolError};
+use crate::text::terms;
 use crate::{Cancel, text};
 
 /// Where the tools get their facts.

@@ -1,9 +1,10 @@
 //! The second tier: the model sums up the old turns.
 
 use super::Parts;
-use crate::message::Kind;
 use crate::model::Request;
-use crate::{Message, Role, prompts, text};
+use crate::protocol::prompts;
+use crate::types::message::Kind;
+use crate::{Message, Role, text};
 
 /// A request that fits in `room` tokens and asks for at most `length`.
 pub fn summary_request(parts: &Parts, room: usize, length: usize) -> Request {

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::web::terms::{Bag, Terms, name, terms};
 use crate::guards::Step;
-use crate::{Source, numbers, text};
+use crate::text::numbers;
+use crate::text::terms::{Bag, Terms, name, terms};
+use crate::{Source, text};
 
 /// The share of an answer's news that a page must hold.
 const HELD: f64 = 0.45;

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::ToolError;
-use crate::{Spec, Type, schema};
+use crate::types::schema;
+use crate::{Spec, Type};
 
 /// A call's arguments. Every required one is there, and every one has its declared type.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! What a tool knows of the run that called it, and what it can say beside its text.
 
 use super::ToolError;
-use crate::event::Report;
+use crate::types::event::Report;
 use crate::{Cancel, Message, Source};
 
 /// What a tool knows of the run that called it.

@@ -62,7 +62,7 @@ impl Toolbox {
 
     /// Shows every tool a message of a conversation that is taken up again, if that is a result.
     pub fn recall(&self, message: &Message) {
-        if message.kind == crate::message::Kind::Observation {
+        if message.kind == crate::types::message::Kind::Observation {
             self.tools.iter().for_each(|tool| tool.recall(message));
         }
     }

@@ -53,14 +53,13 @@ pub enum Guard {
 
 impl Guard {
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let all = <Self as clap::ValueEnum>::value_variants();
-        all.iter().copied().find(|guard| guard.to_string() == name)
+        serde_json::from_value(name.into()).ok()
     }
 }
 
 impl std::fmt::Display for Guard {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let value = clap::ValueEnum::to_possible_value(self);
-        f.write_str(value.as_ref().map_or("", |value| value.get_name()))
+        // The name is the one that serde writes, such as `wrap-up`.
+        self.serialize(f)
     }
 }

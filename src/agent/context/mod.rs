@@ -6,7 +6,7 @@ mod summary;
 pub use meter::Meter;
 pub use summary::{summarised, summary_request};
 
-use crate::message::Kind;
+use crate::types::message::Kind;
 use crate::{Message, Role, text};
 
 /// The tokens that are left of an old tool output.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::is_default;
+use crate::types::message::is_default;
 use crate::{Guard, Message, Reply, Source, Spec, Usage, text};
 
 /// Where events go.

@@ -1,5 +1,8 @@
 //! Text as it really comes: in any encoding, of any length, with anything in it.
 
+pub mod numbers;
+pub mod terms;
+
 use std::io::Read;
 use std::path::Path;
 
