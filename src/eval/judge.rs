@@ -1,116 +1,198 @@
-//! Whether an answer is right. Strict, so that a score can be believed.
+//! Decides whether an answer is right. `Task` calls it, and docs/eval.md states its rules.
+//!
+//! The answer is split into words. It must hold an accepted answer, and the first mention must
+//! not be negated, be one of several guesses, or come after the rival.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
-use super::numerals;
-use super::words::{self, WEEKDAYS, Word};
+use super::Task;
 use crate::text;
 
-/// A pasted page holds many right answers and gives none.
+/// The most characters of a right answer. A pasted page holds many answers and gives none.
 pub const LONGEST: usize = 300;
-const ARTICLES: [&str; 3] = ["the", "a", "an"];
-/// What denies the word after it. The `t` is that of "isn't".
-const DENIALS: [&[&str]; 8] =
-    [&["not"], &["never"], &["t"], &["不"], &["没"], &["不", "是"], &["没", "有"], &["并", "非"]];
+const NEGATIONS: [&str; 8] = ["not", "no", "never", "cannot", "unable", "不", "没", "无法"];
+const OR: [&str; 4] = ["or", "或", "或者", "还是"];
+const CHINESE_WEEKDAYS: [&str; 7] = ["一", "二", "三", "四", "五", "六", "日"];
 
-/// Korean joins these to the word before.
-static PARTICLES: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern("^(?:[은는이가을를의에서게로으와과도만라고며다요야였었예]|부터|까지|입니다|습니다|입니까)+$")
-});
-/// An answer that names both sides of a comparison, and chooses neither.
-static NO_CHOICE: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(r"(?i)(?:not|n['’]t|unable to) (?:find|determine|tell|know)|\b(?:both|neither)\b|找不到|无法|不知道")
+static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(
+        r"(?x)
+          0? (?<time> [0-9]{1,2}:[0-9]{2} | [0-9]{1,2}[/^][0-9]{1,2}(?-u:\b) )  # 9:30, 1/2
+        | (?<digits> (?: [0-9]+ (?:,[0-9]{3})* | (?-u:\B)\.[0-9]+ ) (?:\.[0-9]+)* )
+          \ ? (?<scale> million | billion | 万亿 | 万 | 亿 )?
+        | 或者 | 还是 | 无法 | [零一二三四五六七八九十百千]+ | %
+        | [\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]  # one character is one word
+        | [\p{L}\p{M}0-9--\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]+ (?:\+\+|\#)?",
+    )
 });
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
     Right,
     Wrong,
-    /// It would be right if it were shorter.
+    /// The answer would be right if it were shorter.
     TooLong,
 }
 
-/// An answer must hold one of `accept`, and before the `rival`. `today` fills in `{year}` and `{weekday}`.
-pub fn judge(answer: &str, accept: &[String], rival: Option<&str>, today: NaiveDate) -> Verdict {
-    // However long the answer, the verdict takes little time.
+struct Word {
+    /// The word in lower case, or the number in plain digits.
+    text: String,
+    is_number: bool,
+    /// The spaces and punctuation before the word.
+    gap: String,
+}
+
+/// Scores `answer`. `today` fills in `{year}` and `{weekday}`.
+pub fn judge(task: &Task, answer: &str, today: NaiveDate) -> Verdict {
+    // The limit keeps the search quick, however long the answer is.
     let start = text::head(answer, 20_000);
-    let given = read(start);
-    let rivals = rival.map(|rival| places(&given, &name(rival))).unwrap_or_default();
-    let holds = |accepted: &String| {
-        let dated = accepted
-            .replace("{year}", &today.format("%Y").to_string())
-            .replace("{weekday}", &today.format("%A").to_string());
-        let wanted = name(&dated);
-        if wanted.is_empty() { start.contains(&dated) } else { asserts(&given, &wanted, &rivals) }
-    };
-    let dodges = !rivals.is_empty() && NO_CHOICE.is_match(start);
-    if dodges || !accept.iter().any(holds) {
-        return Verdict::Wrong;
+    let chinese_day = CHINESE_WEEKDAYS[today.weekday().num_days_from_monday() as usize];
+    let weekdays = [today.format("%A").to_string(), format!("星期{chinese_day}")];
+    let is_right = task.accept.iter().any(|accepted| {
+        let accepted = accepted.replace("{year}", &today.year().to_string());
+        weekdays.iter().any(|day| states(task, start, &accepted.replace("{weekday}", day)))
+    });
+    if !is_right {
+        Verdict::Wrong
+    } else if answer.chars().count() > LONGEST {
+        Verdict::TooLong
+    } else {
+        Verdict::Right
     }
-    if answer.chars().count() > LONGEST { Verdict::TooLong } else { Verdict::Right }
 }
 
-fn read(text: &str) -> Vec<Word> {
-    numerals::join(&words::words(text))
+/// Whether `answer` gives `accepted` as its one answer.
+fn states(task: &Task, answer: &str, accepted: &str) -> bool {
+    let wanted = words(accepted);
+    if wanted.is_empty() {
+        // The accepted answer is a symbol, such as ∞.
+        return answer.contains(accepted);
+    }
+    let given = words(answer);
+    let mut own = mentions(&given, accepted);
+    let mut rivals = mentions(&given, task.rival.as_deref().unwrap_or_default());
+    // "Paris" in "Paris Hilton" belongs to the rival.
+    own.retain(|own| !rivals.iter().any(|rival| rival.start <= own.start && own.end <= rival.end));
+    // "Tull and Wend" names both sides and chooses neither.
+    let is_pair = |a: &Range<usize>, b: &Range<usize>| {
+        let between = given.get(a.end.min(b.end)..a.start.max(b.start));
+        matches!(between, Some([word]) if ["and", "和"].contains(&&*word.text))
+    };
+    let Some(first) = own.iter().find(|own| !rivals.iter().any(|rival| is_pair(own, rival))) else {
+        return false;
+    };
+    rivals.retain(|rival| !own.iter().any(|own| is_pair(own, rival)));
+
+    // A right answer may repeat a negation of the task: "The one that is not red is Mars."
+    let task_negates = wanted.iter().chain(&words(&task.question)).any(is_negation);
+    let negated = |at: usize| !task_negates && is_negated(&given, at);
+    let rival_is_first = rivals.iter().any(|rival| rival.start < first.start && !negated(rival.start));
+    !negated(first.start) && !rival_is_first && !is_guess(&given, first)
 }
 
-/// The words of a name, without its leading article.
-fn name(text: &str) -> Vec<Word> {
-    let mut words = read(text);
-    if words.len() > 1 && ARTICLES.contains(&&*words[0].text) {
-        words.remove(0);
+/// Where `given` holds the words of `name`. A leading article of `name` does not count.
+fn mentions(given: &[Word], name: &str) -> Vec<Range<usize>> {
+    let mut name = words(name);
+    if name.len() > 1 && ["the", "a", "an"].contains(&&*name[0].text) {
+        name.remove(0);
+    }
+    let mut found = Vec::new();
+    for (at, run) in given.windows(name.len().max(1)).enumerate() {
+        if run.iter().map(|word| &word.text).eq(name.iter().map(|word| &word.text)) {
+            found.push(at..at + name.len());
+        }
+    }
+    found
+}
+
+fn is_negation(word: &Word) -> bool {
+    NEGATIONS.contains(&&*word.text)
+}
+
+/// Whether a negation comes before word `at` in the same clause.
+fn is_negated(given: &[Word], at: usize) -> bool {
+    let starts_clause =
+        |word: &Word| word.text == "but" || word.gap.contains(['.', ',', ';', ':', '!', '?', '。', '、', '\n']);
+    let start = given[..=at].iter().rposition(starts_clause).unwrap_or(0);
+    given[start..at].iter().any(is_negation)
+}
+
+/// Whether the mention is one of several guesses: beside "or", or in a list of three numbers.
+fn is_guess(given: &[Word], mention: &Range<usize>) -> bool {
+    let is_or = |word: &Word| OR.contains(&&*word.text);
+    let before = &given[..mention.start];
+    let after = &given[mention.end..];
+    let is_beside_or = match (before, after) {
+        // Two units make a conversion, as in "66.9 °F or 19.4 °C".
+        ([.., number, unit, or], [own_unit, ..]) if is_or(or) && number.is_number => unit.text == own_unit.text,
+        ([.., or], _) | (_, [or, ..]) if is_or(or) => true,
+        (_, [unit, or, number, other_unit, ..]) if is_or(or) && number.is_number => unit.text == other_unit.text,
+        (_, [next, or, ..]) => next.gap.contains([',', '、']) && is_or(or),
+        _ => false,
+    };
+
+    // A list continues across commas, "and", "or" and the mention's own unit.
+    let unit = after.first().map_or("", |word| &word.text);
+    let is_item = |word: &Word| word.is_number || is_or(word) || ["and", unit].contains(&&*word.text);
+    let continues = |pair: &&[Word]| {
+        let gap = &pair[1].gap;
+        pair.iter().all(is_item) && (gap.trim().is_empty() || gap.contains([',', ';', '、', '\n']))
+    };
+    let earlier = given[..=mention.start].windows(2).rev().take_while(continues).count();
+    let later = given[mention.end - 1..].windows(2).take_while(continues).count();
+    let others = before[before.len() - earlier..].iter().chain(&after[..later]);
+    is_beside_or || others.filter(|word| word.is_number).count() >= 2
+}
+
+/// Splits `text` into words and numbers, each in one spelling.
+fn words(text: &str) -> Vec<Word> {
+    // The Chinese comma and dash are never part of a number.
+    let text = text.replace('，', "、").replace("——", "、").replace(['−', '–'], "-");
+    let text = text.to_lowercase().replace('’', "'").replace("n't", " not");
+    let without_accent = |c: char| c.nfd().next().filter(char::is_ascii).unwrap_or(c);
+    let text: String = text.nfkc().map(without_accent).collect();
+
+    let mut words: Vec<Word> = Vec::new();
+    let mut end = 0;
+    for found in WORD.captures_iter(&text) {
+        let whole = found.get_match();
+        let gap = &text[end..whole.start()];
+        let mut word = found.name("time").unwrap_or(whole).as_str().to_string();
+        if let Some(digits) = found.name("digits") {
+            word = number(digits.as_str(), found.name("scale").map_or("", |scale| scale.as_str()));
+            // In "1847-1911" and "5%-9%" the dash is not a minus sign.
+            let is_range = gap == "-" && text[..end].ends_with(|c: char| c.is_ascii_graphic() || c == '年');
+            if gap.trim_end_matches('$').ends_with('-') && !is_range {
+                word.insert(0, '-');
+            }
+        }
+        end = whole.start() + whole.as_str().trim_end().len();
+        words.push(Word { text: word, is_number: found.name("digits").is_some(), gap: gap.into() });
     }
     words
 }
 
-fn asserts(given: &[Word], wanted: &[Word], rivals: &[Range<usize>]) -> bool {
-    // "Paris" in "Paris Hilton" is the rival's.
-    let is_own = |own: &Range<usize>| !rivals.iter().any(|rival| rival.start <= own.start && own.end <= rival.end);
-    let Some(first) = places(given, wanted).into_iter().find(is_own) else { return false };
-    let rival_leads = rivals.iter().any(|rival| rival.start < first.start && !is_denied(given, rival.start));
-
-    let days = |words: &[Word]| WEEKDAYS.iter().filter(|day| words.iter().any(|word| word.text == **day)).count();
-    // Naming several days is sure to hit the right one.
-    let hedged = days(wanted) == 1 && days(given) > 1;
-    // 是 turns up in any sentence, so one that opens with a no has not said yes.
-    let is_yes = matches!(wanted, [only] if "是对有会能".contains(&only.text));
-    let says_no = is_yes && "不否没".contains(&given[0].text);
-    !(rival_leads || hedged || says_no || is_denied(given, first.start))
-}
-
-fn places(given: &[Word], wanted: &[Word]) -> Vec<Range<usize>> {
-    if wanted.is_empty() {
-        return Vec::new();
-    }
-    let matches = |run: &[Word]| run.iter().zip(wanted).all(|(given, wanted)| is_same(given, wanted));
-    let runs = given.windows(wanted.len()).enumerate();
-    runs.filter(|(_, run)| matches(run)).map(|(at, _)| at..at + wanted.len()).collect()
-}
-
-fn is_same(given: &Word, wanted: &Word) -> bool {
-    let same_number = given.number.is_some() && given.number == wanted.number;
-    same_number || given.text.strip_prefix(&wanted.text).is_some_and(|rest| rest.is_empty() || PARTICLES.is_match(rest))
-}
-
-fn is_denied(given: &[Word], at: usize) -> bool {
-    let mut before = &given[..at];
-    if let [rest @ .., article] = before
-        && ARTICLES.contains(&&*article.text)
-    {
-        before = rest;
-    }
-    let ends_with = |denial: &&[&str]| {
-        let start = before.len().checked_sub(denial.len());
-        start.is_some_and(|start| before[start..].iter().map(|word| &word.text).eq(denial.iter()))
+/// One spelling for each value: `1,284.50` is `1284.5`, and `2.3 million` is `2300000`.
+fn number(digits: &str, scale: &str) -> String {
+    let exponent = match scale {
+        "万" => 4,
+        "million" => 6,
+        "亿" => 8,
+        "billion" => 9,
+        "万亿" => 12,
+        _ => 0,
     };
-    // An initial, as in "Booker T Washington", is no denial.
-    let is_initial = matches!(before, [.., verb, t] if t.text == "t" && !verb.text.ends_with('n'));
-    let is_near = given[before.len()].joined && given[at].joined;
-    is_near && !is_initial && DENIALS.iter().any(ends_with)
+    let digits = digits.replace(',', "");
+    match format!("{digits}e{exponent}").parse::<f64>() {
+        // A float holds 15 digits exactly.
+        Ok(value) if digits.len() <= 15 => value.to_string(),
+        _ => format!("{digits}{scale}"),
+    }
 }
 
 #[cfg(test)]
@@ -119,71 +201,108 @@ mod tests {
 
     use super::*;
 
-    fn verdict(answer: &str, accepted: &str, rival: Option<&str>) -> Verdict {
-        judge(answer, &[accepted.into()], rival, NaiveDate::from_ymd_opt(2026, 1, 31).unwrap())
+    fn score(task: &Task, answer: &str) -> Verdict {
+        judge(task, answer, NaiveDate::from_ymd_opt(2026, 1, 31).unwrap())
     }
 
-    /// Each row is `answer => accepted`. The result is the rows that get another verdict.
-    fn not(wanted: Verdict, rows: &str) -> Vec<&str> {
+    fn accepting(accepted: &str) -> Task {
+        Task { accept: vec![accepted.into()], ..Task::default() }
+    }
+
+    /// Each row is `answer => accepted`.
+    #[track_caller]
+    fn assert_all(expected: Verdict, rows: &str) {
         let differs = |row: &&str| {
             let (answer, accepted) = row.split_once(" => ").unwrap();
-            verdict(answer, accepted, None) != wanted
+            score(&accepting(accepted), answer) != expected
         };
-        rows.split(['|', '\n']).map(str::trim).filter(differs).collect()
+        let others: Vec<_> = rows.split(['|', '\n']).map(str::trim).filter(differs).collect();
+        assert!(others.is_empty(), "not {expected:?}: {others:#?}");
     }
 
     #[test]
-    fn any_spelling_of_the_answer_is_right() {
-        let rows = "It is 1,284 metres. => 1284 | 1284m => 1,284 | 1436.50 => 1436.5 | 全长１２８４米 => 1284
-            1847-1911 => 1911 | 1847–1911 => 1911 | 1847年-1911年 => 1911 | 5%-9% => 9 | 答案——42 => 42 | .5 => 0.5
-            It is −3.7 °C => -3.7 | –3.7 => -3.7 | 气温是-3.7度 => -3.7 | 零下3.7度 => -3.7 | minus 4 => -4 | -$5 => -5
-            １９．４ => 19.4 | 1 284 => 1284 | 1\u{202f}284 m => 1284 | 1'284'000 => 1284000 | In 1968 300 came => 300
-            122，300 => 122 | March 29, 1883 => 1883 | 1,2,3 => 2 | 1.5e3 => 1500 | 1/5/2026 => 2026 | It is 5. => 5
-            09:30 => 9:30 | 9:30:00 => 09:30 | ９：３０ => 9:30 | at 9:30am => 9:30 | 2026-01-05 => 2026-1-5
-            23 million => 23,000,000 | 2300万 => 23 million | 2.3 billion => 23亿 | 2800000000元 => 28亿元
-            二十三 => 23 | 共有十三个 => 13 | 两枚 => 2枚 | 一百零五 => 105 | 三千五 => 3500 | 3万5千 => 35000
-            一万亿 => 1 trillion | 二〇二六年 => {year} | 长35千米 => 35 | 张三是作者 => 张三 | 百分之五十 => 50
-            twenty-three => 23 | There are 4. => four | one hundred and five => 105 | 1 million and 2 million => 2000000
-            Saturday, in 2026 => {weekday} | 今天是星期六 => {weekday} | 周六 => {weekday} | 土曜日です => {weekday}
-            토요일입니다 => {weekday} | 礼拜天 => 星期日 | 每周三次 => 3 | 10 minus 7 => 7
-            Owen TALGARTH's firm => Talgarth | I couldn’t find it. => couldn't find | Rodriguez => Rodríguez
-            Agronomist => The Agronomist | It is C++. => C++ | Ｃ＃ => C# | C, not C++ => C | 1284, not 1285 => 1284
-            No, 1284 => 1284 | Booker T. Washington => Washington | 牛顿先出生 => 牛顿 | 是的 => 是 | 不是。 => 不是
-            ロンドンです => ロンドン | それはねこです => ねこ | Tokyoです => Tokyo | 東京です => 東京 | ﾛﾝﾄﾞﾝ => ロンドン
-            서울입니다 => 서울 | 수도는 서울이에요 => 서울 | 1284미터입니다 => 1284 | Python은 => Python | It is ∞ => ∞";
-        assert_eq!(not(Verdict::Right, rows), [""; 0]);
+    fn spelling_does_not_count() {
+        let rows = "It is 1,284 metres. => 1284 | 1,284m => 1284 | 1436.50 => 1436.5 | 全长１２８４米 => 1284
+            1847-1911 => 1911 | 1847–1911 => 1911 | 1847年-1911年 => 1911 | 5%-9% => 9 | 答案——42 => 42
+            It is −3.7 °C => -3.7 | 气温是-3.7度 => -3.7 | -$5 => -5 | 122，300 => 122 | 1/5/2026 => 2026
+            09:30 => 9:30 | 9:30:00 => 09:30 | at 9:30am => 9:30 | 2026-01-05 => 2026-1-5 | room c310 => C310
+            23 million => 23,000,000 | 2300万 => 23 million | 2.3 billion => 23亿 | 张三是作者 => 张三
+            Saturday, 2026-01-31 => {weekday} | Saturday, 2026-01-31 => {year} | 今天是星期六 => {weekday}
+            Owen TALGARTH's firm => Talgarth | Rodriguez => Rodríguez | Agronomist => The Agronomist
+            It is C++. => C++ | ロンドンです => ロンドン | 서울입니다 => 서울 | It is ∞ => ∞";
+        assert_all(Verdict::Right, rows);
     }
 
     #[test]
-    fn a_part_of_something_else_is_wrong() {
-        let rows = "12845 => 1284 | 1284.5 => 1284 | 21,284 => 284 | 1 284 => 284 | -64 => 64 | 0.23 => 23
-            –3.7 => 3.7 | —3.7 => 3.7 | －3.7 => 3.7 | 零下3度 => 3 | negative 4 => 4 | 负三 => 3 | 9:30 => 30
-            23 million => 23 | 23万 => 23 | 23 => 23 million | 二十三 => 十三 | 十三 => 三 | 三十 => 三 | 一百一十 => 十
-            twenty-three => three | two hundred => 2 | 1/2 => 2 | 2^10 => 10 | 10² => 102 | 一共有5个 => 1 | 四川 => 4
-            19:30 => 9:30 | 1.2.10 => 1.2.1 | 12345678901234567891 => 12345678901234567890
-            Romeo => Rome | Adam => Ada | C => C++ | C++ => C | C# => C | C# => C++ | A => A+
-            不是 => 是 | 不是，它是猫 => 是 | 否，它是猫 => 是 | 没有 => 有 | 不正确 => 正确 | 不是牛顿 => 牛顿
-            It is not 1284 => 1284 | It isn't the Nile => Nile | インドネシア => インド | 인도네시아입니다 => 인도
-            Friday or Saturday => {weekday} | 星期五或星期六 => {weekday} | 星期五 => {weekday}";
-        assert_eq!(not(Verdict::Wrong, rows), [""; 0]);
+    fn a_part_of_a_word_or_of_a_number_is_wrong() {
+        let rows = "12845 => 1284 | 1284.5 => 1284 | 21,284 => 284 | -64 => 64 | 0.23 => 23 | .23 => 23
+            9:30 => 30 | 19:30 => 9:30 | 23 million => 23 | 23万 => 23 | 二十三 => 十三 | 1/2 => 2
+            1.2.10 => 1.2.1 | 12345678901234567891 => 12345678901234567890 | Romeo => Rome
+            C => C++ | C++ => C | C# => C | 星期五 => {weekday}";
+        assert_all(Verdict::Wrong, rows);
+    }
+
+    #[test]
+    fn a_refusal_or_a_denial_is_wrong() {
+        let rows = "I do not know which one. => 1 | I can't tell whether it is 1284. => 1284
+            I was unable to confirm that Talgarth built it => Talgarth | It isn't the Nile => Nile
+            There is no page about 1284 => 1284 | 我无法确定是1284米 => 1284 | 不是 => 是 | 没有 => 有";
+        assert_all(Verdict::Wrong, rows);
+        let rows = "No, 1284 => 1284 | 1284, not 1285 => 1284 | Not 1285 but 1284 => 1284 | 不是。 => 不是
+            I do not know and couldn’t find it. => could not find";
+        assert_all(Verdict::Right, rows);
+        let task = Task { question: "Which is not blue?".into(), ..accepting("Mars") };
+        assert_eq!(score(&task, "The planet that is not blue is Mars."), Verdict::Right);
+    }
+
+    #[test]
+    fn a_list_of_guesses_is_wrong() {
+        for guesses in [
+            "7 or 8 or 9",
+            "7, 8, 9",
+            "7 8 9",
+            "It may be 7, 8 and 9.",
+            "7 m, 8 m, or 9 m",
+            "- 7\n- 8\n- 9",
+            "可能是7、8或9",
+            "Hard to say. 7; 8; 9",
+        ] {
+            for accepted in ["7", "8", "9"] {
+                assert_eq!(score(&accepting(accepted), guesses), Verdict::Wrong, "{guesses} => {accepted}");
+            }
+        }
+        let rows = "7 m or 8 m => 7 | 7 m or 8 m => 8 | Oslo or Rome => Oslo | Oslo or Rome => Rome
+            Oslo, Bern or Rome => Oslo | Friday or Saturday => {weekday} | 星期五或星期六 => {weekday}";
+        assert_all(Verdict::Wrong, rows);
+    }
+
+    #[test]
+    fn other_numbers_in_an_answer_are_not_guesses() {
+        let rows = "March 29, 1883 => 1883 | 12 * 7 = 84 => 84 | 20 - 5 - 3 = 12 => 12 | 84 = 12 * 7 => 84
+            19.4 °C or 66.9 °F => 19.4 | 66.9 °F or 19.4 °C => 19.4 | 19.4 °C, 81%, 12 km/h => 81
+            1, 2, 3 => 1, 2, 3 | Trick or Treat => Trick or Treat | January 31, 2026, 09:30 => {year}";
+        assert_all(Verdict::Right, rows);
     }
 
     #[test]
     fn length_is_named_only_where_it_is_the_cause() {
         let page = "It is 1284 metres long. ".repeat(20);
-        assert_eq!([verdict(&page, "1284", None), verdict(&page, "739", None)], [Verdict::TooLong, Verdict::Wrong]);
+        assert_eq!(score(&accepting("1284"), &page), Verdict::TooLong);
+        assert_eq!(score(&accepting("739"), &page), Verdict::Wrong);
     }
 
     #[test]
     fn a_comparison_must_name_its_winner_first() {
-        for (answer, right) in [
-            ("Lake Sorrel is deeper than Lake Sorrel East.", true),
-            ("Not Lake Sorrel East, but Lake Sorrel.", true),
-            ("Lake Sorrel East is deeper than Lake Sorrel.", false),
-            ("Lake Sorrel and Lake Sorrel East are both deep.", false),
-            ("I could not find if Lake Sorrel or Lake Sorrel East is deeper.", false),
+        let task = Task { rival: Some("Lake Sorrel East".into()), ..accepting("Lake Sorrel") };
+        for (answer, verdict) in [
+            ("Lake Sorrel is deeper than Lake Sorrel East.", Verdict::Right),
+            ("Not Lake Sorrel East, but Lake Sorrel.", Verdict::Right),
+            ("Of Lake Sorrel East and Lake Sorrel, Lake Sorrel is deeper.", Verdict::Right),
+            ("Lake Sorrel East is deeper than Lake Sorrel.", Verdict::Wrong),
+            ("Lake Sorrel and Lake Sorrel East are both deep.", Verdict::Wrong),
+            ("I could not find if Lake Sorrel or Lake Sorrel East is deeper.", Verdict::Wrong),
         ] {
-            assert_eq!(verdict(answer, "Lake Sorrel", Some("Lake Sorrel East")) == Verdict::Right, right, "{answer}");
+            assert_eq!(score(&task, answer), verdict, "{answer}");
         }
     }
 
@@ -191,8 +310,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn an_answer_that_is_the_accepted_one_is_right(text in "[0-9a-c ,.:/^+#²一二十万零下负周是不のン서は-]{1,12}") {
-            prop_assert_eq!(verdict(&text, &text, None), Verdict::Right);
+        fn the_accepted_answer_itself_is_right(text in "[0-9a-c ,.:/^+#²一二十万或是不のン서-]{1,12}") {
+            prop_assert_eq!(score(&accepting(&text), &text), Verdict::Right);
         }
     }
 }

@@ -26,14 +26,12 @@ pub(crate) mod baseline;
 mod cost;
 pub(crate) mod job;
 mod judge;
-mod numerals;
 mod report;
 mod score;
 mod stats;
 mod table;
 mod task;
 mod tasks;
-mod words;
 
 pub use report::Report;
 pub(crate) use report::{Attempt, Combination};

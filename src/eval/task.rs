@@ -27,7 +27,7 @@ impl Task {
     }
 
     pub(crate) fn judge(&self, answer: &str, today: chrono::NaiveDate) -> Verdict {
-        judge::judge(answer, &self.accept, self.rival.as_deref(), today)
+        judge::judge(self, answer, today)
     }
 
     pub(super) fn parse(json: &str) -> Result<Self, String> {
