@@ -1,103 +1,64 @@
-//! Functions, by the names that Python and textbooks give them. fend has few, and none of two values.
+//! Functions, by the names that Python gives them. Most are a formula for `Fend`, because fend has
+//! no function of two values. Logarithms, trigonometry and most powers use floats.
 
-use super::number::{Arithmetic, Number, TOO_LARGE, without_noise};
-use super::units::{Quantity, Unit};
+use super::fend::{Fend, MOST_DIGITS, TOO_LARGE, Value};
 
 /// The factorial of a larger number has too many digits.
 const LARGEST_FACTORIAL: f64 = 3000.0;
 
-/// Whether the commas after `name(` may part its values, and not thousands.
-pub fn takes_several(name: &str) -> bool {
-    let names = "pow max min atan2 hypot sum mean average log gcd lcm comb c ncr choose binomial perm npr mod";
-    names.split(' ').any(|known| known == name)
-}
-
-pub fn call(name: &str, values: &[Quantity], math: &Arithmetic) -> Result<Quantity, String> {
-    let first = values.first().map(|value| value.unit.clone()).unwrap_or_default();
-    let keeps_unit = ["abs", "round", "floor", "ceil", "min", "max", "sum", "mean", "average", "hypot"].contains(&name);
-    let unit = if keeps_unit { first } else { Unit::default() };
-    let mut numbers = Vec::new();
-    for value in values {
-        numbers.push(match name {
-            "sin" | "cos" | "tan" | "radians" | "degrees" if !value.unit.is_plain() => {
-                value.to(&Unit::of(if name == "radians" { "degrees" } else { "radians" }), math)?
-            }
-            "round" if value.unit.is_plain() => value.number.clone(),
-            _ => value.beside(&unit, math)?,
-        });
-    }
-    Ok(Quantity { number: exact(name, &numbers, math)?, unit })
-}
-
-/// The functions that give an exact result for exact values.
-fn exact(name: &str, all: &[Number], math: &Arithmetic) -> Result<Number, String> {
-    let fraction = |text: &str| Number::Exact(text.into());
-    let whole = |number| whole(name, number, math);
-    match (name, all) {
-        ("abs", [x]) => Ok(x.abs()),
-        ("signum", [x]) => Ok(Number::whole(if x.is_zero() { 0 } else { 1 - 2 * i64::from(x.is_negative()) })),
-        ("floor", [x]) => math.floor(x),
-        ("ceil", [x]) => Ok(math.floor(&x.negated())?.negated()),
-        ("round", [x]) => math.scaled(x, 0),
-        ("round", [x, places]) => {
-            let places = whole(places)?;
-            let scaled = math.scaled(x, places.nearest().clamp(-1e9, 1e9) as i64)?;
-            math.apply(&scaled, '/', &math.power(&Number::whole(10), &places)?)
+pub fn call(fend: &Fend, name: &str, values: &[Value]) -> Result<Value, String> {
+    let negated = |x: &Value| fend.evaluate("-v0", &[x]);
+    match (name, values) {
+        ("abs", [x]) => fend.evaluate("abs(v0)", &[x]),
+        ("floor", [x]) => fend.floor(x),
+        ("ceil", [x]) => negated(&fend.floor(&negated(x)?)?),
+        ("round", [x]) => round(fend, x, &Value::plain(0)),
+        ("round", [x, places]) => round(fend, x, places),
+        ("sqrt", [x]) => power(fend, x, &Value::plain("1/2")),
+        ("cbrt", [x]) if x.is_negative() => negated(&call(fend, name, &[negated(x)?])?),
+        ("cbrt", [x]) => power(fend, x, &Value::plain("1/3")),
+        ("pow", [x, y]) => power(fend, x, y),
+        ("exp", [x]) => power(fend, &fend.evaluate("e", &[])?, x),
+        ("hypot", [x, y]) => call(fend, "sqrt", &[fend.evaluate("v0^2 + v1^2", &[x, y])?]),
+        ("mod", [x, y]) => {
+            let quotient = fend.floor(&fend.evaluate("v0 / v1", &[x, y])?)?;
+            fend.evaluate("v0 - v1 * v2", &[x, y, &quotient])
         }
-        ("sqrt", [x]) => math.power(x, &fraction("1/2")),
-        ("cbrt", [x]) if x.is_negative() => Ok(math.power(&x.abs(), &fraction("1/3"))?.negated()),
-        ("cbrt", [x]) => math.power(x, &fraction("1/3")),
-        ("pow", [x, y]) => math.power(x, y),
-        ("pow", [x, y, modulus]) => power_mod(whole(x)?, natural(name, y, math)?, &whole(modulus)?, math),
-        ("mod", [x, y]) => math.apply(x, '%', y),
-        ("sum", [first, rest @ ..]) => rest.iter().try_fold(first.clone(), |sum, x| math.apply(&sum, '+', x)),
-        ("mean" | "average", [_, ..]) => math.apply(&exact("sum", all, math)?, '/', &Number::whole(all.len() as i64)),
-        ("min" | "max", [first, rest @ ..]) => rest.iter().try_fold(first.clone(), |best, x| {
-            let is_less = math.apply(x, '-', &best)?.is_negative();
-            Ok(if is_less == (name == "min") { x.clone() } else { best })
-        }),
-        ("gcd" | "lcm", [first, rest @ ..]) => rest.iter().try_fold(whole(first)?.abs(), |a, b| {
-            let b = whole(b)?.abs();
-            if b.is_zero() {
-                return Ok(if name == "gcd" { a } else { b });
-            }
-            // Reducing a / b divides both by their greatest common divisor.
-            let reduced = math.apply(&a, '/', &b)?;
-            let bottom = fraction(reduced.parts().map_or("1", |(_, bottom)| bottom));
-            if name == "gcd" { math.apply(&b, '/', &bottom) } else { math.apply(&a, '*', &bottom) }
-        }),
-        ("fact" | "factorial", [n]) => match natural("factorial", n, math)? {
-            n if n.nearest() > LARGEST_FACTORIAL => Err(TOO_LARGE.into()),
-            n => math.fend(&format!("{n}!")),
-        },
-        ("comb" | "c" | "ncr" | "choose" | "binomial", [n, k]) => ways(name, n, k, false, math),
-        ("perm" | "npr", [n, k]) => ways(name, n, k, true, math),
-        _ => {
-            let floats = all.iter().map(|x| math.to_float(x)).collect::<Result<Vec<_>, _>>()?;
-            math.float(inexact(name, &floats)?)
+        ("factorial", [n]) if n.float() > LARGEST_FACTORIAL => Err(TOO_LARGE.into()),
+        ("factorial", [n]) => fend.evaluate("v0!", &[n]),
+        ("comb", [n, k]) => combinations(fend, n, k),
+        ("perm", [n, k]) => {
+            fend.evaluate("v0 * v1", &[&combinations(fend, n, k)?, &call(fend, "factorial", &values[1..])?])
         }
+        ("mean" | "average", _) => {
+            fend.evaluate("v0 / v1", &[&call(fend, "sum", values)?, &Value::plain(values.len())])
+        }
+        ("sum" | "min" | "max" | "gcd" | "lcm", [first, rest @ ..]) => {
+            rest.iter().try_fold(first.clone(), |a, b| combine(fend, name, &a, b))
+        }
+        ("sin" | "cos" | "tan", [angle]) if !angle.unit.is_empty() => {
+            call(fend, name, &[fend.evaluate("v0 / (180 degrees) * pi", &[angle])?])
+        }
+        _ if values.iter().any(|value| !value.unit.is_empty()) => Err(format!("Leave out the units in `{name}`.")),
+        _ => fend.rounded(float_function(name, &values.iter().map(Value::float).collect::<Vec<_>>())?),
     }
 }
 
-fn inexact(name: &str, all: &[f64]) -> Result<f64, String> {
-    // π is rounded, so tan(π/2) comes out huge and sin(π) tiny.
-    let tidy = |x: f64, result: f64| match result {
-        _ if x.abs() <= 1.0 => result,
-        huge if huge.abs() > 1e14 => f64::INFINITY,
-        _ => without_noise(result, x.abs().min(10.0)),
-    };
-    Ok(match (name, all) {
-        ("exp", [x]) => x.exp(),
+fn float_function(name: &str, values: &[f64]) -> Result<f64, String> {
+    // π is rounded, so sin(π) comes out as 1e-16.
+    let without_noise = |x: f64, result: f64| if x.abs() > 1.0 && result.abs() < 1e-14 { 0.0 } else { result };
+    Ok(match (name, values) {
         ("ln", [x]) => x.ln(),
-        ("log" | "log10" | "lg", [x]) => x.log10(),
+        ("log" | "log10", [x]) => x.log10(),
         ("log2", [x]) => x.log2(),
         ("log" | "ln", [x, base]) => x.log(*base),
-        ("hypot", [x, y]) => x.hypot(*y),
         ("radians", [x]) => x.to_radians(),
         ("degrees", [x]) => x.to_degrees(),
-        ("sin", [x]) => tidy(*x, x.sin()),
-        ("cos", [x]) => tidy(*x, x.cos()),
-        ("tan", [x]) => tidy(*x, x.tan()),
+        // A float holds too few digits of such an angle.
+        ("sin" | "cos" | "tan", [x]) if x.abs() > 1e6 => f64::NAN,
+        ("sin", [x]) => without_noise(*x, x.sin()),
+        ("cos", [x]) => without_noise(*x, x.cos()),
+        ("tan", [x]) => without_noise(*x, x.sin()) / without_noise(*x, x.cos()),
         ("asin" | "arcsin", [x]) => x.asin(),
         ("acos" | "arccos", [x]) => x.acos(),
         ("atan" | "arctan", [x]) => x.atan(),
@@ -105,58 +66,74 @@ fn inexact(name: &str, all: &[f64]) -> Result<f64, String> {
         ("sinh", [x]) => x.sinh(),
         ("cosh", [x]) => x.cosh(),
         ("tanh", [x]) => x.tanh(),
-        ("asinh", [x]) => x.asinh(),
-        ("acosh", [x]) => x.acosh(),
-        ("atanh", [x]) => x.atanh(),
         _ => {
-            let (name, count) = (crate::text::shorten(name, 10), all.len());
             let known = "sqrt, pow, log, ln, exp, sin, cos, tan, abs, round, floor, ceil, min, max, gcd, lcm or comb";
-            return Err(format!("There is no function `{name}` of {count} value(s). Use {known}."));
+            return Err(format!("There is no function `{name}` of {} value(s). Use {known}.", values.len()));
         }
     })
 }
 
-fn whole(function: &str, number: &Number, math: &Arithmetic) -> Result<Number, String> {
-    let floor = math.floor(number)?;
-    let is_whole = floor.parts().is_some() && math.apply(number, '-', &floor)?.is_zero();
-    if is_whole { Ok(floor) } else { Err(format!("`{function}` needs whole numbers. Check the values.")) }
+/// fend works with exact fractions, which is too slow for `9^9^9` or `2^0.1234`. Those use floats.
+pub fn power(fend: &Fend, base: &Value, exponent: &Value) -> Result<Value, String> {
+    if !exponent.unit.is_empty() {
+        return Err("An exponent has no unit. Leave it out.".into());
+    }
+    let (x, y) = (base.float(), exponent.float());
+    let digits = base.fraction.len() as f64 * y.abs();
+    // fend is slow to reduce a long fraction.
+    let most_digits = if base.parts().1 == "1" { MOST_DIGITS } else { MOST_DIGITS / 10 };
+    let is_root = ["1/2", "1/3"].contains(&&*exponent.fraction) && !base.is_negative() && digits < 100.0;
+    let is_small = digits <= most_digits as f64 && (base.unit.is_empty() || y.abs() < 10.0);
+    if is_root || exponent.parts().1 == "1" && is_small {
+        return fend.evaluate("v0^v1", &[base, exponent]);
+    }
+    if !base.unit.is_empty() {
+        return Err("Leave out the units in this power.".into());
+    }
+    // A float cannot hold the digits of 1.000000000001, but it can hold the part after the 1.
+    let growth = fend.evaluate("v0 - 1", &[base])?.float();
+    let result = if growth.abs() < 0.5 { (growth.ln_1p() * y).exp() } else { x.powf(y) };
+    let is_beyond_floats = result.is_infinite() || y.abs() > 1e15 || result.abs() < 1e-300 && base.fraction != "0";
+    if is_beyond_floats { Err(TOO_LARGE.into()) } else { fend.rounded(result) }
 }
 
-fn natural(function: &str, number: &Number, math: &Arithmetic) -> Result<Number, String> {
-    if number.is_negative() {
-        return Err(format!("`{function}` needs whole numbers that are not negative. Check the values."));
-    }
-    whole(function, number, math)
+fn round(fend: &Fend, x: &Value, places: &Value) -> Result<Value, String> {
+    let places: i8 = places.fraction.parse().map_err(|_| "`round` needs a small whole number of places.")?;
+    let rounded = fend.evaluate(&format!("v0 / 10^({places})"), &[&fend.shifted(x, places.into())?])?;
+    Ok(Value { unit: x.unit.clone(), ..rounded })
 }
 
-/// In how many ways `k` things can be taken from `n`.
-fn ways(name: &str, n: &Number, k: &Number, in_order: bool, math: &Arithmetic) -> Result<Number, String> {
-    let (n, k) = (natural(name, n, math)?, natural(name, k, math)?);
-    let left = math.apply(&n, '-', &k)?;
-    if left.is_negative() {
-        return Ok(Number::whole(0));
+fn combinations(fend: &Fend, n: &Value, k: &Value) -> Result<Value, String> {
+    let (Ok(n), Ok(k)) = (n.fraction.parse::<u64>(), k.fraction.parse::<u64>()) else {
+        return Err("`comb` and `perm` need whole numbers that are not negative. Check the values.".into());
+    };
+    if k <= n && n as f64 <= LARGEST_FACTORIAL {
+        return fend.evaluate(&format!("{n} nCr {k}"), &[]);
     }
-    if n.nearest() <= LARGEST_FACTORIAL {
-        return math.fend(&format!("{n} {} {k}", if in_order { "nPr" } else { "nCr" }));
+    // fend would calculate n! first.
+    let mut count = Value::plain(u8::from(k <= n));
+    for taken in 0..k.min(n.saturating_sub(k)) {
+        count = fend.evaluate(&format!("v0 * {} / {}", n - taken, taken + 1), &[&count])?;
     }
-    // fend would work out n! first.
-    let steps = if in_order { k.nearest() } else { k.nearest().min(left.nearest()) };
-    (0..steps as u64).try_fold(Number::whole(1), |ways, step| {
-        math.fend(&format!("{ways} * ({n} - {step}) / {}", if in_order { 1 } else { step + 1 }))
-    })
+    Ok(count)
 }
 
-/// `base^exponent mod modulus`, by squaring, so that no value is much longer than the modulus.
-fn power_mod(mut base: Number, mut exponent: Number, modulus: &Number, math: &Arithmetic) -> Result<Number, String> {
-    let reduced = |a: &Number, b: &Number| math.apply(&math.apply(a, '*', b)?, '%', modulus);
-    let mut result = math.apply(&Number::whole(1), '%', modulus)?;
-    while !exponent.is_zero() {
-        let half = math.apply(&exponent, '/', &Number::whole(2))?;
-        exponent = math.floor(&half)?;
-        if exponent != half {
-            result = reduced(&result, &base)?;
+/// One step of a function that takes any number of values.
+fn combine(fend: &Fend, name: &str, a: &Value, b: &Value) -> Result<Value, String> {
+    match name {
+        "sum" => fend.evaluate("v0 + v1", &[a, b]),
+        "min" | "max" => {
+            let a_is_less = fend.evaluate("v0 - v1", &[a, b])?.is_negative();
+            Ok(if a_is_less == (name == "min") { a.clone() } else { b.clone() })
         }
-        base = reduced(&base, &base)?;
+        _ if a.parts().1 != "1" || b.parts().1 != "1" => {
+            Err(format!("`{name}` needs whole numbers. Check the values."))
+        }
+        _ if b.fraction == "0" => fend.evaluate("abs(v0)", &[if name == "gcd" { a } else { b }]),
+        _ => {
+            // fend reduces a / b, which divides both by their greatest common divisor.
+            let reduced = Value::plain(fend.evaluate("v0 / v1", &[a, b])?.parts().1);
+            fend.evaluate(if name == "gcd" { "abs(v1 / v2)" } else { "abs(v0 * v2)" }, &[a, b, &reduced])
+        }
     }
-    Ok(result)
 }

@@ -1,26 +1,20 @@
-//! Arithmetic, which a model gets wrong with confidence.
+//! The `Calculator` tool. A model often gets arithmetic wrong, so it hands the sum to this tool.
 //!
-//! The text goes through `spelling`, `notation` and `evaluate`. `number` has fend-core do each operation exactly.
+//! `notation` splits the text into steps, and `step` runs each one. `expression` reads the operands,
+//! and `fend` has the crate fend-core do the arithmetic.
 
-mod dates;
-mod digits;
-mod doubts;
-mod equation;
-mod evaluate;
+mod expression;
+mod fend;
 mod functions;
 mod notation;
-mod number;
-mod spelling;
+mod step;
 #[cfg(test)]
 mod tests;
 mod units;
 
-use evaluate::Value;
-use notation::Token;
-use number::{Arithmetic, Number};
-
 use super::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type};
+use step::Calculation;
 
 /// `Calculator`: evaluates an expression, in the many ways that models write one.
 #[derive(Debug, Default)]
@@ -37,37 +31,16 @@ impl Tool for Calculator {
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        let math = Arithmetic::new(context.cancel());
+        let text = notation::normalize(args.text("expression"))?;
+        let tokens = notation::tokens(&text);
         // Each digit is a token, and the loop would cut a longer observation in the middle.
         let longest = context.room.saturating_sub(150).clamp(40, 1000);
-        let all = match notation::tokens(args.text("expression")) {
-            Ok(tokens) => tokens,
-            Err(error) => {
-                let (unknown, root) = equation::solve(args.text("expression"), &math).ok_or(error)?;
-                return Ok(format!("{unknown} = {}", digits::of(&root, longest, &math)?));
-            }
-        };
-        let tokens = all.strip_suffix(&[Token::Sign("fraction")]).unwrap_or(&all);
-        doubts::refuse(tokens, &math)?;
-        let mut read = crate::text::shorten(&notation::spelled(&all), 80);
-        let amount = match evaluate::evaluate(tokens, &math)? {
-            Value::Day(date) => return Ok(format!("{read} = {date}")),
-            Value::Amount(amount) => amount,
-        };
-        // Where there is a choice of unit, it is named on the left, so that the observation ends in the number.
-        let unit = amount.unit.to_string();
-        let has_choice =
-            notation::unit_names(tokens).len() > 1 || matches!(tokens, [Token::Date(_), _, Token::Date(_)]);
-        if has_choice && !amount.unit.is_plain() && !read.ends_with(&format!(" to {unit}")) {
-            read += &format!(" in {unit}");
+        let mut calculation = Calculation::new(context.cancel(), longest);
+        let mut results = Vec::new();
+        for step in tokens.split(|token| *token == ";") {
+            results.push(calculation.run(step)?);
         }
-        let number = match &amount.number {
-            Number::Exact(fraction) if tokens.len() < all.len() && fraction.len() <= longest => fraction.clone(),
-            number => digits::of(number, longest, &math)?,
-        };
-        let is_rough = math.lost_digits() || number.contains('e');
-        let (note, sign) = if is_rough { ("Approximate, because it has too many digits: ", '≈') } else { ("", '=') };
-        Ok(format!("{}{note}{read} {sign} {number}", conventions(tokens)))
+        Ok(conventions(&tokens) + &results.join("; "))
     }
 
     fn read_only(&self) -> bool {
@@ -76,29 +49,27 @@ impl Tool for Calculator {
 
     fn identity(&self, args: &Args) -> String {
         let written = args.text("expression");
-        notation::tokens(written).map_or_else(|_| crate::text::one_line(written), |tokens| notation::spelled(&tokens))
+        match notation::normalize(written) {
+            Ok(text) => notation::show(&notation::tokens(&text)),
+            Err(_) => crate::text::one_line(written),
+        }
     }
 }
 
-/// Says which reading was taken, where books differ.
-fn conventions(tokens: &[Token]) -> String {
-    let calls =
-        |names: &[&str]| tokens.iter().any(|token| matches!(token, Token::Open(name) if names.contains(&&**name)));
-    let has = |names: &[&str]| tokens.iter().any(|token| matches!(token, Token::Unit(name) if names.contains(name)));
+/// Says which convention the result follows, where books differ.
+fn conventions(tokens: &[&str]) -> String {
+    let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&units::named(token).unwrap_or(token)));
     let mut notes = String::new();
-    if calls(&["log"]) {
+    if has(&["log"]) {
         notes += "Here log is base 10 unless a base is given; ln is the natural logarithm. ";
     }
-    let has_angle = calls(&["sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan"]);
-    if has_angle && !has(&["degrees"]) && !calls(&["radians", "degrees"]) {
+    if has(&["sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan"]) && !has(&["degrees"]) {
         notes += "Angles are in radians. ";
     }
-    let has_days = has(&["weeks", "days", "hours", "minutes", "seconds"])
-        || tokens.iter().any(|token| matches!(token, Token::Date(_)));
-    if has(&["years", "months"]) && has_days {
+    if has(&["years", "months"]) && has(&["weeks", "days", "hours", "minutes", "seconds", "to"]) {
         notes += "Here a year is 365 days, and a month a twelfth of that. ";
     }
-    if has(&["gallons", "quarts", "pints", "cups", "floz"]) && tokens.contains(&Token::Sign("to")) {
+    if has(&["gallons", "quarts", "pints", "cups", "floz"]) && has(&["to"]) {
         notes += "These are US measures. ";
     }
     notes
