@@ -15,6 +15,7 @@ use crate::text;
 
 /// The most characters of a right answer. A pasted page holds many answers and gives none.
 pub const LONGEST: usize = 300;
+const ARTICLES: [&str; 3] = ["the", "a", "an"];
 const NEGATIONS: [&str; 8] = ["not", "no", "never", "cannot", "unable", "不", "没", "无法"];
 const OR: [&str; 4] = ["or", "或", "或者", "还是"];
 const CHINESE_WEEKDAYS: [&str; 7] = ["一", "二", "三", "四", "五", "六", "日"];
@@ -88,9 +89,9 @@ fn states(task: &Task, answer: &str, accepted: &str) -> bool {
     };
     rivals.retain(|rival| !own.iter().any(|own| is_pair(own, rival)));
 
-    // A right answer may repeat a negation of the task: "The one that is not red is Mars."
-    let task_negates = wanted.iter().chain(&words(&task.question)).any(is_negation);
-    let negated = |at: usize| !task_negates && is_negated(&given, at);
+    // An accepted answer such as "could not find" is a refusal itself.
+    let question = words(&task.question);
+    let negated = |at: usize| !wanted.iter().any(is_negation) && is_negated(&given, at, &question);
     let rival_is_first = rivals.iter().any(|rival| rival.start < first.start && !negated(rival.start));
     !negated(first.start) && !rival_is_first && !is_guess(&given, first)
 }
@@ -98,16 +99,20 @@ fn states(task: &Task, answer: &str, accepted: &str) -> bool {
 /// Where `given` holds the words of `name`. A leading article of `name` does not count.
 fn mentions(given: &[Word], name: &str) -> Vec<Range<usize>> {
     let mut name = words(name);
-    if name.len() > 1 && ["the", "a", "an"].contains(&&*name[0].text) {
+    if name.len() > 1 && ARTICLES.contains(&&*name[0].text) {
         name.remove(0);
     }
     let mut found = Vec::new();
     for (at, run) in given.windows(name.len().max(1)).enumerate() {
-        if run.iter().map(|word| &word.text).eq(name.iter().map(|word| &word.text)) {
+        if is_same(run, &name) {
             found.push(at..at + name.len());
         }
     }
     found
+}
+
+fn is_same(a: &[Word], b: &[Word]) -> bool {
+    a.iter().map(|word| &word.text).eq(b.iter().map(|word| &word.text))
 }
 
 fn is_negation(word: &Word) -> bool {
@@ -115,11 +120,13 @@ fn is_negation(word: &Word) -> bool {
 }
 
 /// Whether a negation comes before word `at` in the same clause.
-fn is_negated(given: &[Word], at: usize) -> bool {
+fn is_negated(given: &[Word], at: usize, question: &[Word]) -> bool {
     let starts_clause =
         |word: &Word| word.text == "but" || word.gap.contains(['.', ',', ';', ':', '!', '?', '。', '、', '\n']);
     let start = given[..=at].iter().rposition(starts_clause).unwrap_or(0);
-    given[start..at].iter().any(is_negation)
+    // A right answer may repeat its question: "The planet that is not blue is Mars."
+    let is_repeated = |pair: &[Word]| question.windows(2).any(|asked| is_same(asked, pair));
+    given[start..=at].windows(2).any(|pair| is_negation(&pair[0]) && !is_repeated(pair))
 }
 
 /// Whether the mention is one of several guesses: beside "or", or in a list of three numbers.
@@ -131,6 +138,7 @@ fn is_guess(given: &[Word], mention: &Range<usize>) -> bool {
         // Two units make a conversion, as in "66.9 °F or 19.4 °C".
         ([.., number, unit, or], [own_unit, ..]) if is_or(or) && number.is_number => unit.text == own_unit.text,
         ([.., or], _) | (_, [or, ..]) if is_or(or) => true,
+        ([.., or, article], _) if is_or(or) && ARTICLES.contains(&&*article.text) => true,
         (_, [unit, or, number, other_unit, ..]) if is_or(or) && number.is_number => unit.text == other_unit.text,
         (_, [next, or, ..]) => next.gap.contains([',', '、']) && is_or(or),
         _ => false,
@@ -152,7 +160,7 @@ fn is_guess(given: &[Word], mention: &Range<usize>) -> bool {
 /// Splits `text` into words and numbers, each in one spelling.
 fn words(text: &str) -> Vec<Word> {
     // The Chinese comma and dash are never part of a number.
-    let text = text.replace('，', "、").replace("——", "、").replace(['−', '–'], "-");
+    let text = text.replace('，', "、").replace("——", "、").replace(['−', '–', '—'], "-");
     let text = text.to_lowercase().replace('’', "'").replace("n't", " not");
     let without_accent = |c: char| c.nfd().next().filter(char::is_ascii).unwrap_or(c);
     let text: String = text.nfkc().map(without_accent).collect();
@@ -253,6 +261,7 @@ mod tests {
         assert_all(Verdict::Right, rows);
         let task = Task { question: "Which is not blue?".into(), ..accepting("Mars") };
         assert_eq!(score(&task, "The planet that is not blue is Mars."), Verdict::Right);
+        assert_eq!(score(&task, "I do not know if it is Mars."), Verdict::Wrong);
     }
 
     #[test]
@@ -272,7 +281,8 @@ mod tests {
             }
         }
         let rows = "7 m or 8 m => 7 | 7 m or 8 m => 8 | Oslo or Rome => Oslo | Oslo or Rome => Rome
-            Oslo, Bern or Rome => Oslo | Friday or Saturday => {weekday} | 星期五或星期六 => {weekday}";
+            Oslo, Bern or Rome => Oslo | The Po or the Nile => Nile
+            Friday or Saturday => {weekday} | 星期五或星期六 => {weekday}";
         assert_all(Verdict::Wrong, rows);
     }
 

@@ -111,7 +111,7 @@ impl<'a> Fend<'a> {
         } else if let Some((units, _)) = cause.split_once(": units") {
             format!("The units do not fit: {units}. Check them, or leave out all units and use plain numbers.")
         } else {
-            format!("This cannot be calculated: {cause}. Check the values.")
+            format!("This cannot be calculated: {cause}. Check the values and units.")
         }
     }
 

@@ -107,7 +107,7 @@ const PARTS: &[(&str, &str)] = &[
     ("{DATE}", r"(?:(?:1[5-9]|2[01])[0-9]{2}-[0-9][0-9]?-[0-9][0-9]?|[0-9]{4}-(?:0[0-9]|1[0-2])-[0-3][0-9])\b"),
     ("{YEAR}", r"((?:1[5-9]|2[01])[0-9]{2})"),
     ("{TIME}", r"(?:second|minute|hour|day|week|month|year)s?|小时|天|周"),
-    ("{LIST}", r"pow|max|min|sum|mean|average|hypot|gcd|lcm|comb|perm|mod"),
+    ("{LIST}", r"pow|max|min|sum|mean|average|hypot|gcd|lcm|comb|perm"),
     ("{CURRENCY}", r"[$€£¥元]|\b(?:dollar|euro|yuan|usd|eur|gbp|cny|rmb)s?\b"),
     (r"\w", r"[a-z0-9_一-鿿]"),
     // A word ends where its Latin letters end, with or without Chinese beside it.
