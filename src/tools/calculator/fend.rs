@@ -139,8 +139,8 @@ impl<'a> Fend<'a> {
         self.evaluate(if value.is_negative() { "-v0" } else { "v0" }, &[&whole])
     }
 
-    /// `value` in decimal digits. It has an exponent, as `4.02387260077e2567`, if it would be longer
-    /// than `longest` or if its last digits would be noise.
+    /// `value` in decimal digits. It has an exponent, as `4.02387260077e2567`, if it would be
+    /// longer than `longest` or if its last digits would be noise.
     pub fn decimal(&self, value: &Value, longest: usize) -> Result<String, String> {
         let (numerator, denominator) = value.parts();
         // The power of ten of the first digit.
@@ -157,7 +157,7 @@ impl<'a> Fend<'a> {
         if denominator == "1" {
             return Ok(value.fraction.clone());
         }
-        let comes_out_even = denominator.parse().is_ok_and(|divisor: u64| 10_u64.pow(15) % divisor == 0);
+        let comes_out_even = denominator.parse().is_ok_and(|divisor: u64| 10_u64.pow(15).is_multiple_of(divisor));
         // A large amount keeps its cents.
         let places = if comes_out_even && !self.is_rounded.get() { 15 } else { (SIGNIFICANT - 1 - magnitude).max(2) };
         let shifted = self.shifted(value, places)?;

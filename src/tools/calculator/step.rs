@@ -101,7 +101,8 @@ impl<'a> Calculation<'a> {
         if scales.count() > 1 && !is_alone {
             return Err("Convert a temperature by itself, as in 20 celsius to fahrenheit.".into());
         }
-        // In `2 hours * 60 + 30 minutes` the model has converted already, and fend would do it again.
+        // In `2 hours * 60 + 30 minutes` the model has converted already, and fend would do it
+        // again.
         for (from, to) in self.units.iter().flat_map(|from| self.units.iter().map(move |to| (from, to))) {
             if from != to
                 && !factors.is_empty()
