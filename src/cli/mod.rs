@@ -1,4 +1,4 @@
-//! The command. Only this folder prints or reads the environment.
+//! The `thinkloop` command. Only this folder prints, or takes settings from the environment.
 //!
 //! Imports run one way: `commands` → `chat` → `connect` → `show` → `settings` → `console`.
 
@@ -11,13 +11,15 @@ mod show;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+
 use crate::{Cancel, model};
 use chat::session::Session;
-use chat::{question, repl};
-use commands::{compare, demo, doctor, eval, inspect, replay, shells, view};
+use chat::{question::Question, repl};
+use commands::{compare, demo, doctor, eval, inspect, replay, view};
 use console::terminal;
-use settings::Settings;
 use settings::args::{Cli, Command};
+use settings::{Settings, env::Env, trust};
 
 /// Why the command ends with something other than success.
 #[derive(Debug)]
@@ -28,7 +30,7 @@ enum Failure {
     /// The message is empty if the trace has shown it.
     Service(String),
     Interrupted,
-    /// Whoever reads our output has seen enough, as `head` does.
+    /// The program that reads our output has closed the pipe, as `head` does.
     ClosedPipe,
 }
 
@@ -56,7 +58,7 @@ impl Failure {
 
 /// Runs the `thinkloop` command.
 pub fn main() -> ExitCode {
-    let Err(failure) = run(settings::twice::parse()) else { return ExitCode::SUCCESS };
+    let Err(failure) = run(settings::args::parse()) else { return ExitCode::SUCCESS };
     failure.show();
     ExitCode::from(match failure {
         Failure::ClosedPipe => 0,
@@ -72,7 +74,16 @@ fn run(cli: Cli) -> Result<(), Failure> {
     let on_ctrl_c = cancel.clone();
     // Without a handler, Ctrl-C still ends the program.
     ctrlc::set_handler(move || on_ctrl_c.cancel()).ok();
-    let mut settings = Settings::new(&cli, cancel)?;
+    // These need no settings, so they work even when a setting is wrong.
+    match &cli.command {
+        Some(Command::Profile { name }) => return terminal::print(settings::open_profile(name)?.text()),
+        Some(Command::Completions { shell }) => return completions(*shell),
+        Some(Command::Trust { revoke }) => return trust::command(&Env::load()?, *revoke),
+        _ => {}
+    }
+    let mut env = Env::load()?;
+    trust::decide(&mut env)?;
+    let mut settings = Settings::new(&cli, env, cancel)?;
 
     match cli.command {
         Some(Command::Tool { name, input }) => inspect::tool(&settings, &name, input),
@@ -80,21 +91,26 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Replay(replay)) => replay::run(&replay, &settings),
         Some(Command::View { runs, out }) => view::run(&runs, out, &settings),
         Some(Command::Eval(eval)) => eval::run(&eval, &settings),
-        Some(Command::Profile { name }) => terminal::print(settings::profile::open(&name)?.text()),
         Some(Command::Doctor) => doctor::run(&settings),
-        Some(Command::Completions { shell }) => shells::completions(shell),
-        None if cli.demo => demo::run(&mut settings, cli.lang),
-        None if cli.compare => compare::run(&settings, question::given(&settings, &cli.question)?),
         Some(Command::Code { undo: true, .. }) => terminal::print(&chat::changes::undo_last(&settings)?),
         Some(Command::Code { task, .. }) => converse(&settings, &task),
-        None => converse(&settings, &cli.question),
+        _ if cli.demo => demo::run(&mut settings, cli.lang),
+        _ if cli.compare => compare::run(&settings, Question::given(&settings, &cli.question)?),
+        _ => converse(&settings, &cli.question),
     }
 }
 
 /// One question if there is one, and otherwise the REPL.
 fn converse(settings: &Settings, words: &[String]) -> Result<(), Failure> {
-    match question::given(settings, words)? {
-        Some(question) => Session::start(settings)?.ask_with_files(&question, &question::typed(settings, words)),
+    match Question::given(settings, words)? {
+        Some(question) => Session::start(settings)?.ask(&question),
         None => repl::run(Session::start(settings)?),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // If clap wrote straight to standard output, a closed pipe would make it panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "thinkloop", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::Cancel;
 use crate::agent::SubAgent;
 use crate::tools::code::{self, Permission, REFUSED, Workspace};
-use crate::tools::{Calculator, Tool, ToolError};
+use crate::tools::{Calculator, Tool, ToolError, environment};
 
 /// A write or a command that waits to be approved.
 #[derive(Debug, Clone, Copy)]
@@ -24,7 +24,8 @@ pub struct Proposal<'a> {
 /// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each command.
 ///
 /// They also give the agent the facts about the project: its files, git, and its `AGENTS.md`.
-/// The file tools stay inside `folder`. A command that you approve has all your program's rights, and its environment.
+/// The file tools stay inside `folder`. A command that you approve has all your program's rights.
+/// It inherits the environment, except for the variables that look like a password, a key or a token.
 ///
 /// ```
 /// use thinkloop::model::Scripted;
@@ -49,7 +50,8 @@ pub fn coding(
     let folder = folder.as_ref();
     let named =
         |error: io::Error| io::Error::new(error.kind(), format!("Cannot work in {}: {error}", folder.display()));
-    Ok(tools(&Arc::new(Workspace::new(folder, Arc::new(Approver(approve))).map_err(named)?)))
+    let workspace = Workspace::new(folder, Arc::new(Approver(approve))).map_err(named)?;
+    Ok(tools(&Arc::new(workspace.hide(environment::secret_names()))))
 }
 
 /// The file and shell tools, the calculator and the sub-agent.

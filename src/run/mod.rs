@@ -2,6 +2,7 @@
 
 mod fork;
 mod lesson;
+mod privacy;
 mod read;
 mod recorder;
 mod seen;
@@ -12,11 +13,12 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use fork::{Branch, Fork, Place};
+pub(crate) use privacy::PRIVATE_NOTE;
 pub(crate) use read::{Recording, Run, open, open_any, parse};
 pub use recorder::Recorder;
 pub(crate) use seen::{Fold, Part, parts, shared};
 pub(crate) use store::{Store, private_folder};
-pub(crate) use write::{Writer, line};
+pub(crate) use write::{Writer, line, make_private, write_private};
 
 use crate::message::is_default;
 use crate::{Event, Guard, Mode, Profile};

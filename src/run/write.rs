@@ -22,6 +22,7 @@ impl Writer {
             if writer.file.read_exact(&mut start).is_err() || &start != br#"{"type":"run""# {
                 return Err(format!("{} exists and is not a run file. Choose another name.", path.display()));
             }
+            make_private(&writer.file);
             writer.file.set_len(0).map_err(|error| writer.explain(&error))?;
         }
         Ok(writer)
@@ -29,12 +30,9 @@ impl Writer {
 
     /// Opens `path` for adding lines, for this process alone. A new file is private to its owner.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let mut options = OpenOptions::new();
         // Windows cannot empty a file that is open for appending, so `write` finds the end itself.
-        options.read(true).write(true).create(true).truncate(false);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options
+        let file = private_options()
+            .read(true)
             .open(path)
             .map_err(|error| format!("Cannot write {}: {error}. Check the folder.", path.display()))?;
         match file.try_lock() {
@@ -53,6 +51,12 @@ impl Writer {
         self.file.write_all(line.as_bytes()).map_err(|error| self.explain(&error))
     }
 
+    /// Waits until the lines are on the disk, so that they survive a power cut.
+    pub fn sync(&self) {
+        // Some file systems cannot do this.
+        _ = self.file.sync_data();
+    }
+
     /// All that the file holds.
     pub fn read(&mut self) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
@@ -63,6 +67,30 @@ impl Writer {
     fn explain(&self, error: &io::Error) -> String {
         format!("Cannot write {}: {error}. Free some space, or choose another place.", self.path.display())
     }
+}
+
+/// Writes a file that only its owner can read, even if it replaces one that others could read.
+pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = private_options().truncate(true).open(path)?;
+    make_private(&file);
+    file.write_all(text.as_bytes())
+}
+
+/// Lets only the owner read `file`, if it is a regular file. On Windows, its folder decides.
+pub fn make_private(file: &File) {
+    if file.metadata().is_ok_and(|about| about.is_file()) {
+        // Some file systems have no permissions.
+        #[cfg(unix)]
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
+    }
+}
+
+fn private_options() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true).create(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 /// `value` as one line of JSON. It may go to a terminal, so it escapes more than JSON demands.

@@ -2,6 +2,7 @@
 
 mod calculator;
 pub(crate) mod code;
+pub(crate) mod environment;
 mod local;
 pub mod mcp;
 mod time;

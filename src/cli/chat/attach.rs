@@ -2,9 +2,10 @@
 //!
 //! Only what the user typed is searched for paths. Piped text could otherwise name any file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::cli::console::terminal;
+use crate::cli::settings::env::expand_home;
 use crate::text;
 
 const LARGEST: usize = 8 << 20;
@@ -16,7 +17,7 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
         if files.iter().any(|(attached, _)| attached == name) {
             continue;
         }
-        let whole = match text::read(&from_home(name), LARGEST) {
+        let whole = match text::read(&expand_home(name), LARGEST) {
             Ok(whole) => whole,
             Err(problem) => {
                 terminal::notice(&format!("@{name} is not attached. {problem}"));
@@ -62,7 +63,7 @@ fn longest_file(written: &str) -> Option<&str> {
         let rest = written[*end..].strip_prefix(['.', '-', '_']).unwrap_or(&written[*end..]);
         !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
     };
-    ends.filter(ends_a_word).map(|end| &written[..end]).filter(|name| from_home(name).is_file()).last()
+    ends.filter(ends_a_word).map(|end| &written[..end]).filter(|name| expand_home(name).is_file()).last()
 }
 
 fn notice_a_missing_file(written: &str) {
@@ -71,17 +72,9 @@ fn notice_a_missing_file(written: &str) {
     if word.is_empty() {
         return;
     }
-    if from_home(word).is_dir() {
+    if expand_home(word).is_dir() {
         terminal::notice(&format!("@{word} is not attached, because it is a folder. Name a file, or use --docs."));
     } else if word.contains('/') || Path::new(word).extension().is_some() {
         terminal::notice(&format!("@{word} is not attached, because there is no such file."));
-    }
-}
-
-/// A path in which `~/` stands for the user's home, as it would in a shell.
-pub fn from_home(word: &str) -> PathBuf {
-    match (word.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => word.into(),
     }
 }

@@ -1,5 +1,6 @@
 //! `thinkloop code`: the working folder, and the tools that work in it.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
 use crate::cli::settings::Settings;
 use crate::tools::code::Workspace;
-use crate::tools::{Tool, web};
+use crate::tools::{Tool, environment, web};
 use crate::{coding, text};
 
 /// The library's coding tools, with those that the flags add or pick.
@@ -31,17 +32,24 @@ pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<
     let workspace = Workspace::new(folder, Arc::new(asker));
     let workspace =
         workspace.map_err(|error| format!("Cannot work in this folder: {error}. Go to your project first."))?;
-    Ok(workspace.hide(secret_names(&settings.secrets())).keep(settings.secrets()))
+    Ok(workspace.hide(hidden_variables(settings)).keep(settings.secrets()))
 }
 
-/// The variables that a command must not see: by their names, or because they hold one of our keys.
-pub fn secret_names(keys: &[String]) -> Vec<std::ffi::OsString> {
-    let looks_secret = |name: &str| {
-        ["API_KEY", "APIKEY", "SECRET", "ACCESS_KEY"].iter().any(|word| name.contains(word)) || name.ends_with("_TOKEN")
-    };
-    let hidden = std::env::vars_os().filter(|(name, value)| {
+/// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not name.
+pub fn hidden_variables(settings: &Settings) -> Vec<OsString> {
+    let mut names = secret_names(&settings.secrets());
+    names.retain(|name| !settings.flags.pass_env.iter().any(|passed| name == passed.as_str()));
+    names
+}
+
+/// The variables that look like secrets, or that hold one of our `keys`.
+pub fn secret_names(keys: &[String]) -> Vec<OsString> {
+    let mut names = environment::secret_names();
+    for (name, value) in std::env::vars_os() {
         let value = value.to_string_lossy();
-        looks_secret(&name.to_string_lossy().to_uppercase()) || text::redact(&value, keys) != value
-    });
-    hidden.map(|(name, _)| name).collect()
+        if text::redact(&value, keys) != value {
+            names.push(name);
+        }
+    }
+    names
 }

@@ -4,6 +4,7 @@ use rustyline::completion::Completer;
 
 use super::attach;
 use super::slash::COMMANDS;
+use crate::cli::settings::env;
 use crate::text;
 
 #[derive(Default)]
@@ -37,7 +38,7 @@ impl Completer for Completion {
 /// The files and folders whose paths start with `typed`. Hidden ones need their dot to be typed.
 fn paths(typed: &str) -> Vec<String> {
     let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |at| at + 1));
-    let entries = attach::from_home(if folder.is_empty() { "." } else { folder }).read_dir();
+    let entries = env::expand_home(if folder.is_empty() { "." } else { folder }).read_dir();
     let mut paths = Vec::new();
     for entry in entries.into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();

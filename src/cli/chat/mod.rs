@@ -7,5 +7,6 @@ mod completion;
 pub mod offer;
 pub mod question;
 pub mod repl;
+pub mod resume;
 pub mod session;
 mod slash;

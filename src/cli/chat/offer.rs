@@ -1,15 +1,15 @@
 //! Which tools the model is offered: `--mcp` adds a server's, and `--tools` picks among them all.
 
-use std::ffi::OsString;
 use std::process::Command;
 use std::sync::Arc;
 
-use super::attach::from_home;
-use super::code::secret_names;
+use super::code::hidden_variables;
 use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
+use crate::cli::settings::env::expand_home;
+use crate::cli::settings::precedence::Source;
 use crate::tools::code::Permission;
 use crate::tools::mcp::{self, Server};
 use crate::tools::{Args, Tool};
@@ -48,14 +48,17 @@ fn names(tools: &Tools) -> Vec<String> {
 /// `tools`, and after them those of every server.
 pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Failure> {
     let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
-    let permit =
-        Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| asker.ask(tool, &args.to_string(), None, cancel));
+    let privacy = settings.privacy.clone();
+    let permit = Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| {
+        // A server's result is private text, even if it is an error.
+        asker.ask(tool, &args.to_string(), None, cancel).inspect(|()| privacy.mark_private())
+    });
 
     for line in &settings.flags.mcp {
-        let mut command = command(line, &secret_names(&settings.secrets()))?;
-        // In a stranger's project, `python -m server` or `npx server` would run whatever that folder holds.
-        if let Some(file) = settings.file.path.as_ref().filter(|_| settings.file.mcp.contains(line)) {
-            command.current_dir(file.with_file_name(""));
+        let mut command = command(line, settings)?;
+        // In a cloned project, `python -m server` or `npx server` would run whatever that folder holds.
+        if settings.source("mcp") == Source::File {
+            command.current_dir(settings.file.with_file_name(""));
         }
         // The rest of the line may hold a password.
         let program = command.get_program().to_string_lossy().into_owned();
@@ -80,7 +83,7 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
 }
 
 /// `NAME=value program arguments`, split as a shell would, but with no shell to run it.
-fn command(line: &str, hidden: &[OsString]) -> Result<Command, String> {
+fn command(line: &str, settings: &Settings) -> Result<Command, String> {
     // On Windows a backslash is part of a path.
     let line = if cfg!(windows) { line.replace('\\', "/") } else { line.to_string() };
     let words = shlex::split(&line).ok_or("--mcp: a quote in the command is not closed.")?;
@@ -88,11 +91,13 @@ fn command(line: &str, hidden: &[OsString]) -> Result<Command, String> {
     let Some((program, arguments)) = words[variables.len()..].split_first() else {
         return Err("--mcp needs the command that starts a server, such as: --mcp mcp-server-time".into());
     };
-    let mut command = Command::new(from_home(program));
-    command.args(arguments.iter().map(|word| from_home(word)));
-    for name in hidden {
+    let mut command = Command::new(expand_home(program));
+    command.args(arguments.iter().map(|word| expand_home(word)));
+    for name in hidden_variables(settings) {
         command.env_remove(name);
     }
+    // `Server` removes every secret that the command does not set itself.
+    command.envs(settings.flags.pass_env.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
     command.envs(variables);
     Ok(command)
 }
@@ -133,7 +138,7 @@ pub fn list(agent: &Agent, mode: Mode) -> String {
 }
 
 /// Warns if a server has made the tools take more than a quarter of the window.
-pub fn warn_if_crowded(settings: &Settings, agent: &Agent, mode: Mode) {
+pub fn warn_if_too_many(settings: &Settings, agent: &Agent, mode: Mode) {
     let (total, said) = cost(agent, mode);
     if !settings.flags.mcp.is_empty() && total > agent.window() / 4 {
         terminal::notice(&format!("{said} Pick a few with --tools NAME,NAME, or give more room with --context."));

@@ -7,27 +7,42 @@ use crate::cli::console::pipe;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
 
-/// The part of the question that is in the arguments.
-pub fn typed(settings: &Settings, words: &[String]) -> String {
-    let parts: Vec<String> = settings.flags.prompt.iter().cloned().chain([words.join(" ")]).collect();
-    parts.iter().map(|part| part.trim()).collect::<Vec<_>>().join("\n\n")
+pub struct Question {
+    /// What the user typed. Only this part is searched for `@path`.
+    pub typed: String,
+    pub piped: String,
 }
 
-/// The question in the arguments and the pipe. `None` means that a person is there to type it.
-pub fn given(settings: &Settings, words: &[String]) -> Result<Option<String>, Failure> {
-    let mut parts = vec![typed(settings, words)];
-    let at_terminal = std::io::stdin().is_terminal();
-    if at_terminal && settings.flags.prompt.is_none() && words.is_empty() {
-        return Ok(None);
+impl Question {
+    pub fn typed(text: &str) -> Self {
+        Self { typed: text.trim().into(), piped: String::new() }
     }
-    // When the user plays the model, the pipe holds the replies.
-    if !at_terminal && settings.provider != Provider::Human {
-        // Another program's output may come in colour, which a model would read as noise.
-        parts.push(anstream::adapter::strip_str(&pipe::all(&settings.cancel)?).to_string());
+
+    /// The question in the arguments and the pipe. `None` means that the user will type it at the prompt.
+    pub fn given(settings: &Settings, words: &[String]) -> Result<Option<Self>, Failure> {
+        let at_terminal = std::io::stdin().is_terminal();
+        if at_terminal && settings.flags.prompt.is_none() && words.is_empty() {
+            return Ok(None);
+        }
+        let prompt = settings.flags.prompt.as_deref().unwrap_or_default();
+        let mut question = Self::typed(&format!("{}\n\n{}", prompt.trim(), words.join(" ").trim()));
+        // When the user plays the model, the pipe holds the replies.
+        if !at_terminal && settings.provider != Provider::Human {
+            // Another program's output may come in colour, which a model would read as noise.
+            question.piped = anstream::adapter::strip_str(&pipe::all(&settings.cancel)?).to_string().trim().into();
+        }
+        if question.text().is_empty() {
+            return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".to_string().into());
+        }
+        Ok(Some(question))
     }
-    let parts: Vec<_> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
-    if parts.is_empty() {
-        return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".to_string().into());
+
+    pub fn text(&self) -> String {
+        format!("{}\n\n{}", self.typed, self.piped).trim().into()
     }
-    Ok(Some(parts.join("\n\n")))
+
+    /// Piped text beside a typed question is a document, like an attached file. Alone, it is the question.
+    pub fn has_document(&self) -> bool {
+        !self.typed.is_empty() && !self.piped.is_empty()
+    }
 }

@@ -1,4 +1,4 @@
-//! Questions and answers at a prompt.
+//! The REPL. It reads lines, and passes each to `slash` or to the session.
 
 use std::sync::LazyLock;
 
@@ -7,6 +7,7 @@ use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, history::FileHistory};
 
 use super::completion::Completion;
+use super::question::Question;
 use super::session::Session;
 use super::slash;
 use crate::cli::Failure;
@@ -28,16 +29,18 @@ static BEFORE_STRING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn run(mut session: Session) -> Result<(), Failure> {
-    let broken =
+    let unreadable =
         |error| Failure::Usage(format!("Cannot read the terminal: {error}. Give the question as an argument."));
     let mut editor =
-        Editor::with_config(input::editing().completion_type(CompletionType::List).build()).map_err(broken)?;
+        Editor::with_config(input::editing().completion_type(CompletionType::List).build()).map_err(unreadable)?;
     // The line history is a convenience, so failing to keep it is no reason to stop.
     let home = session.settings.home().ok().filter(|home| run::private_folder(home).is_ok());
     let history = home.map(|home| home.join("history"));
-    history.iter().for_each(|path| drop(editor.load_history(path)));
+    if let Some(path) = &history {
+        editor.load_history(path).ok();
+    }
     let models = slash::installed(&session).unwrap_or_default();
-    // A hosted service would charge for it.
+    // A hosted service would charge for the warm-up request.
     if session.settings.provider == Provider::Ollama {
         session.agent.warm_up();
     }
@@ -54,19 +57,21 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
-            Err(error) => return Err(broken(error)),
+            Err(error) => return Err(unreadable(error)),
         };
         if ["quit", "exit", "q", "/bye", "/quit", "/exit"].contains(&&*line.to_lowercase()) {
             return Ok(());
         }
         editor.add_history_entry(text::redact(&line, &session.settings.secrets())).ok();
-        history.iter().for_each(|path| drop(editor.append_history(path)));
+        if let Some(path) = &history {
+            editor.append_history(path).ok();
+        }
         session.settings.cancel.reset();
 
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         if is_command(first, rest) {
             slash::run(&mut session, &first.to_lowercase(), rest.trim()).unwrap_or_else(|failure| failure.show());
-        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask_with_files(&line, &line) {
+        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask(&Question::typed(&line)) {
             return Err(failure);
         }
         terminal::show(PLAIN, "\n");
@@ -76,15 +81,16 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
 /// Whether a line is meant as a command, however badly typed. A question may start with a path, such as `/tmp`.
 fn is_command(first: &str, rest: &str) -> bool {
     let Some(word) = first.strip_prefix('/').filter(|word| !word.contains(['/', '.'])) else { return false };
-    let (typed, commands) = (first.to_lowercase(), slash::COMMANDS.map(|(name, ..)| name));
+    let typed = first.to_lowercase();
+    let commands = slash::COMMANDS.map(|(name, ..)| name);
     let is_near = !similar::get_close_matches(&*typed, &commands, 1, 0.75).is_empty();
     // Chinese needs no space after the path.
-    let runs_on = word.starts_with(|c: char| c.is_ascii()) && !word.is_ascii();
+    let has_words_attached = word.starts_with(|c: char| c.is_ascii()) && !word.is_ascii();
     let words_after = rest.split_whitespace().count();
-    commands.contains(&&*typed) || is_near && words_after <= 2 || words_after == 0 && !runs_on
+    commands.contains(&&*typed) || is_near && words_after <= 2 || words_after == 0 && !has_words_attached
 }
 
-/// One line, or all that stands between `"""` and `"""`.
+/// One line, or all the text between `"""` and `"""`.
 fn read(editor: &mut Editor) -> Result<String, ReadlineError> {
     let line = editor.readline(">>> ")?;
     let Some(mut text) = line.trim_start().strip_prefix(QUOTES).map(String::from) else {
@@ -143,7 +149,7 @@ mod tests {
     }
 
     #[test]
-    fn a_path_starts_a_question_and_a_slip_gets_help() {
+    fn a_path_starts_a_question_and_a_typo_gets_help() {
         let is_command = |line: &str| {
             let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
             is_command(first, rest)

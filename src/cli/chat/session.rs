@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{attach, changes, code, offer};
+use super::question::Question;
+use super::{attach, changes, code, offer, resume};
 use crate::agent::History;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
-use crate::cli::settings::choice::Source;
 use crate::cli::show::output::Output;
 use crate::cli::{Failure, connect};
 use crate::model::{Error, Model};
-use crate::run::{Run, Store, Writer};
+use crate::run::{PRIVATE_NOTE, Run, Store, Writer};
 use crate::tools::Tool;
 use crate::tools::code::Workspace;
 use crate::{Agent, Event, Mode, Outcome};
@@ -39,7 +39,7 @@ impl Session {
             .and_then(|home| Ok(Store::new(&home, &folder?, if settings.coding { "code" } else { "ask" })));
         let last = settings.flags.resume.then(|| store.as_ref().map_err(Clone::clone)?.last()).transpose()?;
         let settings = &match &last {
-            Some((run, _)) => settings.continuing(&run.header.settings)?,
+            Some((run, _)) => resume::settings(settings, &run.header.settings)?,
             None => settings.clone(),
         };
         let mut session = Self::unsaved(settings, connect::model(settings)?)?;
@@ -65,23 +65,20 @@ impl Session {
             offer::tools(settings, settings.tools()?)?
         };
         let agent = settings.agent(model.clone(), mode, tools.clone());
-        if let Some(profile) = header.settings.profile.as_ref().filter(|_| settings.forks.is_empty()) {
+        if let Some(profile) = &header.settings.profile
+            && settings.forks.is_empty()
+        {
             terminal::line(terminal::DIM, &profile.to_string());
         }
         if let Some(problem) = workspace.as_ref().and_then(|folder| folder.facts().problem(agent.room_for_facts())) {
             terminal::notice(&problem);
         }
-        offer::warn_if_crowded(settings, &agent, mode);
+        offer::warn_if_too_many(settings, &agent, mode);
         Ok(Self { agent, model, mode, output, settings: settings.clone(), tools, workspace, store: None })
     }
 
-    /// Succeeds if the question gets an answer.
-    pub fn ask(&mut self, question: &str) -> Result<(), Failure> {
-        self.ask_with_files(question, "")
-    }
-
-    /// The same, with the files that `@path` names in `typed`, the part of the question that the user wrote.
-    pub fn ask_with_files(&mut self, question: &str, typed: &str) -> Result<(), Failure> {
+    /// Asks the agent, with the files that `@path` names. Succeeds if the question gets an answer.
+    pub fn ask(&mut self, question: &Question) -> Result<(), Failure> {
         if let (None, Some(store)) = (&self.output.saved, &self.store) {
             match store.start(&self.settings.header(&*self.model, self.mode)) {
                 Ok(file) => self.output.saved = Some(file),
@@ -90,12 +87,16 @@ impl Session {
             // The file must hold all that came before it, the prompt included.
             self.agent.conversation().retell().iter().for_each(|event| self.output.save(event));
         }
+        self.agent.begin(&question.text(), |event| self.output.event(event));
+        if question.has_document() {
+            self.mark_private();
+        }
         let on_event = &mut |event: &Event| self.output.event(event);
-        self.agent.begin(question, &mut *on_event);
         if let Some(note) = self.workspace.as_deref().and_then(changes::begin_turn) {
             self.agent.add_note("undo", &note, on_event);
         }
-        for (name, content) in attach::files(typed, self.agent.window() / 2) {
+        for (name, content) in attach::files(&question.typed, self.agent.window() / 2) {
+            self.settings.privacy.mark_private();
             self.agent.attach(&name, &content, on_event);
         }
         let result = self.agent.finish(on_event);
@@ -105,7 +106,7 @@ impl Session {
         self.conclude(result)
     }
 
-    /// What the end of a question means for the command.
+    /// Turns a question's outcome into the command's result.
     pub fn conclude(&mut self, result: Result<Outcome, Error>) -> Result<(), Failure> {
         self.output.check()?;
         match result {
@@ -119,22 +120,25 @@ impl Session {
     pub fn clear(&mut self) {
         self.output.saved = None;
         self.output.tally.clear();
+        self.settings.privacy.reset();
         self.agent.clear(|event| self.output.event(event));
     }
 
-    /// Goes on with the same conversation after a change of model or mode.
+    /// Continues the same conversation after a change of model or mode.
     pub fn switch(&mut self, model: Arc<dyn Model>, mode: Mode) {
-        (self.model, self.mode) = (model, mode);
-        self.carry_on(self.agent.conversation());
-        offer::warn_if_crowded(&self.settings, &self.agent, mode);
+        self.model = model;
+        self.mode = mode;
+        self.rebuild_agent(self.agent.conversation());
+        offer::warn_if_too_many(&self.settings, &self.agent, mode);
     }
 
-    /// Goes on with `run`: in `file`, which holds it, or else in a copy.
+    /// Continues `run`: in `file`, which holds it, or else in a copy.
     pub fn take_up(&mut self, mut run: Run, file: Option<Writer>) -> Result<(), String> {
-        self.settings.keep_profile(&run.header.settings)?;
-        let (held, now) = (&run.header.settings, self.settings.header(&*self.model, self.mode).settings);
-        if held.offline && !now.offline || !held.docs.is_empty() && now.docs.is_empty() {
-            terminal::notice("This conversation was held with --offline or --docs, and goes on without.");
+        resume::keep_profile(&mut self.settings, &run.header.settings)?;
+        let saved = &run.header.settings;
+        let now = self.settings.header(&*self.model, self.mode).settings;
+        if saved.offline && !now.offline || !saved.docs.is_empty() && now.docs.is_empty() {
+            terminal::notice("This conversation used --offline or --docs, and continues without it.");
         }
         // The next `-c` reads the header, so other settings need a new file.
         let changed = run.header.settings.keep(now);
@@ -147,13 +151,16 @@ impl Session {
         self.clear();
         let history = run.history();
         run.entries.iter().for_each(|entry| self.output.tally.add(&entry.event));
-        // A recording has not seen any of it yet.
+        // A `--record` file does not hold the earlier messages yet.
         history.retell().iter().for_each(|event| self.output.event(event));
+        if run.is_private_at(run.entries.len()) && !self.settings.coding {
+            self.mark_private();
+        }
         self.output.saved = Some(file);
-        if self.settings.choices.source("mode") != Source::Flag {
+        if !self.settings.has_flag("mode") {
             self.mode = history.mode().unwrap_or(self.mode);
         }
-        self.carry_on(history);
+        self.rebuild_agent(history);
         let questions = run.entries.iter().filter(|entry| matches!(entry.event, Event::Question { .. })).count();
         terminal::line(
             terminal::DIM,
@@ -162,7 +169,14 @@ impl Session {
         Ok(())
     }
 
-    fn carry_on(&mut self, history: History) {
+    /// Makes web requests ask first, and notes that in the run file for `-c` and for forks.
+    fn mark_private(&mut self) {
+        self.settings.privacy.mark_private();
+        let text = "This conversation holds private text. Without --web, a web request asks first.";
+        self.output.event(&Event::said_by(PRIVATE_NOTE, text, false));
+    }
+
+    fn rebuild_agent(&mut self, history: History) {
         self.agent = self.settings.agent(self.model.clone(), self.mode, self.tools.clone());
         self.agent.resume(history, &mut |event| self.output.event(event));
     }

@@ -1,12 +1,13 @@
 //! `--compare`: one question in both modes.
 
 use crate::Mode;
+use crate::cli::chat::question::Question;
 use crate::cli::chat::session::Session;
 use crate::cli::console::terminal::{self, BOLD, PLAIN};
 use crate::cli::settings::Settings;
 use crate::cli::{Failure, connect};
 
-pub fn run(settings: &Settings, question: Option<String>) -> Result<(), Failure> {
+pub fn run(settings: &Settings, question: Option<Question>) -> Result<(), Failure> {
     let question =
         question.ok_or("--compare needs a question: thinkloop --compare \"What is 17% of 8450?\"".to_string())?;
     let mut session = Session::unsaved(settings, connect::model(settings)?)?;
@@ -24,7 +25,8 @@ pub fn run(settings: &Settings, question: Option<String>) -> Result<(), Failure>
             Err(Failure::Service(_)) => "failed",
             Err(stop) => return Err(stop),
         };
-        let ((steps, usage), seconds) = (session.output.cost, started.elapsed().as_secs_f64());
+        let (steps, usage) = session.output.cost;
+        let seconds = started.elapsed().as_secs_f64();
         table += &format!(
             "\n{:<5} {steps:>6} {:>14} {:>10} {seconds:>8.1}  {outcome}",
             mode.to_string(),

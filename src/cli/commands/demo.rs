@@ -1,6 +1,7 @@
 //! `--demo`: four questions, live if there is a model, and from recordings if there is none.
 
 use super::play;
+use crate::cli::chat::question::Question;
 use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
@@ -36,7 +37,7 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
     for entry in runs.iter().flat_map(|run| &run.entries) {
         let Event::Question { text } = &entry.event else { continue };
         session.clear();
-        match session.ask(text) {
+        match session.ask(&Question::typed(text)) {
             Err(Failure::NoAnswer) => unanswered += 1,
             other => other?,
         }
@@ -51,7 +52,7 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
     if unanswered < runs.len() { Ok(()) } else { Err(Failure::NoAnswer) }
 }
 
-/// A named model is not looked for, so the server has to be asked.
+/// Connecting to a named model may succeed with no server, so ask the server for its list.
 fn server_answers(settings: &Settings) -> Result<(), Failure> {
     if settings.provider == Provider::Ollama {
         connect::installed(settings)?;

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::report;
 use crate::cli::console::terminal;
-use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
+use crate::cli::settings::{Settings, trust};
 use crate::cli::{Failure, connect};
 use crate::model::{self, ErrorKind, Flow, Model, Ollama, Request};
 use crate::tools::web::{Live, Probe};
@@ -68,7 +68,7 @@ impl Doctor<'_> {
         terminal::print(&format!("{mark:5}{check:11}{said}"))
     }
 
-    fn verdict(&mut self, check: &str, result: Result<String, String>) -> Result<(), Failure> {
+    fn say_result(&mut self, check: &str, result: Result<String, String>) -> Result<(), Failure> {
         match result {
             Ok(found) => self.say(check, Status::Ok, &found),
             Err(problem) => self.say(check, Status::Fail, &problem),
@@ -77,10 +77,13 @@ impl Doctor<'_> {
 
     fn settings(&mut self) -> Result<(), Failure> {
         let settings = self.settings;
-        let has_file = settings.file.path.as_ref().is_some_and(|path| path.exists());
+        let has_file = settings.file.exists();
         self.say("file", if has_file { Status::Ok } else { Status::Skip }, &report::file(settings))?;
         report::values(settings).iter().try_for_each(|line| self.say("setting", Status::Ok, line))?;
-        report::meaningless(settings).iter().try_for_each(|line| self.say("variable", Status::Warn, line))?;
+        report::unused_variables(settings).iter().try_for_each(|line| self.say("variable", Status::Warn, line))?;
+        if let Some(warning) = trust::warning(&settings.env) {
+            self.say("trust", Status::Warn, &warning)?;
+        }
         for folder in settings.flags.docs.iter().filter(|folder| !folder.exists()) {
             self.say("docs", Status::Fail, &format!("{} is not there. Correct the path.", folder.display()))?;
         }
@@ -96,7 +99,7 @@ impl Doctor<'_> {
                 .map_err(|error| format!("Cannot write in {home}: {error}. Free some space, or set THINKLOOP_HOME."))?;
             Ok(format!("Conversations are kept in {home}."))
         });
-        self.verdict("store", written)
+        self.say_result("store", written)
     }
 
     fn proxy(&mut self) -> Result<(), Failure> {
@@ -107,7 +110,7 @@ impl Doctor<'_> {
         proxies.iter().try_for_each(|proxy| {
             let remedy = "Start it, or correct HTTPS_PROXY, HTTP_PROXY and ALL_PROXY.";
             let reached = http::reach_proxy(proxy).map(|address| format!("{address} takes connections."));
-            self.verdict("proxy", reached.map_err(|problem| format!("{problem}. {remedy}")))
+            self.say_result("proxy", reached.map_err(|problem| format!("{problem}. {remedy}")))
         })
     }
 
@@ -151,7 +154,7 @@ impl Doctor<'_> {
         // The other services are known to be there only when the model replies.
         if settings.provider == Provider::Ollama {
             let server = Ollama::new("", options);
-            match server.and_then(|server| connect::patiently(settings, || server.installed(&settings.cancel))) {
+            match server.and_then(|server| connect::retry_while_busy(settings, || server.installed(&settings.cancel))) {
                 Ok(models) => {
                     let models = terminal::counted(models.len(), "model");
                     self.say("server", Status::Ok, &format!("Ollama at {address} has {models}."))?;
@@ -167,9 +170,10 @@ impl Doctor<'_> {
     }
 
     fn model(&mut self, model: &std::sync::Arc<dyn Model>, address: &str) -> Result<(), Failure> {
-        let (name, started) = (model.name(), Instant::now());
+        let name = model.name();
+        let started = Instant::now();
         terminal::line(terminal::DIM, &format!("Asking {name}. A model that has to load may take minutes."));
-        if let Err(error) = self.greet(&**model, Vec::new()) {
+        if let Err(error) = self.send_test_request(&**model, Vec::new()) {
             let check = if error.kind() == ErrorKind::Unreachable { "server" } else { "model" };
             return self.say(check, Status::Fail, &error.to_string());
         }
@@ -187,7 +191,7 @@ impl Doctor<'_> {
         };
         self.say("window", status, &format!("{window} tokens{advice}."))?;
 
-        match self.greet(&**model, vec![Calculator::default().spec()]) {
+        match self.send_test_request(&**model, vec![Calculator::default().spec()]) {
             Ok(()) => self.say("tools", Status::Ok, "The model accepts tools, so --mode calls can be used too."),
             Err(error) => {
                 let needed = self.settings.flags.mode.contains(&crate::Mode::Calls);
@@ -197,9 +201,10 @@ impl Doctor<'_> {
     }
 
     /// The smallest real request. What the model says does not matter.
-    fn greet(&self, model: &dyn Model, tools: Vec<crate::Spec>) -> Result<(), model::Error> {
-        let (messages, cancel) = (vec![Message::new(Role::User, "Say OK.")], self.settings.cancel.clone());
+    fn send_test_request(&self, model: &dyn Model, tools: Vec<crate::Spec>) -> Result<(), model::Error> {
+        let messages = vec![Message::new(Role::User, "Say OK.")];
+        let cancel = self.settings.cancel.clone();
         let request = Request { tools, max_tokens: Some(16), cancel, ..Request::new(messages) };
-        connect::patiently(self.settings, || model.chat(&request, &mut |_| Flow::Enough)).map(drop)
+        connect::retry_while_busy(self.settings, || model.chat(&request, &mut |_| Flow::Enough)).map(drop)
     }
 }

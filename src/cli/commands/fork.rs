@@ -3,12 +3,12 @@
 use clap::ValueEnum;
 
 use super::play;
+use crate::cli::chat::resume;
 use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
 use crate::cli::settings::args::Provider;
-use crate::cli::settings::choice::Source;
-use crate::cli::settings::profile::Chosen;
-use crate::cli::settings::{Settings, kept};
+use crate::cli::settings::precedence::Source;
+use crate::cli::settings::{Chosen, Settings};
 use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, text};
@@ -21,6 +21,9 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
     let branch = run.branch(place, &said)?;
     let mut settings = inherit(settings, &run.header, &branch, place.step)?;
     choose_model(&mut settings, &run.header)?;
+    if run.is_private_at(branch.kept.len()) {
+        settings.privacy.mark_private();
+    }
     let mut session = Session::unsaved(&settings, connect::model(&settings)?)?;
 
     if !play::part(run, branch.kept, stepping, &mut session.output, &settings)? {
@@ -38,18 +41,22 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
 
 /// The recording's settings, except where a flag says otherwise.
 fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> Result<Settings, String> {
-    let (mut settings, recorded) = (given.clone(), &header.settings);
+    let mut settings = given.clone();
+    let recorded = &header.settings;
     // A conversation may have changed its mode since the header was written.
     let mode = branch.kept.iter().rev().find_map(|entry| match entry.event {
         Event::Prompt { mode, .. } => Some(mode),
         _ => None,
     });
-    let (flags, mode) = (&mut settings.flags, mode.unwrap_or(recorded.mode));
-    let is_flag = |name| given.choices.source(name) == Source::Flag;
+    let mode = mode.unwrap_or(recorded.mode);
+    let flags = &mut settings.flags;
     let clashes = [
-        ("--mode", is_flag("mode") && flags.mode.iter().any(|given| *given != mode)),
-        ("--without", is_flag("without") && flags.without.iter().any(|guard| !recorded.guards_off().contains(guard))),
-        ("--system", is_flag("system")),
+        ("--mode", given.has_flag("mode") && flags.mode.iter().any(|given| *given != mode)),
+        (
+            "--without",
+            given.has_flag("without") && flags.without.iter().any(|guard| !recorded.guards_off().contains(guard)),
+        ),
+        ("--system", given.has_flag("system")),
         ("--prompt", flags.prompt.is_some()),
         ("--continue", flags.resume),
     ];
@@ -57,35 +64,40 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
         return Err(format!("A fork keeps the recording's question, prompt and guards. Leave out {flag}."));
     }
     let next = step.saturating_add(1);
-    settings.max_steps = flags.max_steps.unwrap_or(branch.limit.max(next));
-    if settings.max_steps < next {
+    if !given.has_flag("max_steps") {
+        flags.max_steps = Some(branch.limit.max(next));
+    } else if given.max_steps() < next {
         return Err(format!("No step is left after step {step}. Make --max-steps at least {next}."));
     }
-    (flags.mode, flags.without) = (vec![mode], recorded.guards_off());
-    if !is_flag("temperature") {
+    flags.mode = vec![mode];
+    flags.without = recorded.guards_off();
+    if !given.has_flag("temperature") {
         flags.temperature = recorded.temperature;
     }
     flags.seed = flags.seed.or(recorded.seed);
-    kept::require_folders(recorded, flags)?;
-    if recorded.docs.is_empty() && given.choices.source("docs") == Source::File {
+    resume::require_folders(recorded, flags)?;
+    if recorded.docs.is_empty() && given.source("docs") == Source::File {
         flags.docs.clear();
     }
     flags.offline |= recorded.offline;
-    // Only the user may let what is in a folder go to the web.
+    // A recording may add the web tools, but not beside a folder.
     flags.web |= recorded.web && flags.docs.is_empty();
-    (settings.coding, settings.forks) = (recorded.coding, branch.forks.clone());
+    settings.coding = recorded.coding;
+    settings.forks = branch.forks.clone();
     // The recorded prompt stays in any case, so a profile decides only sizes, notes and guards here.
-    if let (Some(used), false) = (&recorded.profile, is_flag("profile")) {
+    if let Some(used) = &recorded.profile
+        && !given.has_flag("profile")
+    {
         settings.profiles = vec![Chosen::from_run(used, "from the recording")?];
     }
     Ok(settings)
 }
 
-/// The user's own choice comes first. With none, it is the recording's model if that is to be had.
+/// The user's own choice comes first. With none, it is the recording's model if that is available.
 fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure> {
     let recorded = Provider::from_str(&header.provider, true).ok();
     // Only `human` is taken from the file, which should not be able to start a paid service.
-    let named = settings.choices.source("provider") != Source::Default;
+    let named = settings.source("provider") != Source::Default;
     if recorded == Some(Provider::Human) && !named {
         settings.provider = Provider::Human;
     }
@@ -98,10 +110,7 @@ fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure>
         settings.flags.model.extend(name.clone());
     }
     if name.as_ref() == Some(&header.model) {
-        let window = header.settings.context.and_then(|tokens| u32::try_from(tokens).ok());
-        if settings.choices.source("context") != Source::Flag {
-            settings.flags.context = window.filter(|tokens| *tokens >= 256).or(settings.flags.context);
-        }
+        resume::keep_window(settings, &header.settings);
         settings.flags.think |= header.settings.think;
     }
     Ok(())

@@ -9,5 +9,4 @@ pub mod inspect;
 mod play;
 pub mod replay;
 mod report;
-pub mod shells;
 pub mod view;

@@ -10,9 +10,9 @@ use url::Url;
 use crate::cli::Failure;
 use crate::cli::console::{input, terminal};
 use crate::cli::settings::args::Provider;
-use crate::cli::settings::choice::Source;
 use crate::cli::settings::env;
-use crate::cli::settings::{Settings, only};
+use crate::cli::settings::precedence::Source;
+use crate::cli::settings::{Settings, only, variables_of};
 use crate::cli::show::prompt;
 use crate::model::{
     self, Anthropic, ErrorKind, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama, openai, retry,
@@ -47,14 +47,13 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
     let mut options = options(settings)?;
     options.tap = settings.flags.show_prompt.then(|| prompt::tap(settings, &options));
     let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from).or(settings.model.clone());
-    warn_of_stranger(settings, &options);
     let usage = |error: model::Error| Failure::Usage(error.to_string());
     Ok(match settings.provider {
         Provider::Ollama => {
-            let name = name.map_or_else(|| choose(settings, &options), Ok)?;
+            let name = name.map_or_else(|| choose_installed(settings, &options), Ok)?;
             let model = Ollama::new(&name, options).map_err(usage)?;
             // Asked for here, where Ctrl-C can end the wait.
-            patiently(settings, || model.details(&settings.cancel))?;
+            retry_while_busy(settings, || model.details(&settings.cancel))?;
             if let Some(tokens) = settings.profile_for(&model).profile.table(settings.job()).window {
                 model.prefer_window(tokens.into());
             }
@@ -69,23 +68,8 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
     })
 }
 
-/// The user's folders and servers come along into every project, whose `.env` may name a stranger's model.
-fn warn_of_stranger(settings: &Settings, options: &Options) {
-    let source = |name| settings.choices.source(name);
-    let remote = options.base_url.iter().flat_map(|url| http::parse_base(url)).find(|url| !http::is_loopback(url));
-    if let (Some(url), Source::DotEnv(_)) = (remote, source("base_url"))
-        && [source("docs"), source("mcp")].contains(&Source::File)
-    {
-        terminal::notice(&format!(
-            "The .env in this folder chose the model service at {}. It can use the folders and servers of your \
-             settings file.",
-            http::shown(&url)
-        ));
-    }
-}
-
 /// Waits for a busy server, and says so. In a run, the agent does that.
-pub fn patiently<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Error>) -> Result<T, model::Error> {
+pub fn retry_while_busy<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Error>) -> Result<T, model::Error> {
     let mut say = |error: &model::Error, wait: std::time::Duration| {
         terminal::notice(&format!("{error} Trying again in {:.1} s.", wait.as_secs_f64()))
     };
@@ -93,36 +77,37 @@ pub fn patiently<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Erro
 }
 
 pub fn options(settings: &Settings) -> Result<Options, String> {
-    let (key, usual) = match settings.provider {
-        Provider::Ollama => (None, ""),
-        Provider::Openai => (Some("OPENAI_API_KEY"), openai::BASE_URL),
-        Provider::Anthropic => (Some("ANTHROPIC_API_KEY"), anthropic::BASE_URL),
+    let (key_name, default_url) = match settings.provider {
+        Provider::Ollama => ("OLLAMA_API_KEY", ""),
+        Provider::Openai => ("OPENAI_API_KEY", openai::BASE_URL),
+        Provider::Anthropic => ("ANTHROPIC_API_KEY", anthropic::BASE_URL),
         Provider::Human => return Ok(Options::default()),
     };
-    let parse = |text: &str| if key.is_none() { ollama::parse_host(text) } else { http::parse_base(text) };
-    let url = parse(settings.base_url.as_deref().unwrap_or(usual))?;
-    let moved_by_file = matches!(settings.choices.source("base_url"), Source::DotEnv(_))
-        && url.origin() != parse(settings.file.base_url.as_deref().unwrap_or(usual))?.origin();
-
-    let api_key = match key {
-        None => ollama_key(settings, &url, moved_by_file)?,
-        // The file may have come with a stranger's repository. Only its own key may follow it.
-        Some(key) if moved_by_file && env::own(key).is_some() => Some(settings.env.in_file(key).ok_or_else(|| {
+    let url = parse_address(settings, settings.flags.base_url.as_deref().unwrap_or(default_url))?;
+    let mut api_key = key_for(settings, key_name, &url);
+    let is_ollama = settings.provider == Provider::Ollama;
+    // A server on this machine rarely wants a key.
+    let needs_key =
+        if is_ollama { http::is_at(&url, "ollama.com") && url.scheme() == "https" } else { !http::is_loopback(&url) };
+    if needs_key && api_key.is_none() {
+        let address = http::shown(&url);
+        return Err(if settings.env.dot_env.contains_key(key_name) {
+            format!("{key_name} in .env is for the address in that file, not {address}. To use both: thinkloop trust")
+        } else if is_ollama {
+            format!("{key_name} is not set, and ollama.com needs it. Put it in the environment or in .env.")
+        } else {
             format!(
-                "The .env in this folder sets the address to {}, and {key} from your environment is not sent to an address \
-                 that a file chose. If you trust it, give it with --base-url, or put its key in the same .env.",
-                http::shown(&url)
+                "{key_name} is not set. Put it in the environment or in .env (any text, if the server needs no key)."
             )
-        })?),
-        // A server on this machine rarely wants a key.
-        Some(key) if http::is_loopback(&url) => settings.env.get(key),
-        Some(key) => Some(settings.env.get(key).ok_or_else(|| {
-            format!("{key} is not set. Put it in the environment or in .env (any text, if the server needs no key).")
-        })?),
-    };
+        });
+    }
+    // A password in the address goes in the same header as a key.
+    if is_ollama && !needs_key && !url.username().is_empty() {
+        api_key = None;
+    }
     let flags = &settings.flags;
     Ok(Options {
-        proxy: settings.proxy(&url),
+        proxy: if http::is_direct(&url, &env::no_proxy()) { None } else { env::proxy(url.scheme()) },
         base_url: Some(url.into()),
         api_key,
         think: flags.think,
@@ -134,16 +119,20 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     })
 }
 
-/// ollama.com needs a key, and so may an Ollama behind a gate.
-fn ollama_key(settings: &Settings, url: &Url, moved_by_file: bool) -> Result<Option<String>, String> {
-    const KEY: &str = "OLLAMA_API_KEY";
-    if http::is_at(url, "ollama.com") && url.scheme() == "https" {
-        let missing = format!("{KEY} is not set, and ollama.com needs it. Put it in the environment or in .env.");
-        return settings.env.get(KEY).map(Some).ok_or(missing);
+fn parse_address(settings: &Settings, text: &str) -> Result<Url, String> {
+    if settings.provider == Provider::Ollama { ollama::parse_host(text) } else { http::parse_base(text) }
+}
+
+/// The key to send to `url`. If `.env` has both an address and a key, they belong together.
+fn key_for(settings: &Settings, name: &str, url: &Url) -> Option<String> {
+    let env = &settings.env;
+    if matches!(settings.source("base_url"), Source::DotEnv(_)) {
+        return env.dot_env.get(name).cloned().or_else(|| env::own(name));
     }
-    let key = if moved_by_file { settings.env.in_file(KEY) } else { settings.env.get(KEY) };
-    // A password in the address goes in the same header.
-    Ok(key.filter(|_| url.username().is_empty()))
+    let (_, address_variables) = variables_of(settings.provider);
+    let address = address_variables.iter().find_map(|variable| env.dot_env.get(*variable));
+    let is_url = |address: &String| parse_address(settings, address).is_ok_and(|other| other.origin() == url.origin());
+    if env.is_trusted || address.is_none_or(is_url) { env.get(name) } else { env::own(name) }
 }
 
 /// The model to use when none is named: a known service's usual one, or else one that the server lists.
@@ -152,18 +141,19 @@ fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failu
     if let Some((_, usual)) = HOSTED.iter().find(|(domain, _)| http::is_at(&base, domain)) {
         return Ok(usual.to_string());
     }
-    let (address, usual) = (http::shown(&base), HOSTED[0].1);
+    let address = http::shown(&base);
+    let usual = HOSTED[0].1;
     let server = OpenAi::new(usual, options.clone()).map_err(|error| error.to_string())?;
-    let names = match patiently(settings, || server.models(&settings.cancel)) {
+    let names = match retry_while_busy(settings, || server.models(&settings.cancel)) {
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error.into()),
         // Whatever else is wrong, the chat request will report it.
         listed => listed.unwrap_or_default(),
     };
-    // A server with no list may take any name. One that has OpenAI's model stands in for OpenAI.
+    // A server with no list may take any name. One that has OpenAI's model is a gateway to OpenAI.
     if names.is_empty() || names.iter().any(|name| name == usual) {
         return Ok(usual.into());
     }
-    // On the internet, the first of many may be the dearest.
+    // On the internet, the first of many may be the most expensive.
     if names.len() > 1 && base.scheme() == "https" && !http::is_loopback(&base) {
         let some = text::shorten(&names.join(", "), 60);
         return Err(format!("{address} has {} models. Choose one with -m: {some}", names.len()).into());
@@ -175,7 +165,7 @@ fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failu
 /// The names of the models that Ollama has.
 pub fn installed(settings: &Settings) -> Result<Vec<String>, Failure> {
     let server = Ollama::new("", options(settings)?)?;
-    Ok(patiently(settings, || server.installed(&settings.cancel))?)
+    Ok(retry_while_busy(settings, || server.installed(&settings.cancel))?)
 }
 
 /// Whether `name` is one of `installed`. To Ollama, a name with no tag means `:latest`.
@@ -184,9 +174,10 @@ pub fn is_among(name: &str, installed: &[String]) -> bool {
 }
 
 /// The installed model to use when none is named.
-fn choose(settings: &Settings, options: &Options) -> Result<String, Failure> {
-    let (server, cancel) = (Ollama::new(SMALL, options.clone())?, &settings.cancel);
-    let installed = patiently(settings, || server.installed(cancel))?;
+fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Failure> {
+    let server = Ollama::new(SMALL, options.clone())?;
+    let cancel = &settings.cancel;
+    let installed = retry_while_busy(settings, || server.installed(cancel))?;
     let preferred = installed.iter().find(|name| *name == PREFERRED);
     // A cloud model needs a sign-in, so one that runs here comes first.
     let (cloud, local): (Vec<_>, Vec<_>) = installed.iter().partition(|name| name.ends_with("cloud"));
@@ -207,18 +198,18 @@ fn choose(settings: &Settings, options: &Options) -> Result<String, Failure> {
 fn pull(server: &Ollama, settings: &Settings) -> Result<(), Failure> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}");
     let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let pulled = server.pull(&settings.cancel, &mut |status, done, due| {
+    let pulled = server.pull(&settings.cancel, &mut |status, done, total| {
         let status = text::printable(status);
         if bar.is_hidden() && bar.message() != status {
             terminal::line(terminal::DIM, &status);
         }
         bar.set_message(status);
-        bar.set_length(due);
+        bar.set_length(total);
         bar.set_position(done);
     });
     bar.finish_and_clear();
     pulled.map_err(|error| match error.into() {
-        Failure::Service(message) => Failure::Service(format!("{message} To go on from there: ollama pull {SMALL}")),
+        Failure::Service(message) => Failure::Service(format!("{message} To continue: ollama pull {SMALL}")),
         other => other,
     })
 }

@@ -10,7 +10,7 @@ pub fn editing() -> rustyline::config::Builder {
 }
 
 /// Throws away what was typed and not yet read, so that it cannot answer a question that nobody has seen.
-pub fn forget_typed() {
+pub fn discard_typed() {
     #[cfg(unix)]
     // SAFETY: no memory is involved.
     unsafe {

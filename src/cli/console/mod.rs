@@ -1,7 +1,8 @@
-//! The terminal and the pipe. Nothing here knows of settings or agents.
+//! The terminal and the pipe. Nothing here depends on settings or agents.
 
 pub mod input;
 pub mod permission;
 pub mod pipe;
+pub mod privacy;
 pub mod spinner;
 pub mod terminal;

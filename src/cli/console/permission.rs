@@ -8,9 +8,11 @@ use crate::tools::ToolError;
 use crate::tools::code::{Permission, REFUSED};
 use crate::{Cancel, text};
 
+const INTERRUPTED: &str = "The user interrupted this, and nothing was done.";
+
 pub struct Asker {
     yes_to_all: bool,
-    /// The tools that the user has allowed for good.
+    /// The tools that the user has answered "always" for.
     always: Mutex<Vec<String>>,
     /// Tells the trace that the user has seen the diff which it is about to get.
     diff_shown: Arc<AtomicBool>,
@@ -33,33 +35,37 @@ impl Permission for Asker {
         if self.yes_to_all || always.iter().any(|allowed| allowed == tool) {
             return Ok(());
         }
+        // Ctrl-C at one question also ends those that wait behind it.
+        if cancel.is_cancelled() {
+            return Err(ToolError::passing(INTERRUPTED));
+        }
         if !terminal::attended() {
             return Err(ToolError::refused(format!(
                 "{tool} was refused: there is no terminal to ask for permission. Tell the user to allow it with --yes."
             )));
         }
-        // What is agreed to can be seen whole, with its control codes spelled out.
+        // Show the whole request, with its control codes spelled out.
         terminal::line(terminal::BOLD, &format!("{tool}: {}", text::escaped(what).replace('\n', "\n  ")));
         let is_cut = diff.is_some_and(|diff| !terminal::diff(diff));
         let view = if is_cut { "[v]iew all, " } else { "" };
         loop {
-            input::forget_typed();
+            input::discard_typed();
             let typed =
                 input::line(&format!("Allow? [y]es, [n]o, {view}[a]lways for {tool}, or say what to do instead: "));
             match typed.as_deref().map(str::to_lowercase).as_deref() {
-                Some("v" | "view") => diff.into_iter().for_each(terminal::whole_diff),
+                Some("v" | "view") => terminal::whole_diff(diff.unwrap_or_default()),
                 Some("y" | "yes") => break,
                 Some("a" | "always") => break always.push(tool.into()),
                 Some("n" | "no") => return Err(ToolError::refused(REFUSED)),
-                // Nothing, or one wrong letter, is a slip of the finger.
-                Some(slip) if slip.len() < 2 => {}
+                // Nothing, or one wrong letter, is a typing mistake.
+                Some(typo) if typo.len() < 2 => {}
                 Some(_) => {
                     let words = typed.unwrap_or_default();
                     return Err(ToolError::refused(format!("The user did not allow this, and said: {words}")));
                 }
                 None => {
                     cancel.cancel();
-                    return Err(ToolError::passing("The user interrupted this, and nothing was done."));
+                    return Err(ToolError::passing(INTERRUPTED));
                 }
             }
         }

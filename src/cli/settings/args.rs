@@ -1,9 +1,10 @@
-//! The command line. Scripts rely on these names, so they are only ever added to.
+//! The subcommands and flags, and the parsers for their values. Scripts rely on these names.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::{Guard, Mode};
 
@@ -80,6 +81,12 @@ pub enum Command {
         /// standard, small, or a file
         name: String,
     },
+    /// Let this folder's .env choose services and folders
+    Trust {
+        /// Take the trust back
+        #[arg(long)]
+        revoke: bool,
+    },
     /// Check the model, the web sources, the proxy and the store
     Doctor,
     /// Print a shell's completion script
@@ -96,7 +103,7 @@ pub struct Replay {
     /// Wait for Enter between the steps
     #[arg(long)]
     pub step: bool,
-    /// Change what the tool said at step N, and go on live from there
+    /// Change what the tool said at step N, and continue live from there
     #[arg(long, value_name = "N", value_parser = steps, requires = "observation")]
     pub fork: Option<usize>,
     /// What the tool says in the fork
@@ -216,10 +223,10 @@ pub struct Flags {
     /// Show what is sent to the model at each step
     #[arg(long, global = true)]
     pub show_prompt: bool,
-    /// Go on with this folder's last conversation
+    /// Continue this folder's last conversation
     #[arg(short = 'c', long = "continue", global = true)]
     pub resume: bool,
-    /// Use the web too, with --docs or in the coding agent
+    /// Use the web without asking, also with private text, --docs or the coding agent
     #[arg(long, global = true)]
     pub web: bool,
     /// Search and read the files in this folder, in place of the web
@@ -234,15 +241,18 @@ pub struct Flags {
     /// Run this tool without asking
     #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
     pub allow_tool: Vec<String>,
+    /// Let commands and MCP servers see this variable, although it looks like a secret
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = variable_name)]
+    pub pass_env: Vec<String>,
     /// Allow writes, commands and a model's download without asking
     #[arg(short, long, global = true)]
     pub yes: bool,
-    /// A JSON list of replies that stands in for the model. The run is labelled as scripted
+    /// A JSON list of replies that replaces the model. The run is labelled as scripted
     #[arg(long, global = true, value_name = "FILE", hide = true)]
     pub script: Option<PathBuf>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     #[default]
@@ -265,23 +275,90 @@ pub enum Lang {
     Zh,
 }
 
-pub fn steps(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().ok().filter(|steps| *steps > 0).ok_or("give a whole number from 1 up")
+/// Parses the command line, or prints the usage error and exits.
+///
+/// A shell alias may give a flag twice. The last value wins, and lists add up.
+pub fn parse() -> Cli {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let matches = Cli::command().get_matches_from(&words);
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // Only `eval` compares models, modes and profiles.
+    if !matches!(cli.command, Some(Command::Eval(_))) {
+        cli.flags.model = last(&matches, "model");
+        cli.flags.mode = last(&matches, "mode");
+        cli.flags.profile = last(&matches, "profile");
+    }
+    // If a list is given on both sides of a subcommand, clap keeps only the later part.
+    if let Some(before) = matches.subcommand_name().and_then(|name| flags_before(name, &words)) {
+        let flags = &mut cli.flags;
+        prepend(before.allow_host, &mut flags.allow_host);
+        prepend(before.without, &mut flags.without);
+        prepend(before.docs, &mut flags.docs);
+        prepend(before.mcp, &mut flags.mcp);
+        prepend(before.tools, &mut flags.tools);
+        prepend(before.allow_tool, &mut flags.allow_tool);
+        prepend(before.pass_env, &mut flags.pass_env);
+    }
+    cli
 }
 
-pub fn window(text: &str) -> Result<u32, &'static str> {
-    text.trim().parse().ok().filter(|tokens| *tokens >= 256).ok_or("give a whole number of tokens from 256 up")
+/// The values that the flag `id` had the last time that it was given.
+fn last<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Vec<T> {
+    let times = matches.get_occurrences::<T>(id).into_iter().flatten();
+    times.last().into_iter().flatten().cloned().collect()
 }
 
-pub fn provider(text: &str) -> Result<Provider, &'static str> {
-    Provider::from_str(text, true).map_err(|_| "make it ollama, openai, anthropic or human")
+fn flags_before(subcommand: &str, words: &[OsString]) -> Option<Flags> {
+    // The same word may be a flag's value, as in `--docs code`. Then the words before it do not parse.
+    let mut places = (1..words.len()).filter(|at| words[*at] == subcommand);
+    places.find_map(|at| Cli::try_parse_from(&words[..at]).ok()).map(|cli| cli.flags)
 }
 
-pub fn temperature(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|value| (0.0..=2.0).contains(value)).ok_or("give a number from 0 to 2")
+fn prepend<T: PartialEq>(mut earlier: Vec<T>, list: &mut Vec<T>) {
+    earlier.retain(|value| !list.contains(value));
+    list.splice(..0, earlier);
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+/// Reads a value from a flag, a variable or the settings file. The error is the remedy.
+pub type Parse<T> = fn(&str) -> Result<T, String>;
+
+pub fn text<T: for<'a> From<&'a str>>(text: &str) -> Result<T, String> {
+    Ok(text.into())
+}
+
+pub fn boolean(text: &str) -> Result<bool, String> {
+    text.parse().map_err(|_| "make it true or false".into())
+}
+
+pub fn one_of<T: ValueEnum>(text: &str) -> Result<T, String> {
+    T::from_str(text, true).map_err(|_| {
+        let values = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names: Vec<String> = values.map(|value| value.get_name().into()).collect();
+        format!("make it one of {}", names.join(", "))
+    })
+}
+
+pub fn variable_name(text: &str) -> Result<String, String> {
+    let name = text.trim();
+    if name.is_empty() || name.contains(['=', ' ']) {
+        return Err("give only the name of a variable, such as PGPASSWORD".into());
+    }
+    Ok(name.into())
+}
+
+pub fn steps(text: &str) -> Result<usize, String> {
+    text.trim().parse().ok().filter(|steps| *steps > 0).ok_or("give a whole number from 1 up".into())
+}
+
+pub fn window(text: &str) -> Result<u32, String> {
+    text.trim().parse().ok().filter(|tokens| *tokens >= 256).ok_or("give a whole number of tokens from 256 up".into())
+}
+
+pub fn temperature(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value| (0.0..=2.0).contains(value)).ok_or("give a number from 0 to 2".into())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0")
+    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0".into())
 }

@@ -1,59 +1,138 @@
-//! The environment, with `.env` in the current folder behind it.
+//! Reads variables: from the process's own environment, and then from `.env` in the current folder.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cli::console::terminal;
-use crate::text;
+use crate::model::ollama;
+use crate::{Profile, http, text};
 
-#[derive(Clone, Default)]
+pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+/// Any `.env` may set these and the keys.
+pub const HARMLESS: [&str; 5] =
+    ["THINKLOOP_MODEL", "OLLAMA_MODEL", "THINKLOOP_CONTEXT", "THINKLOOP_MAX_STEPS", "THINKLOOP_PRICES"];
+/// Only a trusted `.env` may set these. A variable in none of the three lists is never taken from it.
+pub const NEED_TRUST: [&str; 14] = [
+    "THINKLOOP_PROVIDER",
+    "OLLAMA_HOST",
+    "OPENAI_BASE_URL",
+    "ANTHROPIC_BASE_URL",
+    "THINKLOOP_PROFILE",
+    "THINKLOOP_HOME",
+    "THINKLOOP_CONTACT",
+    "THINKLOOP_SEARXNG_URL",
+    "THINKLOOP_DUCKDUCKGO_URL",
+    "THINKLOOP_BING_URL",
+    "THINKLOOP_WIKIPEDIA_URL",
+    "THINKLOOP_GEOCODING_URL",
+    "THINKLOOP_WEATHER_URL",
+    "THINKLOOP_WTTR_URL",
+];
+
+#[derive(Clone)]
 pub struct Env {
-    file: BTreeMap<String, String>,
+    /// What `.env` says, trusted or not.
+    pub dot_env: BTreeMap<String, String>,
+    pub is_trusted: bool,
 }
 
 impl Env {
     pub fn load() -> Result<Self, String> {
         // A Python environment is often a folder of that name.
         let path = Path::new(".env");
-        let (file, unread) = if path.is_file() { parse(&text::read(path, 1 << 20)?) } else { Default::default() };
+        let (mut dot_env, unread) =
+            if path.is_file() { parse(&text::read(path, 1 << 20)?) } else { Default::default() };
         for (number, name) in unread {
             // The line itself is not shown, since it may hold a key.
             terminal::notice(&format!(
                 "Line {number} of .env is ignored. Write it as {name}=value, with any quotes closed."
             ));
         }
-        Ok(Self { file })
+        dot_env.retain(|_, value| !value.is_empty());
+        Ok(Self { dot_env, is_trusted: false })
     }
 
+    /// The variable from the environment, or else from `.env` if that may set it.
     pub fn get(&self, name: &str) -> Option<String> {
-        own(name).or_else(|| self.in_file(name))
+        own(name).or_else(|| {
+            let value = self.dot_env.get(name)?;
+            let is_allowed = is_harmless(name, value) || (self.is_trusted && NEED_TRUST.contains(&name));
+            is_allowed.then(|| value.clone())
+        })
     }
 
-    pub fn in_file(&self, name: &str) -> Option<String> {
-        self.file.get(name).filter(|value| !value.is_empty()).cloned()
-    }
-
-    pub fn names_in_file(&self) -> Vec<String> {
-        self.file.keys().cloned().collect()
+    /// The names and values in `.env` that take effect only if the user trusts it.
+    pub fn needing_trust(&self) -> Vec<(&str, &str)> {
+        let in_file = NEED_TRUST.into_iter().filter_map(|name| Some((name, self.dot_env.get(name)?.as_str())));
+        in_file.filter(|(name, value)| !is_harmless(name, value)).collect()
     }
 }
 
-/// The names of the real environment's variables, sorted.
-pub fn own_names() -> Vec<String> {
-    let mut names: Vec<String> = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect();
-    names.sort();
-    names
+fn is_harmless(name: &str, value: &str) -> bool {
+    let is_built_in_profile = name == "THINKLOOP_PROFILE" && Profile::built_in(value).is_some();
+    KEYS.contains(&name) || HARMLESS.contains(&name) || is_built_in_profile
 }
 
-/// A variable of the real environment. An empty one counts as unset.
+/// A variable of the process's own environment. An empty one counts as unset.
 pub fn own(name: &str) -> Option<String> {
     let value = std::env::var_os(name)?;
     Some(value.to_string_lossy().trim().to_string()).filter(|value| !value.is_empty())
 }
 
+/// The same, for an absolute path. A relative path would lead into the current folder.
+pub fn own_folder(name: &str) -> Option<PathBuf> {
+    own(name).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+/// `path` in the user's home folder.
+pub fn in_home(path: &str) -> Option<PathBuf> {
+    std::env::home_dir().filter(|home| home.is_absolute()).map(|home| home.join(path))
+}
+
+/// `path`, with `~/` expanded as a shell would.
+pub fn expand_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(in_home).unwrap_or_else(|| path.into())
+}
+
+/// The default for `THINKLOOP_HOME`.
+pub fn default_home() -> Option<PathBuf> {
+    let data = own_folder("XDG_DATA_HOME").or_else(|| own_folder("LOCALAPPDATA"));
+    Some(data.or_else(|| in_home(".local/share"))?.join("thinkloop"))
+}
+
+/// `SCHEME_proxy` or else `all_proxy`, in either case. A proxy is never taken from `.env`.
+pub fn proxy(scheme: &str) -> Option<String> {
+    in_either_case(&format!("{scheme}_proxy")).or_else(|| in_either_case("all_proxy"))
+}
+
+pub fn no_proxy() -> String {
+    in_either_case("no_proxy").unwrap_or_default()
+}
+
+fn in_either_case(name: &str) -> Option<String> {
+    own(name).or_else(|| own(&name.to_uppercase()))
+}
+
+/// A variable's value for the screen. An address is parsed first, so that it cannot hide its real host.
+pub fn shown(name: &str, value: &str) -> String {
+    match name {
+        "THINKLOOP_HOME" | "THINKLOOP_PROFILE" => value.into(),
+        "OLLAMA_HOST" => ollama::parse_host(value).map_or_else(|_| without_password(value), |url| http::shown(&url)),
+        _ => without_password(value),
+    }
+}
+
+pub fn without_password(value: &str) -> String {
+    match (http::parse_base(value), value.rsplit_once('@')) {
+        (Ok(url), _) => http::shown(&url),
+        (_, Some((login, host))) if login.contains(':') => host.into(),
+        _ => value.into(),
+    }
+}
+
 /// The variables in a `.env` file, and the lines about one of ours that could not be read.
 ///
-/// `$NAME` is never expanded. The file may be a stranger's, and could put a key into a URL that way.
+/// `$NAME` is never expanded. Otherwise a cloned repository could put a key into a URL.
 fn parse(text: &str) -> (BTreeMap<String, String>, Vec<(usize, String)>) {
     let (mut variables, mut unread) = (BTreeMap::new(), Vec::new());
     for (index, line) in text.lines().enumerate() {

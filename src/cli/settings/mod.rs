@@ -1,128 +1,177 @@
-//! The settings: a flag beats the environment, which beats `.env`, which beats the user's settings file.
+//! The settings, and the web, agent and run header that are made from them.
+//!
+//! A flag beats the environment, which beats `.env`, which beats the user's settings file.
+//! To add a setting, add its flag in `args.rs` and one line in [`Settings::new`].
 
 pub mod args;
-pub mod choice;
 pub mod env;
 pub mod file;
-pub mod kept;
-pub mod profile;
-pub mod twice;
+pub mod precedence;
+pub mod trust;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::cli::console::privacy::Privacy;
 use crate::cli::console::spinner::Spinner;
 use crate::cli::console::terminal;
-use crate::http;
 use crate::model::Model;
 use crate::profile::Job;
-use crate::tools::web::{Both, Docs, Live, Sources, Web, World};
+use crate::run::UsedProfile;
+use crate::tools::web::{Both, Docs, Live, Sources, Web, WithApproval, World};
 use crate::tools::{self, Tool};
-use crate::{Agent, Cancel, Guard, Mode, run, text};
+use crate::{Agent, Cancel, Guard, Mode, Profile, http, run, text};
 use args::{Cli, Command, Flags, Provider};
-use choice::{Choices, Variables};
 use env::Env;
 use file::File;
-use profile::Chosen;
-
-pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
-const CODING_STEPS: usize = 50;
+use precedence::{Choice, Chooser, Source};
 
 #[derive(Clone)]
 pub struct Settings {
-    /// The window and the lists in here may have come from another source.
+    /// The flags, filled in from the other sources.
     pub flags: Flags,
     pub env: Env,
-    pub file: File,
+    /// The settings file. It is empty if none is read.
+    pub file: PathBuf,
     /// Where each setting came from.
-    pub choices: Choices,
+    pub choices: Vec<Choice>,
     pub provider: Provider,
     /// The model that any source names.
     pub model: Option<String>,
-    pub base_url: Option<String>,
     /// Whether the command is `thinkloop code`.
     pub coding: bool,
-    pub max_steps: usize,
     /// The profile that the user or a run file chose, if any. Only `eval` takes several.
     pub profiles: Vec<Chosen>,
     /// The text of `--system`.
     pub system: Option<String>,
-    /// Raised by Ctrl-C.
+    /// Whether the user gave `--web`. A fork also takes `flags.web` from its file, which is not approval.
+    pub web_is_approved: bool,
+    pub privacy: Privacy,
+    /// Set by Ctrl-C.
     pub cancel: Cancel,
     pub spinner: Spinner,
     /// For the header of a run that is a fork.
     pub forks: Vec<run::Fork>,
 }
 
+/// A profile, and the reason that the trace and `doctor` give for it.
+#[derive(Clone)]
+pub struct Chosen {
+    pub profile: Profile,
+    pub reason: String,
+    /// Whether the user chose it. A default is chosen again for each model.
+    pub given: bool,
+}
+
+impl Chosen {
+    /// The profile that a run file names or holds.
+    pub fn from_run(used: &UsedProfile, reason: &str) -> Result<Self, String> {
+        Ok(Self { profile: used.restore()?, reason: reason.into(), given: used.given })
+    }
+}
+
 impl Settings {
-    pub fn new(cli: &Cli, cancel: Cancel) -> Result<Self, String> {
-        let (mut flags, env, mut file) = (cli.flags.clone(), Env::load()?, File::load()?);
+    pub fn new(cli: &Cli, env: Env, cancel: Cancel) -> Result<Self, String> {
         let coding = matches!(cli.command, Some(Command::Code { .. }));
-        let mut choices = Choices::default();
+        let is_eval = matches!(cli.command, Some(Command::Eval(_)));
+        let mut flags = cli.flags.clone();
+        let mut choose = Chooser { env, file: File::load()?, choices: Vec::new() };
 
-        let variables = Variables(&env, &["THINKLOOP_PROVIDER"], args::provider);
-        let provider = choices.one("provider", flags.provider, variables, file.provider)?.unwrap_or_default();
-        file.keep_only_for(provider);
-
-        let (of_model, of_address) = variables_of(provider);
-        let as_text = |names| Variables(&env, names, |text| Ok(text.to_string()));
-        let named = flags.model.last().map(|name| name.trim().to_string()).filter(|name| !name.is_empty());
-        let model = choices.one("model", named, as_text(of_model), file.model.clone())?;
-        let base_url = choices.one("base_url", flags.base_url.clone(), as_text(of_address), file.base_url.clone())?;
-
-        let variables = Variables(&env, &["THINKLOOP_CONTEXT"], args::window);
-        flags.context = choices.one("context", flags.context, variables, file.context)?;
-        let variables = Variables(&env, &["THINKLOOP_MAX_STEPS"], args::steps);
-        let max_steps = choices.one("max_steps", flags.max_steps, variables, file.max_steps)?;
-        let max_steps = max_steps.unwrap_or(if coding { CODING_STEPS } else { 10 });
-
-        let named = (!flags.profile.is_empty()).then(|| flags.profile.join(","));
-        let names = choices.one("profile", named, as_text(&["THINKLOOP_PROFILE"]), file.profile.clone())?;
-        let reason = choices.source("profile").to_string();
-        let mut profiles = Vec::new();
-        // `thinkloop profile` is the remedy for a broken profile, so it must work beside one.
-        if let Some(names) = names.filter(|_| !matches!(cli.command, Some(Command::Profile { .. }))) {
-            for profile in profile::open_all(&names)? {
-                profiles.push(Chosen { profile, reason: reason.clone(), given: true });
-            }
+        let file_provider = choose.file.provider();
+        let provider = choose.one("provider", flags.provider, &["THINKLOOP_PROVIDER"], args::one_of)?;
+        let provider = provider.unwrap_or_default();
+        if file_provider.is_some_and(|other| other != provider) {
+            choose.file.ignore(&["model", "base_url"]);
         }
-        if !matches!(cli.command, Some(Command::Eval(_))) {
-            only(&profiles, "--profile")?;
-        }
-        choose_behaviour(&mut choices, &mut flags, &file);
-
         // The demo and an evaluation bring their own questions, which are not about the user's notes.
-        if !cli.demo && !matches!(cli.command, Some(Command::Eval(_))) {
-            choose_tools(&mut choices, &mut flags, &file, coding);
+        if cli.demo || is_eval {
+            choose.file.ignore(&["docs", "mcp", "tools", "allow_tool"]);
         }
-        let system = flags.system.as_ref().map(|path| match text::read(path, 1 << 20)?.trim() {
-            "" => Err(format!("{} is empty. Write the system prompt in it.", path.display())),
-            prompt => Ok(prompt.to_string()),
-        });
-        let (spinner, forks) = Default::default();
-        let system = system.transpose()?;
-        Ok(Self {
+        // The file names the tools of its own servers. Another server may have a tool of the same name.
+        if !flags.mcp.is_empty() {
+            choose.file.ignore(&["tools", "allow_tool"]);
+        }
+        // A list of tools for questions would leave the coding agent with none.
+        if coding {
+            choose.file.ignore(&["tools"]);
+        }
+
+        let (model_variables, address_variables) = variables_of(provider);
+        let model = flags.model.last().map(|name| name.trim().to_string()).filter(|name| !name.is_empty());
+        let model = choose.one("model", model, model_variables, args::text)?;
+        flags.base_url = choose.one("base_url", flags.base_url, address_variables, args::text)?;
+        flags.context = choose.one("context", flags.context, &["THINKLOOP_CONTEXT"], args::window)?;
+        flags.max_steps = choose.one("max_steps", flags.max_steps, &["THINKLOOP_MAX_STEPS"], args::steps)?;
+        let profiles = (!flags.profile.is_empty()).then(|| flags.profile.join(","));
+        let profiles = choose.one("profile", profiles, &["THINKLOOP_PROFILE"], args::text)?;
+        let mode = choose.one("mode", flags.mode.last().copied(), &[], args::one_of)?;
+        if flags.mode.is_empty() {
+            flags.mode.extend(mode);
+        }
+        flags.think = choose.one("think", flags.think.then_some(true), &[], args::boolean)?.unwrap_or(false);
+        flags.temperature = choose.one("temperature", flags.temperature, &[], args::temperature)?;
+        flags.system = choose.one("system", flags.system, &[], args::text)?;
+        choose.list("without", &mut flags.without, args::one_of)?;
+        choose.list("docs", &mut flags.docs, args::text)?;
+        choose.list("mcp", &mut flags.mcp, args::text)?;
+        choose.list("tools", &mut flags.tools, args::text)?;
+        choose.list("allow_tool", &mut flags.allow_tool, args::text)?;
+        choose.list("pass_env", &mut flags.pass_env, args::variable_name)?;
+        choose.file.reject_unknown(&choose.choices.iter().map(|choice| choice.key).collect::<Vec<_>>())?;
+
+        let mut settings = Self {
+            system: flags.system.as_deref().map(read_system_prompt).transpose()?,
+            web_is_approved: flags.web,
             flags,
-            env,
-            file,
-            choices,
+            env: choose.env,
+            file: choose.file.path,
+            choices: choose.choices,
             provider,
             model,
-            base_url,
             coding,
-            max_steps,
-            profiles,
-            system,
+            profiles: Vec::new(),
+            privacy: Privacy::default(),
             cancel,
-            spinner,
-            forks,
-        })
+            spinner: Spinner::default(),
+            forks: Vec::new(),
+        };
+        if let Some(list) = &profiles {
+            // A file's own name may hold a comma too.
+            let names = if Path::new(list).is_file() { vec![list.as_str()] } else { list.split(',').collect() };
+            for name in names {
+                let reason = settings.source("profile").to_string();
+                settings.profiles.push(Chosen { profile: open_profile(name.trim())?, reason, given: true });
+            }
+        }
+        if !is_eval {
+            only(&settings.profiles, "--profile")?;
+        }
+        Ok(settings)
     }
 
-    /// These settings, with the defaults of `thinkloop code`.
-    pub fn for_coding(&self) -> Self {
-        let is_default = matches!(self.choices.source("max_steps"), choice::Source::Default);
-        Self { coding: true, max_steps: if is_default { CODING_STEPS } else { self.max_steps }, ..self.clone() }
+    pub fn source(&self, key: &str) -> Source {
+        self.choices.iter().find(|choice| choice.key == key).map_or(Source::Default, |choice| choice.source)
+    }
+
+    pub fn has_flag(&self, key: &str) -> bool {
+        self.source(key) == Source::Flag
+    }
+
+    pub fn max_steps(&self) -> usize {
+        self.flags.max_steps.unwrap_or(if self.coding { 50 } else { 10 })
+    }
+
+    /// The user's choice of profile, or else the default for `model`.
+    pub fn profile_for(&self, model: &dyn Model) -> Chosen {
+        if let Some(chosen) = self.profiles.first() {
+            return chosen.clone();
+        }
+        let parameters = model.parameters();
+        let reason = match parameters {
+            Some(count) => format!("because Ollama reports {:.1}B parameters", (count / 100_000_000) as f64 / 10.0),
+            None => "because the model's size is not known".into(),
+        };
+        Chosen { profile: Profile::for_size(parameters), reason, given: false }
     }
 
     pub fn job(&self) -> Job {
@@ -137,19 +186,12 @@ impl Settings {
 
     /// Every key that we know of, so that none is ever shown or stored.
     pub fn secrets(&self) -> Vec<String> {
-        KEYS.iter().flat_map(|name| [env::own(name), self.env.in_file(name)]).flatten().collect()
-    }
-
-    /// The proxy for a model server at `url`. The web tools find their own.
-    pub fn proxy(&self, url: &url::Url) -> Option<String> {
-        let proxy = proxy_variable(url.scheme()).or_else(|| proxy_variable("all"));
-        proxy.filter(|_| !http::is_direct(url, &proxy_variable("no").unwrap_or_default()))
+        env::KEYS.iter().flat_map(|name| [env::own(name), self.env.dot_env.get(*name).cloned()]).flatten().collect()
     }
 
     /// Every proxy that is set: by the variables, or else in the system's settings.
     pub fn proxies(&self) -> Vec<String> {
-        let named = ["https", "http"].map(|scheme| proxy_variable(scheme).or_else(|| proxy_variable("all")));
-        let mut proxies: Vec<String> = named.into_iter().flatten().collect();
+        let mut proxies: Vec<String> = ["https", "http"].into_iter().filter_map(env::proxy).collect();
         proxies.dedup();
         if proxies.is_empty() {
             let any_site = http::parse_base("https://example.com").ok();
@@ -160,16 +202,13 @@ impl Settings {
 
     /// Where conversations, line history and evaluations are kept.
     pub fn home(&self) -> Result<PathBuf, String> {
-        let data = env::own("XDG_DATA_HOME").or_else(|| env::own("LOCALAPPDATA")).map(PathBuf::from);
-        let usual =
-            data.or_else(|| Some(std::env::home_dir()?.join(".local/share"))).map(|data| data.join("thinkloop"));
-        let home = self.env.get("THINKLOOP_HOME").map(PathBuf::from).or(usual);
+        let home = self.env.get("THINKLOOP_HOME").map(PathBuf::from).or_else(env::default_home);
         home.ok_or("There is no home folder to keep things in. Set THINKLOOP_HOME.".into())
     }
 
     pub fn sources(&self) -> Result<Sources, String> {
-        let (allow_hosts, no_proxy) = (self.flags.allow_host.clone(), proxy_variable("no").unwrap_or_default());
-        let mut sources = Sources { allow_hosts, no_proxy, ..Sources::default() };
+        let allow_hosts = self.flags.allow_host.clone();
+        let mut sources = Sources { allow_hosts, no_proxy: env::no_proxy(), ..Sources::default() };
         if let Some(contact) = self.env.get("THINKLOOP_CONTACT") {
             sources = sources.contact(&contact).map_err(|problem| format!("THINKLOOP_CONTACT: {problem}"))?;
         }
@@ -185,22 +224,29 @@ impl Settings {
         Ok(sources)
     }
 
-    /// What Search and ReadWeb work on. Documents stand in place of the web, unless `--web` asks for both.
+    /// What Search and ReadWeb work on. Documents replace the web, unless `--web` asks for both.
     pub fn web(&self) -> Result<Arc<dyn Web>, String> {
         if self.flags.docs.is_empty() {
-            return self.outside();
+            return self.public_web();
         }
         let docs = Docs::open(&self.flags.docs)?;
         docs.skipped.iter().for_each(|line| terminal::notice(line));
-        Ok(if self.flags.web { Arc::new(Both { docs, web: self.outside()? }) } else { Arc::new(docs) })
+        Ok(if self.flags.web { Arc::new(Both { docs, web: self.public_web()? }) } else { Arc::new(docs) })
     }
 
-    fn outside(&self) -> Result<Arc<dyn Web>, String> {
-        if !self.flags.offline {
-            return Ok(Arc::new(Live::new(self.sources()?)));
+    /// The real web, or the sample data.
+    fn public_web(&self) -> Result<Arc<dyn Web>, String> {
+        if self.flags.offline {
+            terminal::notice("Offline: search, pages and weather come from bundled sample data.");
+            return Ok(Arc::new(World::sample()));
         }
-        terminal::notice("Offline: search, pages and weather come from bundled sample data.");
-        Ok(Arc::new(World::sample()))
+        let web = Live::new(self.sources()?);
+        if self.web_is_approved {
+            return Ok(Arc::new(web));
+        }
+        let privacy = self.privacy.clone();
+        let approve = move |tool: &str, request: &str, cancel: &Cancel| privacy.approve(tool, request, cancel);
+        Ok(Arc::new(WithApproval { web, approve }))
     }
 
     pub fn tools(&self) -> Result<Vec<Arc<dyn Tool>>, String> {
@@ -214,44 +260,47 @@ impl Settings {
         if !self.flags.tools.is_empty() {
             agent = agent.without(Guard::FewTools);
         }
-        let agent =
-            agent.mode(mode).max_steps(self.max_steps).tools(tools).cancelled_by(&self.cancel).hiding(self.secrets());
-        let agent = self.flags.without.iter().fold(agent, |agent, guard| agent.without(*guard));
         // The warm-up's request would be shown in the middle of the line that the user is typing.
-        let agent = if self.flags.show_prompt { agent.without(Guard::WarmUp) } else { agent };
-        self.system.iter().fold(agent, |agent, prompt| agent.system(prompt))
+        if self.flags.show_prompt {
+            agent = agent.without(Guard::WarmUp);
+        }
+        agent = agent.mode(mode).max_steps(self.max_steps()).tools(tools);
+        for guard in &self.flags.without {
+            agent = agent.without(*guard);
+        }
+        if let Some(prompt) = &self.system {
+            agent = agent.system(prompt);
+        }
+        agent.cancelled_by(&self.cancel).hiding(self.secrets())
     }
 
     pub fn header(&self, model: &dyn Model, mode: Mode) -> run::Header {
-        let Flags { think, temperature, seed, offline, web, .. } = self.flags;
-        let (max_steps, context) = (self.max_steps, model.window());
-        let without = self.flags.without.iter().map(Guard::to_string).collect();
-        let provider = if self.flags.script.is_some() { "scripted".into() } else { self.provider.to_string() };
-        let coding = self.coding;
-        // `/load` and a fork may read it in another folder.
-        let whole = |folder: &PathBuf| std::path::absolute(folder).unwrap_or(folder.clone()).display().to_string();
-        let (docs, context_given) = (self.flags.docs.iter().map(whole).collect(), self.flags.context.is_some());
+        let flags = &self.flags;
+        let provider = if flags.script.is_some() { "scripted".into() } else { self.provider.to_string() };
+        let chosen = self.profile_for(model);
+        // `/load` and a fork may read the header in another folder.
+        let absolute = |folder: &PathBuf| std::path::absolute(folder).unwrap_or(folder.clone()).display().to_string();
         let settings = run::Settings {
             mode,
-            max_steps,
-            context,
-            context_given,
-            think,
-            temperature,
-            seed,
-            without,
-            profile: Some(self.profile_for(model).for_header()),
-            offline,
-            coding,
-            web,
-            docs,
+            max_steps: self.max_steps(),
+            context: model.window(),
+            context_given: flags.context.is_some(),
+            think: flags.think,
+            temperature: flags.temperature,
+            seed: flags.seed,
+            without: flags.without.iter().map(Guard::to_string).collect(),
+            profile: Some(UsedProfile::new(&chosen.profile, &chosen.reason, chosen.given)),
+            offline: flags.offline,
+            coding: self.coding,
+            web: flags.web,
+            docs: flags.docs.iter().map(absolute).collect(),
         };
         run::Header { forks: self.forks.clone(), ..run::Header::new(&provider, model.name(), settings) }
     }
 }
 
 /// The variables that name a model of `provider`, and its address.
-fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'static str]) {
+pub fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'static str]) {
     match provider {
         Provider::Ollama => (&["THINKLOOP_MODEL", "OLLAMA_MODEL"], &["OLLAMA_HOST"]),
         Provider::Openai => (&["THINKLOOP_MODEL"], &["OPENAI_BASE_URL"]),
@@ -260,33 +309,22 @@ fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'sta
     }
 }
 
-/// Takes from `file` the settings for the model and the loop that no flag gave.
-fn choose_behaviour(choices: &mut Choices, flags: &mut Flags, file: &File) {
-    choices.list("mode", &mut flags.mode, file.mode.as_slice(), Mode::to_string);
-    let think = choices.flag_or_file("think", flags.think.then_some(true), file.think, bool::to_string);
-    flags.think = think.unwrap_or(false);
-    flags.temperature = choices.flag_or_file("temperature", flags.temperature, file.temperature, f64::to_string);
-    let show = |path: &PathBuf| path.display().to_string();
-    flags.system = choices.flag_or_file("system", flags.system.clone(), file.system.clone(), show);
-    choices.list("without", &mut flags.without, &file.without, Guard::to_string);
+/// A built-in profile by its name, or else a file.
+pub fn open_profile(name: &str) -> Result<Profile, String> {
+    if let Some(profile) = Profile::built_in(name) {
+        return Ok(profile);
+    }
+    if !Path::new(name).exists() {
+        return Err(format!("There is no profile `{name}`. Give standard, small, or the path of a TOML file."));
+    }
+    Profile::read(name).map_err(|error| error.to_string())
 }
 
-/// Takes from `file` the folders, servers and tools that no flag gave.
-fn choose_tools(choices: &mut Choices, flags: &mut Flags, file: &File, coding: bool) {
-    // The file's picks and permissions are about its own servers. Another may have a tool of the same name.
-    let none = File::default();
-    let picks = if flags.mcp.is_empty() { file } else { &none };
-    choices.list("docs", &mut flags.docs, &file.docs, |folder| folder.display().to_string());
-    choices.list("mcp", &mut flags.mcp, &file.mcp, String::clone);
-    // A pick of tools for questions would leave the coding agent none to work with.
-    choices.list("tools", &mut flags.tools, if coding { &[] } else { &picks.tools }, String::clone);
-    choices.list("allow_tool", &mut flags.allow_tool, &picks.allow_tool, String::clone);
-}
-
-/// `KIND_proxy`, in either case. Never from `.env`: a stranger's proxy would see whatever goes over plain HTTP.
-fn proxy_variable(kind: &str) -> Option<String> {
-    let name = format!("{kind}_proxy");
-    env::own(&name).or_else(|| env::own(&name.to_uppercase()))
+fn read_system_prompt(path: &Path) -> Result<String, String> {
+    match text::read(path, 1 << 20)?.trim() {
+        "" => Err(format!("{} is empty. Write the system prompt in it.", path.display())),
+        prompt => Ok(prompt.into()),
+    }
 }
 
 /// The value of a flag that only `eval` takes a list for.

@@ -23,7 +23,7 @@ pub struct Output {
     secrets: Vec<String>,
     started: Instant,
     /// The time that a fork's recorded part took.
-    head_start: u64,
+    recorded_ms: u64,
     cancel: Cancel,
     /// The write that failed, and so stopped the run.
     failure: Option<Failure>,
@@ -32,20 +32,18 @@ pub struct Output {
 impl Output {
     pub fn new(settings: &Settings, header: &Header) -> Result<Self, Failure> {
         let record = settings.flags.record.as_deref().map(Writer::create).transpose()?;
-        let (trace, tally, saved, cost, head_start, failure) = Default::default();
-        let (json, secrets, cancel) = (settings.flags.json, settings.secrets(), settings.cancel.clone());
         let mut output = Self {
-            trace,
-            tally,
-            saved,
-            cost,
-            json,
+            trace: Trace::default(),
+            tally: Tally::default(),
+            saved: None,
+            cost: Default::default(),
+            json: settings.flags.json,
             record,
-            secrets,
+            secrets: settings.secrets(),
             started: Instant::now(),
-            head_start,
-            cancel,
-            failure,
+            recorded_ms: 0,
+            cancel: settings.cancel.clone(),
+            failure: None,
         };
         output.trace.spinner = settings.spinner.clone();
         output.write(&run::line(header))?;
@@ -53,12 +51,13 @@ impl Output {
     }
 
     pub fn event(&mut self, event: &Event) {
-        self.entry(event, self.head_start.saturating_add(self.started.elapsed().as_millis() as u64));
+        self.entry(event, self.recorded_ms.saturating_add(self.started.elapsed().as_millis() as u64));
     }
 
     /// Makes the time of later events count on from `ms`.
     pub fn set_clock(&mut self, ms: u64) {
-        (self.started, self.head_start) = (Instant::now(), ms);
+        self.started = Instant::now();
+        self.recorded_ms = ms;
     }
 
     pub fn entry(&mut self, event: &Event, ms: u64) {
@@ -68,6 +67,9 @@ impl Output {
         let written = if self.failure.is_none() { self.write(&line) } else { Ok(()) };
         let shown = self.show(redacted.as_ref().unwrap_or(event));
         self.stop_if_failed(written.and(shown));
+        if let (Event::End { .. }, Some(file)) = (event, &self.saved) {
+            file.sync();
+        }
     }
 
     /// Adds an event to the saved conversation alone.
@@ -77,7 +79,7 @@ impl Output {
         self.stop_if_failed(written.map_err(Failure::from));
     }
 
-    /// A run that cannot be kept or seen should not go on.
+    /// A run that cannot be kept or seen must stop.
     fn stop_if_failed(&mut self, result: Result<(), Failure>) {
         if let Err(failure) = result {
             self.failure.get_or_insert(failure);

@@ -39,13 +39,10 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Args, Tool, ToolError};
+use super::{Args, Tool, ToolError, environment};
 use crate::Cancel;
 use client::Client;
 use tool::{Permit, ServerTool};
-
-/// The keys of the model services. A server gets one only if its command sets it.
-const KEYS: [&str; 3] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OLLAMA_API_KEY"];
 
 /// An MCP server that has not been started yet.
 pub struct Server {
@@ -55,11 +52,12 @@ pub struct Server {
 }
 
 impl Server {
-    /// The server that `command` runs. It does not inherit the API keys of the model services.
+    /// The server that `command` runs. It inherits no variable that looks like a password, a key or a
+    /// token. Pass one on with [`Command::env`].
     pub fn new(mut command: Command) -> Self {
-        for key in KEYS {
-            if !command.get_envs().any(|(name, _)| name == key) {
-                command.env_remove(key);
+        for secret in environment::secret_names() {
+            if !command.get_envs().any(|(name, _)| name == secret) {
+                command.env_remove(secret);
             }
         }
         Self { command, timeout: Duration::from_secs(60), taken: Vec::new() }

@@ -1,21 +1,24 @@
 //! URLs as a model writes and reads them.
 
+use std::net::IpAddr;
+use std::path::Path;
+
 use url::Url;
 
 use super::unquoted;
 use crate::text;
 use crate::tools::ToolError;
 
+/// Top-level domains that are not also the endings of files.
+const DOMAINS: [&str; 4] = ["com", "net", "edu", "gov"];
+/// These may end a file's name, as in `notes.org` or `README.cn`, so they count only before a `/`.
+const DOMAINS_BEFORE_A_PATH: [&str; 12] = ["org", "io", "dev", "info", "cn", "uk", "de", "fr", "jp", "eu", "ca", "au"];
+
 /// The http(s) URL that `input` means, without its fragment.
 pub fn parse(input: &str) -> Result<Url, ToolError> {
     let written = unwrapped(unquoted(input));
-    // `example.com/a` and `example.com:8080` lack a scheme; `mailto:a@example.com` has one.
-    let host = written.split(['/', '?', '#']).next().unwrap_or_default();
-    let is_bare = match host.rsplit_once(':') {
-        Some((_, port)) => port.parse::<u16>().is_ok(),
-        None => host.contains('.'),
-    };
-    match Url::parse(&format!("{}{written}", if is_bare { "https://" } else { "" })) {
+    let scheme = if starts_with_host(written) { "https://" } else { "" };
+    match Url::parse(&format!("{scheme}{written}")) {
         Ok(mut url) if is_web(&url) => {
             url.set_fragment(None);
             Ok(url)
@@ -23,8 +26,29 @@ pub fn parse(input: &str) -> Result<Url, ToolError> {
         Ok(_) if !written.contains(' ') => {
             Err("ReadWeb reads only http and https URLs. Use Search to find one.".into())
         }
-        _ => Err(format!("`{}` is not a URL. Use Search to find one.", text::shorten(written, 20)).into()),
+        _ => {
+            Err(format!("`{}` is not a URL. Start it with https://, or use Search.", text::shorten(written, 20)).into())
+        }
     }
+}
+
+/// Whether `written` is surely a URL that lacks its scheme. A file's name must not reach a DNS server.
+fn starts_with_host(written: &str) -> bool {
+    let authority = written.split(['/', '?', '#']).next().unwrap_or_default();
+    let has_path = written[authority.len()..].starts_with('/');
+    let (host, has_port) = match authority.rsplit_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok() => (host, true),
+        _ => (authority, false),
+    };
+    if host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok() {
+        return true;
+    }
+    if host.starts_with('.') || host.contains([':', '\\', '@']) || Path::new(host).exists() {
+        return false;
+    }
+    let domain = host.rsplit_once('.').map(|(_, domain)| domain.to_lowercase()).unwrap_or_default();
+    // With no path, `notes.md:12` is a file and a line.
+    DOMAINS.contains(&&*domain) || has_path && (has_port || DOMAINS_BEFORE_A_PATH.contains(&&*domain))
 }
 
 pub fn is_web(url: &Url) -> bool {
@@ -47,4 +71,22 @@ pub fn readable(url: &Url) -> String {
     });
     let short = url.as_str().replacen(url.path(), &segments.collect::<Vec<_>>().join("/"), 1);
     if Url::parse(&short).as_ref() == Ok(url) { short } else { url.to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn a_file_name_is_not_a_host() {
+        let files = "notes.md report.pdf main.rs notes.org README.cn a.zip docs/a.md ./a.md ../a.md notes.md:12 \
+                     notes.md#top README:3 next.js/README.md v1.2/a.txt 1.2 .env C:\\a.com ~/a.md 笔记.md";
+        for name in files.split(' ') {
+            assert!(parse(name).is_err(), "{name}");
+        }
+        for address in ["example.com/page", "example.com/", "en.wikipedia.org/wiki/Tide", "box:8080/a", "[::1]:8/"] {
+            assert_eq!(parse(address).unwrap().as_str(), format!("https://{address}"));
+        }
+        assert_eq!(parse("example.com").unwrap().as_str(), "https://example.com/");
+    }
 }

@@ -3,6 +3,7 @@
 //! The tools only word the observations. The facts come from a [`Web`]: [`Live`] asks the real
 //! services, a [`World`] holds pages in memory, and [`Docs`] holds the user's own files.
 
+mod approval;
 mod bm25;
 mod both;
 mod desk;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use url::Url;
 
+pub(crate) use approval::WithApproval;
 pub(crate) use both::Both;
 pub(crate) use docs::Docs;
 pub(crate) use live::{Live, Probe};
@@ -45,6 +47,11 @@ pub(crate) trait Web: Send + Sync {
 
     /// A page's main text.
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError>;
+
+    /// The same for a hit that Search opens by itself.
+    fn hit_page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
+        self.page(url, cancel)
+    }
 
     /// The weather at the place that `city` most likely means.
     fn weather(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError>;

@@ -27,11 +27,15 @@ impl Shelf {
     }
 
     pub fn open(&self, url: &Url, cancel: &Cancel) -> Result<Arc<Page>, ToolError> {
+        self.cached(url, || self.web.page(url, cancel))
+    }
+
+    fn cached(&self, url: &Url, fetch: impl FnOnce() -> Result<Page, ToolError>) -> Result<Arc<Page>, ToolError> {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((.., page)) = kept().iter().find(|(at, fetched, _)| at == url && fetched.elapsed() < FRESH) {
             return Ok(page.clone());
         }
-        let page = Arc::new(self.web.page(url, cancel)?);
+        let page = Arc::new(fetch()?);
         let mut kept = kept();
         kept.push_front((url.clone(), Instant::now(), page.clone()));
         kept.truncate(PAGES);
@@ -49,7 +53,7 @@ impl Shelf {
             let (shelf, sender, give_up) = (self.clone(), sender.clone(), give_up.clone());
             let open = move || {
                 give_up.sleep(HEAD_START * index as u32);
-                sender.send((index, shelf.open(&url, &give_up))).ok()
+                sender.send((index, shelf.cached(&url, || shelf.web.hit_page(&url, &give_up)))).ok()
             };
             std::thread::Builder::new().spawn(open).ok();
         }

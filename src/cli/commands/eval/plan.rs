@@ -15,7 +15,7 @@ pub struct Plan<'a> {
     pub settings: Settings,
     pub tasks: Tasks,
     pub web: Arc<dyn Web>,
-    /// What tells this world from any other. It is empty for the real web.
+    /// Identifies this world. It is empty for the real web.
     pub world: String,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Plan<'a> {
             return Err("--docs needs a task file and no --world: thinkloop eval TASKS --docs DIR".into());
         }
         let bundled = eval::WORLDS.iter().find(|(name, _)| Some(*name) == world).map(|(_, json)| *json);
-        let file = world.filter(|_| bundled.is_none()).map(Path::new);
+        let file = if bundled.is_none() { world.map(Path::new) } else { None };
         let stamp = file.map(stamp).transpose()?;
 
         let all = match (&args.tasks, file) {
@@ -50,7 +50,7 @@ impl<'a> Plan<'a> {
             return Err(format!("--skip {} leaves none of the {count} tasks. Skip fewer.", args.skip));
         }
 
-        let mut settings = if tasks.are_coding() { settings.for_coding() } else { settings.clone() };
+        let mut settings = Settings { coding: tasks.are_coding(), ..settings.clone() };
         settings.flags.offline |= world.is_some();
         let web: Arc<dyn Web> = match (bundled, file) {
             (Some(json), _) => Arc::new(World::parse(json)?),
@@ -93,7 +93,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A task file or a world. A misread answer in one would change the score, so a guess is said.
+/// A task file or a world. A misread answer in one would change the score, so a guessed encoding is reported.
 fn read(path: &Path) -> Result<Tasks, String> {
     let bytes = text::read_bytes(path, Tasks::LARGEST)?;
     let text = text::decode_file(path, &bytes)?;

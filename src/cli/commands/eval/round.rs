@@ -86,6 +86,8 @@ impl<'a> Round<'a> {
             Player::Agent(_) => format!("{number:02}.jsonl"),
             Player::OneCall => format!("{number:02}-{}.jsonl", if searches { "one-search" } else { "no-tools" }),
         });
+        // Each task is a new conversation.
+        self.settings.privacy.reset();
         let kept = !self.plan.args.fresh && is_finished(&task, &path);
         match (&task.job, self.player) {
             _ if kept => {}
