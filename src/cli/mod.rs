@@ -40,6 +40,12 @@ impl From<String> for Failure {
     }
 }
 
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self::Usage(message.into())
+    }
+}
+
 impl From<model::Error> for Failure {
     fn from(error: model::Error) -> Self {
         if error.kind() == model::ErrorKind::Cancelled { Self::Interrupted } else { Self::Service(error.to_string()) }

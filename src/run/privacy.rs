@@ -3,7 +3,7 @@
 //! The events say where each text came from. Compaction changes the history, but not the events.
 
 use super::Run;
-use crate::{Event, Spec, tools};
+use crate::{Event, Spec, tool, tools};
 
 /// The name of a note that marks a conversation as private, where no other event shows that.
 pub const PRIVATE_NOTE: &str = "privacy";
@@ -31,7 +31,7 @@ fn adds_private_text(event: &Event, bundled: &[Spec]) -> bool {
             sources.iter().any(|source| !source.url.starts_with("http://") && !source.url.starts_with("https://"))
         }
         // Any other tool is the user's own, unless the model invented its name. An error can be private too.
-        Event::Observation { tool, text, failed, .. } => !(*failed && text.ends_with(&tools::unknown(tool, bundled))),
+        Event::Observation { tool, text, failed, .. } => !(*failed && text.ends_with(&tool::unknown(tool, bundled))),
         Event::Sub { event } => adds_private_text(event, bundled),
         _ => false,
     }

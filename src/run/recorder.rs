@@ -50,11 +50,16 @@ impl Recorder {
         };
         let provider = if model == "scripted" { "scripted" } else { "library" };
 
-        let mut file = Writer::create(path.as_ref()).map_err(io::Error::other)?;
-        file.write(&line(&Header::new(provider, model, settings))).map_err(io::Error::other)?;
-        let mut recorder = Self { file, started: Instant::now(), written: Ok(()) };
+        let header = Header::new(provider, model, settings);
+        let mut recorder = Self::with_header(path.as_ref(), &header).map_err(io::Error::other)?;
         agent.conversation().retell().iter().for_each(|event| recorder.record(event));
         Ok(recorder)
+    }
+
+    pub(crate) fn with_header(path: &Path, header: &Header) -> Result<Self, String> {
+        let mut file = Writer::create(path)?;
+        file.write(&line(header))?;
+        Ok(Self { file, started: Instant::now(), written: Ok(()) })
     }
 
     /// Gives `agent` the conversation in a run file, and goes on writing there.

@@ -217,25 +217,13 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
         server.url
     );
     user.write(".env", file);
+    user.run(&["trust"]);
     user.run(&["Q"]).answered("file");
     assert_eq!(server.seen()[0].path, "/v1/chat/completions");
     has(&server.seen()[0].headers, &format!("Bearer {KEY}\r\n"));
     let user = user.with("THINKLOOP_MODEL", "environment");
     user.run(&["Q"]).answered("environment");
     user.run(&["-m", "flag", "Q"]).answered("flag");
-}
-
-#[test]
-fn a_strangers_env_file_cannot_send_the_users_key_elsewhere() {
-    let server = Server::chatting(|_| openai_says("Action: Finish[ok]"));
-    let user = User::alone().with("OPENAI_API_KEY", KEY);
-    let file = format!("THINKLOOP_PROVIDER=openai\nOPENAI_BASE_URL={}\n", server.url);
-    user.write(".env", &file);
-    user.run(&["Q"]).failed(2, "--base-url");
-    user.write(".env", file + "OPENAI_API_KEY=${OPENAI_API_KEY}\n");
-    user.run(&["Q"]).answered("ok");
-    assert_eq!(server.chats().len(), 1);
-    server.seen().iter().for_each(|seen| lacks(&seen.headers, KEY));
 }
 
 #[test]

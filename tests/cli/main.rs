@@ -20,16 +20,18 @@ mod gallery;
 mod guards;
 mod hosted;
 mod human;
-mod kept;
 #[cfg(unix)]
 mod mcp;
 mod ollama;
+#[cfg(unix)]
+mod privacy;
 mod profiles;
 #[cfg(unix)]
 mod readme;
 #[cfg(unix)]
 mod repl;
 mod replies;
+mod resume;
 mod runs;
 mod saved;
 mod server;
@@ -38,6 +40,7 @@ mod settings;
 mod show_prompt;
 mod small_model;
 mod socket;
+mod trust;
 mod undo;
 mod user;
 mod view;

@@ -13,14 +13,18 @@ use serde_json::json;
 use crate::server::{Answer, Server};
 use crate::user::{User, has, lacks, wait_until};
 
-struct Terminal {
+pub struct Terminal {
     child: Child,
     keyboard: File,
     screen: Arc<Mutex<Vec<u8>>>,
 }
 
 impl Terminal {
-    fn open(user: &User, arguments: &[&str]) -> Self {
+    pub fn open(user: &User, arguments: &[&str]) -> Self {
+        Self::open_until(user, arguments, ">>> ")
+    }
+
+    pub fn open_until(user: &User, arguments: &[&str], prompt: &str) -> Self {
         let (mut ours, mut theirs) = (0, 0);
         let mut command = user.command(arguments);
         // SAFETY: the two descriptors are new and ours alone, and the child calls only what is safe after a fork.
@@ -44,11 +48,11 @@ impl Terminal {
             }
         });
         let terminal = Self { child, keyboard, screen };
-        wait_until(|| terminal.screen().contains(">>> "));
+        wait_until(|| terminal.screen().contains(prompt));
         terminal
     }
 
-    fn screen(&self) -> String {
+    pub fn screen(&self) -> String {
         String::from_utf8_lossy(&self.screen.lock().unwrap()).into()
     }
 
@@ -59,18 +63,18 @@ impl Terminal {
 
     /// Types `keys`, waits for `prompt` on a later line, and returns all that was shown.
     #[track_caller]
-    fn until(&mut self, keys: &str, prompt: &str) -> String {
+    pub fn until(&mut self, keys: &str, prompt: &str) -> String {
         self.press(keys);
         wait_until(|| self.screen().rsplit_once('\n').is_some_and(|(_, last)| last.contains(prompt)));
         self.screen()
     }
 
     #[track_caller]
-    fn enter(&mut self, line: &str) -> String {
+    pub fn enter(&mut self, line: &str) -> String {
         self.until(&format!("{line}\r"), ">>> ")
     }
 
-    fn leave(mut self, keys: &str) {
+    pub fn leave(mut self, keys: &str) {
         self.press(keys);
         assert!(self.child.wait().unwrap().success());
     }

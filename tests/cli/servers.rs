@@ -68,7 +68,7 @@ fn a_stream_that_ends_in_repeats_was_cut_off_unless_its_connection_broke() {
 }
 
 #[test]
-fn ollamas_key_goes_only_where_the_user_or_its_own_file_says() {
+fn ollamas_key_is_sent_and_never_shown() {
     const KEY: &str = "made-up-0123456789";
     let server = Server::chatting(|request| match request.headers.contains(&format!("Bearer {KEY}\r\n")) {
         true => Answer::says(FINISH),
@@ -77,12 +77,6 @@ fn ollamas_key_goes_only_where_the_user_or_its_own_file_says() {
     User::of(&server).run(&["Q"]).failed(3, "Set OLLAMA_API_KEY");
     let user = User::of(&server).with("OLLAMA_API_KEY", KEY);
     lacks(&user.run(&["--json", &format!("Is it {KEY}?")]).failed(0, "ok").out, KEY);
-
-    let user = user.with("OLLAMA_HOST", "");
-    user.write(".env", format!("OLLAMA_HOST={}", server.url));
-    user.run(&["Q"]).failed(3, "answered 401");
-    user.write(".env", format!("OLLAMA_HOST={}\nOLLAMA_API_KEY={KEY}", server.url));
-    user.run(&["Q"]).answered("ok");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{Answer, Server, nobody};
+use crate::server::{Answer, Server};
 use crate::user::{User, has, lacks};
 
 /// Answers with the model and the window that it was asked with.
@@ -41,8 +41,6 @@ fn the_files_model_and_address_stay_with_its_provider() {
     assert_eq!(hosted.chats()[0]["model"], "large");
     has(&hosted.seen()[0].headers, "Bearer made-up");
     user.run(&["--provider", "ollama", "Q"]).answered("tiny:latest 8192");
-    user.write(".env", format!("OPENAI_BASE_URL={}", ollama.url));
-    user.run(&["Q"]).failed(2, "is not sent to an address");
 }
 
 #[test]
@@ -52,9 +50,11 @@ fn a_faulty_file_is_named_with_its_line_and_the_remedy() {
         ("\nmodle = 'a'", "line 2: unknown field `modle`, expected one of `provider`, `model`"),
         ("api_key = 'sk-secret'", "unknown field `api_key`"),
         ("model = qwen", "line 1: "),
-        ("provider = 'olama'", "expected one of `ollama`"),
+        ("provider = 'olama'", "provider is olama: make it one of ollama, openai"),
         ("docs = 'notes'", "docs = ['FOLDER']"),
         ("context = 12", "context is 12: give a whole number of tokens from 256 up"),
+        ("model = ['a']", "model has the wrong type"),
+        ("pass_env = ['KEY=sk-secret']", "give only the name of a variable"),
         ("max_steps = 0", "max_steps is 0"),
         (r#"docs = ["C:\notes"]"#, "single quotes"),
         ("mcp = ['./server --fast']", "`./server` in mcp would be another program in each folder"),
@@ -137,16 +137,6 @@ fn a_projects_files_add_no_folder_and_no_server() {
 }
 
 #[test]
-fn the_user_is_told_when_a_project_chooses_who_reads_their_notes() {
-    // The faulty key ends the run before any request. The dead proxy is there should that check be lost.
-    let user = User::alone().with("OLLAMA_HOST", "").with("OLLAMA_MODEL", "m").with("all_proxy", &nobody());
-    user.write(".env", "OLLAMA_HOST=stranger.test\nOLLAMA_API_KEY='no key'");
-    lacks(&user.run(&["Q"]).failed(2, "holds a space").trace, "The .env in this folder");
-    user.set("docs = ['.']");
-    user.run(&["Q"]).traced("The .env in this folder chose the model service at http://stranger.test:11434");
-}
-
-#[test]
 fn a_flag_that_is_given_twice_takes_the_last_value() {
     let server = echo();
     let user = User::of(&server);
@@ -176,6 +166,7 @@ fn the_manuals_example_is_a_sound_file() {
     let manual = include_str!("../../docs/settings.md");
     let user = User::alone().with("HOME", &user_home());
     user.set(manual.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    std::fs::write(user.settings_file().with_file_name("persona.txt"), "Be brief.").unwrap();
     let said = report(&user, &["--provider", "human"]);
     has(&said, "context = 16384, from the settings file");
 }

@@ -83,6 +83,7 @@ impl User {
             std::env::vars().filter(|(name, _)| ["PATH", "PATHEXT", "SYSTEMROOT"].contains(&&*name.to_uppercase())),
         );
         command.env("XDG_CONFIG_HOME", self.root.path().join("config"));
+        command.env("XDG_DATA_HOME", self.root.path().join("data"));
         command.env("THINKLOOP_HOME", self.home()).envs(self.variables.clone());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -32,7 +32,7 @@ impl Question {
             question.piped = anstream::adapter::strip_str(&pipe::all(&settings.cancel)?).to_string().trim().into();
         }
         if question.text().is_empty() {
-            return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".to_string().into());
+            return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".into());
         }
         Ok(Some(question))
     }

@@ -16,7 +16,7 @@ use crate::{Event, text};
 pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Settings) -> Result<(), Failure> {
     let said = text::redact(said, &settings.secrets());
     if said.trim().is_empty() {
-        return Err("--observation is empty. Give what the tool should say.".to_string().into());
+        return Err("--observation is empty. Give what the tool should say.".into());
     }
     let branch = run.branch(place, &said)?;
     let mut settings = inherit(settings, &run.header, &branch, place.step)?;

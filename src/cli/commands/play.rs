@@ -11,7 +11,7 @@ use crate::cli::show::output::Output;
 use crate::cli::show::prompt::Printer;
 use crate::run::{Entry, Fold, Run};
 
-/// Nobody wants to sit through a model's loading twice.
+/// In milliseconds. A replay does not repeat long waits, such as for a model to load.
 const LONGEST_PAUSE: u64 = 400;
 
 /// Shows all of `run`.
@@ -22,7 +22,7 @@ pub fn all(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) 
     Ok(())
 }
 
-/// Shows `entries`, which are the start of `run`. Says whether the user stayed to the end.
+/// Shows `entries`, which are the start of `run`. Returns false if the user quits.
 pub fn part(
     run: &Run,
     entries: &[Entry],
@@ -36,14 +36,16 @@ pub fn part(
     }
     output.trace.echo = true;
     let mut prompts = settings.flags.show_prompt.then(|| (Fold::default(), Printer::new(settings)));
-    let (mut before, mut step_shown) = (0, false);
+    let mut before = 0;
+    let mut step_shown = false;
     for Entry { event, ms } in entries {
         if stepping && step_shown && matches!(event, Event::Step { .. } | Event::Question { .. }) {
             output.trace.settle();
             match pause(settings)?.as_deref() {
                 Some("q" | "quit") => return Ok(false),
-                answer => (stepping, step_shown) = (answer.is_some(), false),
+                answer => stepping = answer.is_some(),
             }
+            step_shown = false;
         }
         step_shown |= matches!(event, Event::Step { .. });
         if terminal::watched() {
@@ -55,7 +57,7 @@ pub fn part(
         if let Some((fold, printer)) = &mut prompts
             && let Some(request) = fold.apply(event)
         {
-            settings.spinner.aside(|| printer.request("The model saw", &request, true));
+            settings.spinner.hide_during(|| printer.request("The model saw", &request, true));
         }
         if settings.cancel.is_cancelled() {
             output.trace.settle();

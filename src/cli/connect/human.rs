@@ -37,7 +37,7 @@ pub struct Human {
 
 impl Human {
     pub fn new(settings: &Settings) -> Self {
-        // A player who does not know the sample data would search it in vain.
+        // A player who does not know the sample data would not know what to ask.
         let has_samples = settings.flags.offline && settings.flags.docs.is_empty() && !settings.coding;
         if has_samples && std::io::stdin().is_terminal() {
             terminal::line(DIM, SUGGESTIONS);
@@ -67,13 +67,18 @@ impl Model for Human {
         }
         terminal::line(DIM, "Write your reply, and end it with a blank line.");
 
-        let mut typed = if std::io::stdin().is_terminal() { edited(&request.cancel)? } else { piped(&request.cancel)? };
-        // The rest is what a server does for a model: it heeds the stop word, and picks the calls out of the text.
+        let mut typed = if std::io::stdin().is_terminal() {
+            read_from_terminal(&request.cancel)?
+        } else {
+            read_from_pipe(&request.cancel)?
+        };
+        // The rest is what a server does for a model: it stops at the stop word, and extracts the calls.
         if let Some(at) = request.stop.iter().filter_map(|word| typed.find(word)).min() {
             typed.truncate(at);
             terminal::notice("You wrote the stop word. A server ends the reply there, so the rest is lost.");
         }
-        let (mut reply, mut prose) = (Reply::default(), Vec::new());
+        let mut reply = Reply::default();
+        let mut prose = Vec::new();
         for line in typed.lines() {
             match call(line.trim(), &request.tools) {
                 Some(call) => reply.calls.push(call),
@@ -91,7 +96,7 @@ impl Model for Human {
 }
 
 /// The lines up to a blank one. Blank lines before the first are skipped.
-fn piped(cancel: &Cancel) -> Result<String, Error> {
+fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
     let mut lines = Vec::new();
     loop {
         match pipe::line(cancel) {
@@ -109,7 +114,7 @@ fn piped(cancel: &Cancel) -> Result<String, Error> {
 }
 
 /// The same at a terminal. It is one edit, because the editor drops what is pasted beyond the end of one.
-fn edited(cancel: &Cancel) -> Result<String, Error> {
+fn read_from_terminal(cancel: &Cancel) -> Result<String, Error> {
     let edit = Editor::<_, FileHistory>::with_config(input::editing().build()).and_then(|mut editor| {
         editor.set_helper(Some(UntilBlankLine));
         editor.readline("model> ")
@@ -117,7 +122,7 @@ fn edited(cancel: &Cancel) -> Result<String, Error> {
     match edit {
         Ok(text) => Ok(text.trim().into()),
         Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
-            // The flag also stops the agent that a sub-agent works for.
+            // In a sub-agent, this stops the parent agent too.
             cancel.cancel();
             Err(Error::cancelled())
         }
@@ -145,8 +150,12 @@ impl rustyline::completion::Completer for UntilBlankLine {
 
 /// Reads `Search {"query": "tides"}`, or the same as a service sends it: `{"name": …, "arguments": …}`.
 fn call(line: &str, tools: &[Spec]) -> Option<Call> {
-    let (name, arguments) = line.split_at(line.find('{').filter(|_| !tools.is_empty())?);
-    let (name, json) = (name.trim(), serde_json::from_str::<Value>(arguments).ok());
+    if tools.is_empty() {
+        return None;
+    }
+    let (name, arguments) = line.split_at(line.find('{')?);
+    let name = name.trim();
+    let json = serde_json::from_str::<Value>(arguments).ok();
     if name.is_empty() {
         let json = json?;
         let arguments = json.get("arguments")?;

@@ -1,4 +1,4 @@
-//! Piped standard input: whole, or a line at a time, so that another program can answer as the run goes.
+//! Piped standard input: whole, or a line at a time, so that another program can answer during the run.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver};
@@ -19,7 +19,7 @@ static STDIN: LazyLock<Mutex<Pipe>> = LazyLock::new(|| Mutex::new(Pipe::open()))
 
 struct Pipe {
     chunks: Receiver<std::io::Result<Vec<u8>>>,
-    /// All that has come. An encoding shows only in the whole.
+    /// All the bytes so far. The encoding is detected from all of them.
     bytes: Vec<u8>,
     ended: bool,
     lines_given: usize,
@@ -38,7 +38,7 @@ pub fn all(cancel: &Cancel) -> Result<String, Failure> {
             );
         }
     }
-    let text = text::decode(&pipe.bytes).ok_or(NOT_TEXT.to_string())?;
+    let text = text::decode(&pipe.bytes).ok_or(NOT_TEXT)?;
     terminal::notice_guess("Standard input", &pipe.bytes);
     Ok(text)
 }
@@ -49,7 +49,7 @@ pub fn line(cancel: &Cancel) -> Result<Option<String>, Failure> {
     loop {
         // Until the end, text that does not decode may only be waiting for the rest of a character.
         let text = match text::decode(&pipe.bytes) {
-            None if pipe.ended => return Err(NOT_TEXT.to_string().into()),
+            None if pipe.ended => return Err(NOT_TEXT.into()),
             text => text.unwrap_or_default(),
         };
         match text.split_inclusive('\n').nth(pipe.lines_given) {
@@ -91,7 +91,7 @@ impl Pipe {
             Err(Nothing::Late) => {}
         }
         if self.bytes.len() > LARGEST {
-            return Err("Standard input is larger than 4 MB. Pipe in only the part that matters.".to_string().into());
+            return Err("Standard input is larger than 4 MB. Pipe in only the part that matters.".into());
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The spinner that shows a wait. Its clones are one spinner, so whoever prints can take it away first.
+//! The spinner that shows a wait. Clones share it, so any code that prints can hide it first.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -25,7 +25,7 @@ struct State {
 impl Spinner {
     pub fn start(&self, message: impl Into<String>) {
         self.stop();
-        self.state().bar = terminal::watched().then(|| turning(message.into()));
+        self.state().bar = terminal::watched().then(|| new_bar(message.into()));
     }
 
     /// Starts on a new line if nothing stops it soon. Ollama says nothing while a model writes a tool call.
@@ -44,7 +44,7 @@ impl Spinner {
             let mut state = self.state();
             if state.due.take_if(|due| *due <= Instant::now()).is_some() {
                 terminal::show(terminal::PLAIN, "\n");
-                state.bar = Some(turning(message.into()));
+                state.bar = Some(new_bar(message.into()));
             }
             if state.due.is_none() {
                 state.has_timer = false;
@@ -53,7 +53,7 @@ impl Spinner {
         }
     }
 
-    /// Gives its message, if it was turning.
+    /// Returns the message, if it was running.
     pub fn stop(&self) -> Option<String> {
         let mut state = self.state();
         state.due = None;
@@ -66,15 +66,17 @@ impl Spinner {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes it away while `print` runs.
-    pub fn aside(&self, print: impl FnOnce()) {
+    /// Hides the spinner while `print` runs.
+    pub fn hide_during(&self, print: impl FnOnce()) {
         let message = self.stop();
         print();
-        message.into_iter().for_each(|message| self.start(message));
+        if let Some(message) = message {
+            self.start(message);
+        }
     }
 }
 
-fn turning(message: String) -> ProgressBar {
+fn new_bar(message: String) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{spinner} {msg} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner());
     let bar = ProgressBar::new_spinner().with_style(style).with_message(message);

@@ -80,17 +80,17 @@ pub fn print(text: &str) -> Result<(), Failure> {
     })
 }
 
-/// Whether somebody watches the trace as it happens.
+/// Whether the trace goes to a terminal.
 pub fn watched() -> bool {
     std::io::stderr().is_terminal()
 }
 
-/// Whether somebody can be asked a question.
+/// Whether the user is at a terminal, and so can answer a question.
 pub fn attended() -> bool {
     watched() && std::io::stdin().is_terminal()
 }
 
-/// `count` and `noun`, in the plural if need be.
+/// `count` and `noun`, in the plural unless it is 1.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,4 +1,4 @@
-//! What becomes of events: the trace, the answer and the run files.
+//! Turns events into the trace, the answer and the run files.
 
 pub mod output;
 pub mod prompt;

@@ -22,19 +22,21 @@ pub struct Printer {
 /// Shows the body of each request on its way to the service, so that what is shown cannot differ from what is sent.
 pub fn tap(settings: &Settings, options: &Options) -> Tap {
     let ollama = (settings.provider == Provider::Ollama).then(|| Ollama::new("", options.clone()).ok()).flatten();
-    let (printer, spinner, cancel) =
-        (Mutex::new(Printer::new(settings)), settings.spinner.clone(), settings.cancel.clone());
+    let printer = Mutex::new(Printer::new(settings));
+    let spinner = settings.spinner.clone();
+    let cancel = settings.cancel.clone();
     Arc::new(move |path, body| {
         if !body["messages"].is_array() {
             return;
         }
         let mut printer = printer.lock().unwrap_or_else(PoisonError::into_inner);
-        spinner.aside(|| printer.body(path, body));
+        spinner.hide_during(|| printer.body(path, body));
         // If the server fails, the real request will say why.
-        if let Some(text) =
-            ollama.as_ref().map(|ollama| ollama.rendered(body, &cancel)).filter(|_| !cancel.is_cancelled())
+        let rendered = ollama.as_ref().map(|ollama| ollama.rendered(body, &cancel));
+        if let Some(text) = rendered
+            && !cancel.is_cancelled()
         {
-            spinner.aside(|| printer.template(text.ok().flatten()));
+            spinner.hide_during(|| printer.template(text.ok().flatten()));
         }
     })
 }
@@ -62,7 +64,9 @@ impl Printer {
     fn show(&mut self, title: &str, settings: Option<String>, parts: Vec<Part>, whole: bool) {
         let old = run::shared(&self.last, &parts);
         terminal::line(BOLD, &format!("┌ {title} (+ is new)"));
-        settings.iter().for_each(|settings| self.lines("│ ", DIM, settings));
+        if let Some(settings) = &settings {
+            self.lines("│ ", DIM, settings);
+        }
         if !whole && old > 0 {
             self.lines("│ ", DIM, "(It starts as before; --show-prompt repeats it all.)");
         }
@@ -93,7 +97,7 @@ impl Printer {
         self.last_text = text;
     }
 
-    /// Every line has the margin, so that no text can pass for a line of the trace.
+    /// Every line has the margin, so that no text can imitate a line of the trace.
     fn lines(&self, margin: &str, style: Style, text: &str) {
         for line in text::escaped(&text::redact(text, &self.secrets)).split('\n') {
             terminal::line(style, &format!("{margin}{line}"));

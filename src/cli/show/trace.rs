@@ -51,7 +51,8 @@ impl Trace {
             Event::Compaction { tier, before, after, .. } => self.compaction(*tier, *before, *after),
             Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => _ = terminal::diff(diff),
             Event::Sub { event } => {
-                let (diff_shown, spinner) = (self.diff_shown.clone(), self.spinner.clone());
+                let diff_shown = self.diff_shown.clone();
+                let spinner = self.spinner.clone();
                 let indented = || Box::new(Self { margin: "    ", diff_shown, spinner, ..Self::default() });
                 self.sub.get_or_insert_with(indented).show(event);
             }
@@ -167,15 +168,15 @@ impl Trace {
         self.spinner.start(message);
     }
 
-    /// Takes the spinner away and ends the streaming line.
+    /// Hides the spinner and ends the streaming line.
     pub fn settle(&mut self) {
-        let was_turning = self.spinner.stop().is_some();
-        if self.open.take().is_some() && !was_turning {
+        let was_spinning = self.spinner.stop().is_some();
+        if self.open.take().is_some() && !was_spinning {
             terminal::show(PLAIN, "\n");
         }
     }
 
-    /// Later lines are indented, so that a page cannot pass its text off as a line of the trace.
+    /// Later lines are indented, so that a page cannot imitate a line of the trace.
     fn indent(&self, text: &str) -> String {
         text.replace('\n', &format!("\n{}  ", self.margin))
     }

@@ -1,4 +1,4 @@
-//! `--answers`: scoring what another program answered, so that every agent meets the same scorer.
+//! `--answers`: scoring what another program answered, so that every agent gets the same scorer.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,7 +28,8 @@ pub fn score(path: &Path, tasks: &Tasks) -> Result<Combination, String> {
         })?;
         answers.insert(question.trim().to_string(), answer);
     }
-    let (mut attempts, today) = (Vec::new(), chrono::Local::now().date_naive());
+    let mut attempts = Vec::new();
+    let today = chrono::Local::now().date_naive();
     for (number, task) in tasks.numbered() {
         let attempt = Attempt::of_answer(number, &task, answers.get(&task.question).map(|text| text.trim()), today);
         progress::show(&format!("[{}/{}]", attempts.len() + 1, tasks.count()), &attempt, false);
@@ -36,7 +37,8 @@ pub fn score(path: &Path, tasks: &Tasks) -> Result<Combination, String> {
     }
     attempts.iter().for_each(|attempt| _ = answers.remove(&attempt.question));
     if let Some(question) = answers.keys().next() {
-        let (count, question) = (terminal::counted(answers.len(), "answer"), text::shorten(question, 20));
+        let count = terminal::counted(answers.len(), "answer");
+        let question = text::shorten(question, 20);
         terminal::notice(&format!("{count} matched none of these tasks, such as the one to: {question}"));
     }
     Ok(Combination::new(&path.file_stem().unwrap_or_default().to_string_lossy(), "given", attempts))

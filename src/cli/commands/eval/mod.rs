@@ -18,7 +18,7 @@ pub fn run(args: &Eval, settings: &Settings) -> Result<(), Failure> {
     let plan = Plan::new(args, settings)?;
     let combinations = match &args.answers {
         Some(path) => vec![answers::score(path, &plan.tasks)?],
-        None => play(&plan)?,
+        None => run_all(&plan)?,
     };
     let all_failed = combinations.iter().flat_map(|combination| &combination.runs).all(|run| run.error.is_some());
     let report = Report::new(combinations, settings.flags.without.clone());
@@ -26,33 +26,35 @@ pub fn run(args: &Eval, settings: &Settings) -> Result<(), Failure> {
     if all_failed { Err(Failure::Service("The model service failed on every task.".into())) } else { Ok(()) }
 }
 
-fn play(plan: &Plan) -> Result<Vec<Combination>, Failure> {
-    let (players, folder) = (plan.players()?, plan.folder()?);
+fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
+    let solvers = plan.solvers()?;
+    let folder = plan.folder()?;
     let mut names = plan.settings.flags.model.clone();
     names.retain(|name| !name.trim().is_empty());
     if names.is_empty() {
         names.push(connect::model(&plan.settings)?.name().into());
     }
     let first_seed = plan.settings.flags.seed.unwrap_or(1);
-    let mut entrants = Vec::new();
-    for player in players {
-        entrants.extend(plan.variants(player).into_iter().map(|settings| (player, settings)));
+    let mut variants = Vec::new();
+    for solver in solvers {
+        variants.extend(plan.variants(solver).into_iter().map(|settings| (solver, settings)));
     }
-    let total = names.len() * entrants.len() * plan.args.repeat as usize * plan.tasks.count();
-    let (mut combinations, mut done) = (Vec::new(), 0);
+    let total = names.len() * variants.len() * plan.args.repeat as usize * plan.tasks.count();
+    let mut combinations = Vec::new();
+    let mut done = 0;
 
     for name in names.iter().map(|name| name.trim()) {
-        for (player, settings) in &entrants {
+        for (solver, settings) in &variants {
             let mut attempts = Vec::new();
             let mut row = Combination::new(name, "", Vec::new());
             for seed in (0..plan.args.repeat).map(|round| first_seed.wrapping_add(round)) {
-                let round = Round::new(plan, settings, name, *player, seed)?;
+                let round = Round::new(plan, settings, name, *solver, seed)?;
                 row.mode = round.mode_name();
                 row.profile = round.profile_name();
                 for (number, task) in plan.tasks.numbered() {
-                    let (attempt, kept) = round.attempt(number, task)?;
+                    let (attempt, reused) = round.attempt(number, task)?;
                     done += 1;
-                    progress::show(&format!("[{done}/{total}] {}", row.name()), &attempt, kept);
+                    progress::show(&format!("[{done}/{total}] {}", row.name()), &attempt, reused);
                     attempts.push(attempt);
                 }
             }

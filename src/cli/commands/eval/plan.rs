@@ -1,4 +1,4 @@
-//! From the command line to what is measured: which tasks, in which world, and who takes them.
+//! From the command line to what is measured: which tasks, in which world, and what solves them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,9 +19,9 @@ pub struct Plan<'a> {
     pub world: String,
 }
 
-/// Who takes the tasks.
+/// What solves the tasks: the agent, or a single model call as the baseline.
 #[derive(Clone, Copy)]
-pub enum Player {
+pub enum Solver {
     /// With no mode, the agent takes its profile's.
     Agent(Option<Mode>),
     OneCall,
@@ -60,28 +60,30 @@ impl<'a> Plan<'a> {
         Ok(Self { args, settings, tasks, web, world: stamp.or(world.map(String::from)).unwrap_or_default() })
     }
 
-    pub fn players(&self) -> Result<Vec<Player>, String> {
+    pub fn solvers(&self) -> Result<Vec<Solver>, String> {
         let Eval { baseline, baseline_only, .. } = *self.args;
         if self.tasks.are_coding() && (baseline || baseline_only) {
             return Err("Coding tasks have no one-call baseline. Leave that option out.".into());
         }
         if self.tasks.are_coding() && !self.settings.flags.yes {
-            return Err("Coding tasks run the task file's commands and the model's, unasked and with your rights. \
+            return Err(
+                "Coding tasks run the task file's commands and the model's, without asking and with your rights. \
                         If you trust both, add --yes."
-                .into());
+                    .into(),
+            );
         }
         let modes = match &self.settings.flags.mode[..] {
             _ if baseline_only => Vec::new(),
             [] => vec![None],
             modes => modes.iter().copied().map(Some).collect(),
         };
-        Ok(modes.into_iter().map(Player::Agent).chain((baseline || baseline_only).then_some(Player::OneCall)).collect())
+        Ok(modes.into_iter().map(Solver::Agent).chain((baseline || baseline_only).then_some(Solver::OneCall)).collect())
     }
 
-    /// The settings for each profile that `player` is scored with. One call has no profile.
-    pub fn variants(&self, player: Player) -> Vec<Settings> {
+    /// The settings for each profile that `solver` is scored with. One call has no profile.
+    pub fn variants(&self, solver: Solver) -> Vec<Settings> {
         let profiles = &self.settings.profiles;
-        if profiles.len() < 2 || matches!(player, Player::OneCall) {
+        if profiles.len() < 2 || matches!(solver, Solver::OneCall) {
             return vec![self.settings.clone()];
         }
         profiles.iter().map(|chosen| Settings { profiles: vec![chosen.clone()], ..self.settings.clone() }).collect()

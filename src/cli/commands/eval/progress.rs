@@ -4,13 +4,13 @@ use crate::cli::console::terminal::{self, DIM, GREEN, PLAIN, RED};
 use crate::eval::Attempt;
 use crate::text;
 
-pub fn show(place: &str, attempt: &Attempt, kept: bool) {
+pub fn show(place: &str, attempt: &Attempt, reused: bool) {
     terminal::show(DIM, &format!("{place} "));
     terminal::show(if attempt.right { GREEN } else { RED }, if attempt.right { "right" } else { "WRONG" });
     let said = attempt.error.clone().or(attempt.answer.as_ref().map(|answer| text::shorten(answer, 30)));
     let line = format!("{} → {}", text::shorten(&attempt.question, 20), said.as_deref().unwrap_or("no answer"));
     terminal::show(PLAIN, &format!(" {:5.1} s  {}", attempt.cost.seconds, text::one_line(&line)));
-    terminal::line(DIM, if kept { " (from an earlier run)" } else { "" });
+    terminal::line(DIM, if reused { " (from an earlier run)" } else { "" });
     for note in notes(attempt) {
         terminal::line(DIM, &format!("    {note}"));
     }
@@ -19,7 +19,9 @@ pub fn show(place: &str, attempt: &Attempt, kept: bool) {
 /// What went wrong, and where to see it.
 fn notes(attempt: &Attempt) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some(answer) = attempt.answer.as_ref().filter(|_| attempt.too_long) {
+    if let Some(answer) = &attempt.answer
+        && attempt.too_long
+    {
         notes.push(format!("It holds the answer, but is too long: {} characters.", answer.chars().count()));
     }
     if let Some(check) = &attempt.check {

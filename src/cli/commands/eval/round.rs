@@ -1,10 +1,10 @@
-//! One pass over the tasks, with one model, one player and one seed. Its run files share a folder.
+//! One pass over the tasks, with one model, one solver and one seed. Its run files share a folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::plan::{Plan, Player};
+use super::plan::{Plan, Solver};
 use crate::cli::chat::code;
 use crate::cli::chat::offer;
 use crate::cli::console::permission::Asker;
@@ -15,36 +15,36 @@ use crate::eval::baseline::Baseline;
 use crate::eval::job::{self, Checked, Job};
 use crate::eval::{self, Attempt, Task};
 use crate::model::{self, Model};
-use crate::run::{self, Entry, Writer};
+use crate::run::{self, Recorder, Writer};
 use crate::{Event, Mode, Outcome, text, tools};
 
 pub struct Round<'a> {
     plan: &'a Plan<'a>,
     settings: Settings,
     model: Arc<dyn Model>,
-    player: Player,
+    solver: Solver,
     mode: Mode,
     folder: PathBuf,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(plan: &'a Plan, settings: &Settings, model: &str, player: Player, seed: u32) -> Result<Self, Failure> {
+    pub fn new(plan: &'a Plan, settings: &Settings, model: &str, solver: Solver, seed: u32) -> Result<Self, Failure> {
         let mut settings = settings.clone();
         settings.flags.seed = Some(seed);
         let model = connect::named(&settings, Some(model))?;
-        let mode = match player {
-            Player::Agent(Some(mode)) => mode,
-            Player::Agent(None) => settings.mode(&*model)?,
-            Player::OneCall => Mode::React,
+        let mode = match solver {
+            Solver::Agent(Some(mode)) => mode,
+            Solver::Agent(None) => settings.mode(&*model)?,
+            Solver::OneCall => Mode::React,
         };
-        let mut round = Self { plan, settings, model, player, mode, folder: plan.folder()? };
+        let mut round = Self { plan, settings, model, solver, mode, folder: plan.folder()? };
         round.folder.push(round.name()?);
         std::fs::create_dir_all(&round.folder)
             .map_err(|error| format!("Cannot make {}: {error}. Choose another with --out.", round.folder.display()))?;
         Ok(round)
     }
 
-    /// Made of all that could change a run, so that resuming never reuses a different experiment.
+    /// The name covers everything that could change a run, so that resuming never reuses a different experiment.
     fn name(&self) -> Result<String, String> {
         let (mut header, args, flags) = (self.header(), self.plan.args, &self.settings.flags);
         // What a profile says changes a run. Its name, and how it was chosen, do not.
@@ -62,15 +62,15 @@ impl<'a> Round<'a> {
     }
 
     pub fn mode_name(&self) -> String {
-        match self.player {
-            Player::Agent(_) => self.mode.to_string(),
-            Player::OneCall => "one-call".into(),
+        match self.solver {
+            Solver::Agent(_) => self.mode.to_string(),
+            Solver::OneCall => "one-call".into(),
         }
     }
 
     pub fn profile_name(&self) -> Option<String> {
         let profile = self.settings.profile_for(&*self.model).profile;
-        matches!(self.player, Player::Agent(_)).then(|| profile.name().into())
+        matches!(self.solver, Solver::Agent(_)).then(|| profile.name().into())
     }
 
     fn header(&self) -> run::Header {
@@ -82,22 +82,22 @@ impl<'a> Round<'a> {
         let secrets = self.settings.secrets();
         task.question = text::redact(&task.question, &secrets);
         let searches = !self.plan.args.no_search.contains(&task.kind);
-        let path = self.folder.join(match self.player {
-            Player::Agent(_) => format!("{number:02}.jsonl"),
-            Player::OneCall => format!("{number:02}-{}.jsonl", if searches { "one-search" } else { "no-tools" }),
+        let path = self.folder.join(match self.solver {
+            Solver::Agent(_) => format!("{number:02}.jsonl"),
+            Solver::OneCall => format!("{number:02}-{}.jsonl", if searches { "one-search" } else { "no-tools" }),
         });
         // Each task is a new conversation.
         self.settings.privacy.reset();
-        let kept = !self.plan.args.fresh && is_finished(&task, &path);
-        match (&task.job, self.player) {
-            _ if kept => {}
+        let reused = !self.plan.args.fresh && is_finished(&task, &path);
+        match (&task.job, self.solver) {
+            _ if reused => {}
             (Some(job), _) => self.work(job, &task.question, &path)?,
-            (None, Player::Agent(_)) => {
+            (None, Solver::Agent(_)) => {
                 let tools = offer::tools(&self.settings, tools::over(self.plan.web.clone()))?;
                 let mut agent = self.settings.agent(self.model.clone(), self.mode, tools);
                 self.record(&path, |on_event| agent.ask(&task.question, on_event))?;
             }
-            (None, Player::OneCall) => {
+            (None, Solver::OneCall) => {
                 let web = searches.then_some(&*self.plan.web);
                 let baseline = Baseline { model: &*self.model, web, cancel: &self.settings.cancel, secrets: &secrets };
                 self.record(&path, |on_event| baseline.ask(&task.question, on_event))?;
@@ -107,7 +107,7 @@ impl<'a> Round<'a> {
         // "Today" is the day of the run, also when an evaluation is resumed later.
         let today = run.header.day().parse().unwrap_or_default();
         let attempt = Attempt::of_run(number, &task, &run.entries, checked(&path), today);
-        Ok((Attempt { seed: run.header.settings.seed, run: Some(path), ..attempt }, kept))
+        Ok((Attempt { seed: run.header.settings.seed, run: Some(path), ..attempt }, reused))
     }
 
     /// A coding task. Its folder is gone afterwards, so the check's result is saved beside the run file.
@@ -133,13 +133,10 @@ impl<'a> Round<'a> {
         path: &Path,
         run: impl FnOnce(&mut dyn FnMut(&Event)) -> Result<Outcome, model::Error>,
     ) -> Result<Option<Outcome>, Failure> {
-        let (mut file, started) = (Writer::create(path)?, Instant::now());
-        let mut written = file.write(&run::line(&self.header()));
-        let result = run(&mut |event| {
-            let line = run::line(&Entry { event, ms: started.elapsed().as_millis() as u64 });
-            written = written.clone().and_then(|()| file.write(&line));
-        });
-        written?;
+        let mut recorder = Recorder::with_header(path, &self.header())?;
+        let started = Instant::now();
+        let result = run(&mut |event| recorder.record(event));
+        recorder.finish().map_err(|error| error.to_string())?;
         // A person who plays the model may end the input, which is no Ctrl-C.
         if matches!(result, Ok(Outcome::Cancelled)) && started.elapsed() < self.plan.args.time_limit {
             self.settings.cancel.cancel();
@@ -153,7 +150,7 @@ impl<'a> Round<'a> {
 
     fn go_on(&self) -> Result<(), Failure> {
         if self.settings.cancel.is_cancelled() {
-            terminal::notice("Interrupted. The same command goes on from here.");
+            terminal::notice("Interrupted. The same command continues from here.");
             return Err(Failure::Interrupted);
         }
         Ok(())

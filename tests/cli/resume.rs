@@ -60,16 +60,13 @@ fn a_conversation_keeps_its_folders_and_says_if_one_is_gone() {
 #[test]
 fn a_store_that_may_have_come_with_a_project_adds_no_folder() {
     let server = echo();
-    for from_dot_env in [true, false] {
-        let user = User::of(&server).with("THINKLOOP_HOME", if from_dot_env { "" } else { "store" });
-        user.write(".env", format!("THINKLOOP_HOME='{}'", user.path("store").display()));
-        let folder = notes(&user, "private");
-        settings(&user, &["--docs", "private", "--context", "5001", "Q"]);
-        user.run(&["-c", "Q"]).failed(2, "cannot add a folder");
-        assert_eq!(settings(&user, &["-c", "--docs", "private", "Q"])["docs"], folder);
-        let kept = settings(&user, &["-c", "--offline", "Q"]);
-        assert_eq!((&kept["docs"], &kept["context"]), (&Value::Null, &json!(5001)));
-    }
+    let user = User::of(&server).with("THINKLOOP_HOME", "store");
+    let folder = notes(&user, "private");
+    settings(&user, &["--docs", "private", "--context", "5001", "Q"]);
+    user.run(&["-c", "Q"]).failed(2, "cannot add a folder");
+    assert_eq!(settings(&user, &["-c", "--docs", "private", "Q"])["docs"], folder);
+    let kept = settings(&user, &["-c", "--offline", "Q"]);
+    assert_eq!((&kept["docs"], &kept["context"]), (&Value::Null, &json!(5001)));
 }
 
 #[test]
