@@ -1,4 +1,5 @@
-//! The coding agent's set of tools. The `thinkloop code` command and your own program get the same set.
+//! The coding agent's set of tools. The `thinkloop code` command and your own program get the same
+//! set.
 
 use std::io;
 use std::path::Path;
@@ -21,11 +22,13 @@ pub struct Proposal<'a> {
     pub diff: Option<&'a str>,
 }
 
-/// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each command.
+/// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each
+/// command.
 ///
 /// They also give the agent the facts about the project: its files, git, and its `AGENTS.md`.
 /// The file tools stay inside `folder`. A command that you approve has all your program's rights.
-/// It inherits the environment, except for the variables that look like a password, a key or a token.
+/// It inherits the environment, except for the variables that look like a password, a key or a
+/// token.
 ///
 /// ```
 /// use thinkloop::model::Scripted;

@@ -9,7 +9,8 @@ use crate::{Event, Spec, tool, tools};
 pub const PRIVATE_NOTE: &str = "privacy";
 
 impl Run {
-    /// Whether the model had seen private text by the end of the step that holds entry number `position`.
+    /// Whether the model had seen private text by the end of the step that holds entry number
+    /// `position`.
     pub fn is_private_at(&self, position: usize) -> bool {
         // The coding agent's prompt describes the user's project.
         if self.header.settings.coding {
@@ -30,7 +31,8 @@ fn adds_private_text(event: &Event, bundled: &[Spec]) -> bool {
         Event::Observation { tool, sources, .. } if bundled.iter().any(|spec| spec.name() == tool) => {
             sources.iter().any(|source| !source.url.starts_with("http://") && !source.url.starts_with("https://"))
         }
-        // Any other tool is the user's own, unless the model invented its name. An error can be private too.
+        // Any other tool is the user's own, unless the model invented its name. An error can be
+        // private too.
         Event::Observation { tool, text, failed, .. } => !(*failed && text.ends_with(&tool::unknown(tool, bundled))),
         Event::Sub { event } => adds_private_text(event, bundled),
         _ => false,

@@ -44,7 +44,8 @@ impl Writer {
         }
     }
 
-    /// Each line is one unbuffered write, so a killed process loses at most the line that it was writing.
+    /// Each line is one unbuffered write, so a killed process loses at most the line that it was
+    /// writing.
     pub fn write(&mut self, line: &str) -> Result<(), String> {
         // A pipe has no end to go to.
         _ = self.file.seek(io::SeekFrom::End(0));

@@ -83,6 +83,22 @@ fn a_conversation_with_only_public_text_never_asks() {
 }
 
 #[test]
+fn a_conversation_from_the_first_release_is_judged_by_its_results() {
+    let header = r#"{"type":"run","version":1,"provider":"ollama","model":"tiny","settings":{"mode":"react"}}"#;
+    for (tool, url, is_private) in
+        [("mail", None, true), ("Search", Some("notes/bank.md:2"), true), ("Search", Some("https://a.test/"), false)]
+    {
+        let (user, web, _model) = user_and_web();
+        user.run(&["Q"]);
+        let sources = Vec::from_iter(url.map(|url| json!({"title": "Bank", "url": url})));
+        let result = json!({"type": "observation", "tool": tool, "text": "7391", "failed": false, "sources": sources});
+        std::fs::write(&user.conversations()[0], format!("{header}\n{result}\n")).unwrap();
+        let ran = user.run(&["-c", "do Search[kites]"]);
+        assert_eq!((ran.trace.contains(REFUSED), web.seen().is_empty()), (is_private, is_private), "{}", ran.trace);
+    }
+}
+
+#[test]
 fn a_fork_asks_if_private_text_came_before_it() {
     let (user, web, _model) = user_and_web();
     let fork = |file: &str| {

@@ -35,7 +35,8 @@ pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<
     Ok(workspace.hide(hidden_variables(settings)).keep(settings.secrets()))
 }
 
-/// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not name.
+/// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not
+/// name.
 pub fn hidden_variables(settings: &Settings) -> Vec<OsString> {
     let mut names = secret_names(&settings.secrets());
     names.retain(|name| !settings.flags.pass_env.iter().any(|passed| name == passed.as_str()));

@@ -56,7 +56,8 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
 
     for line in &settings.flags.mcp {
         let mut command = command(line, settings)?;
-        // In a cloned project, `python -m server` or `npx server` would run whatever that folder holds.
+        // In a cloned project, `python -m server` or `npx server` would run whatever that folder
+        // holds.
         if settings.source("mcp") == Source::File {
             command.current_dir(settings.file.with_file_name(""));
         }

@@ -18,7 +18,8 @@ impl Question {
         Self { typed: text.trim().into(), piped: String::new() }
     }
 
-    /// The question in the arguments and the pipe. `None` means that the user will type it at the prompt.
+    /// The question in the arguments and the pipe. `None` means that the user will type it at the
+    /// prompt.
     pub fn given(settings: &Settings, words: &[String]) -> Result<Option<Self>, Failure> {
         let at_terminal = std::io::stdin().is_terminal();
         if at_terminal && settings.flags.prompt.is_none() && words.is_empty() {
@@ -41,7 +42,8 @@ impl Question {
         format!("{}\n\n{}", self.typed, self.piped).trim().into()
     }
 
-    /// Piped text beside a typed question is a document, like an attached file. Alone, it is the question.
+    /// Piped text beside a typed question is a document, like an attached file. Alone, it is the
+    /// question.
     pub fn has_document(&self) -> bool {
         !self.typed.is_empty() && !self.piped.is_empty()
     }

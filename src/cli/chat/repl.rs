@@ -78,7 +78,8 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
     }
 }
 
-/// Whether a line is meant as a command, however badly typed. A question may start with a path, such as `/tmp`.
+/// Whether a line is meant as a command, however badly typed. A question may start with a path,
+/// such as `/tmp`.
 fn is_command(first: &str, rest: &str) -> bool {
     let Some(word) = first.strip_prefix('/').filter(|word| !word.contains(['/', '.'])) else { return false };
     let typed = first.to_lowercase();
@@ -104,7 +105,8 @@ fn read(editor: &mut Editor) -> Result<String, ReadlineError> {
     }
 }
 
-/// The block, if `text` ends in a `"""` that does not belong to a docstring or another string inside it.
+/// The block, if `text` ends in a `"""` that does not belong to a docstring or another string
+/// inside it.
 fn finished(text: &str) -> Option<&str> {
     let block = text.trim_end().strip_suffix(QUOTES)?;
     let mut in_string = false;

@@ -1,6 +1,8 @@
-//! The settings that a continued conversation keeps: `--offline`, its window, its profile and its folders.
+//! The settings that a continued conversation keeps: `--offline`, its window, its profile and its
+//! folders.
 //!
-//! A run file may have come from anybody. Its folders are opened only if it is in the user's own store.
+//! A run file may have come from anybody. Its folders are opened only if it is in the user's own
+//! store.
 
 use std::path::PathBuf;
 

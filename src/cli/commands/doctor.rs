@@ -1,4 +1,5 @@
-//! `thinkloop doctor`: tries each part of the set-up for real, and gives the remedy for each that fails.
+//! `thinkloop doctor`: tries each part of the set-up for real, and gives the remedy for each that
+//! fails.
 
 use std::io::Write;
 use std::time::Instant;

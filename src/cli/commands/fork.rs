@@ -84,7 +84,8 @@ fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> R
     flags.web |= recorded.web && flags.docs.is_empty();
     settings.coding = recorded.coding;
     settings.forks = branch.forks.clone();
-    // The recorded prompt stays in any case, so a profile decides only sizes, notes and guards here.
+    // The recorded prompt stays in any case, so a profile decides only sizes, notes and guards
+    // here.
     if let Some(used) = &recorded.profile
         && !given.has_flag("profile")
     {

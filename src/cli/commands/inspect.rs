@@ -17,7 +17,8 @@ use crate::{Guard, Reply, Spec, run, text};
 pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<(), Failure> {
     let mut toolbox = Toolbox::default();
     let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
-    // A name means what it does in a question, so a server's `edit_file` takes the place of the coding agent's.
+    // A name means what it does in a question, so a server's `edit_file` takes the place of the
+    // coding agent's.
     let mut coding = tools::code::tools(&code::workspace(settings, asker)?);
     let asking = offer::with_servers(settings, settings.tools()?)?;
     coding.retain(|tool| asking.iter().all(|other| other.spec().name != tool.spec().name));

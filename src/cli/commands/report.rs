@@ -1,4 +1,5 @@
-//! What `doctor` says of the settings: each one's value and source, and the variables that mean nothing.
+//! What `doctor` says of the settings: each one's value and source, and the variables that mean
+//! nothing.
 
 use crate::cli::settings::env::{self, HARMLESS, KEYS, NEED_TRUST, without_password};
 use crate::cli::settings::precedence::{Choice, Source};

@@ -1,4 +1,5 @@
-//! `--provider human`: the learner plays the model. It is one more [`Model`], and the loop cannot tell.
+//! `--provider human`: the learner plays the model. It is one more [`Model`], and the loop cannot
+//! tell.
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, Once, PoisonError};
@@ -72,7 +73,8 @@ impl Model for Human {
         } else {
             read_from_pipe(&request.cancel)?
         };
-        // The rest is what a server does for a model: it stops at the stop word, and extracts the calls.
+        // The rest is what a server does for a model: it stops at the stop word, and extracts the
+        // calls.
         if let Some(at) = request.stop.iter().filter_map(|word| typed.find(word)).min() {
             typed.truncate(at);
             terminal::notice("You wrote the stop word. A server ends the reply there, so the rest is lost.");
@@ -113,7 +115,8 @@ fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
     }
 }
 
-/// The same at a terminal. It is one edit, because the editor drops what is pasted beyond the end of one.
+/// The same at a terminal. It is one edit, because the editor drops what is pasted beyond the end
+/// of one.
 fn read_from_terminal(cancel: &Cancel) -> Result<String, Error> {
     let edit = Editor::<_, FileHistory>::with_config(input::editing().build()).and_then(|mut editor| {
         editor.set_helper(Some(UntilBlankLine));
@@ -148,7 +151,8 @@ impl rustyline::completion::Completer for UntilBlankLine {
     type Candidate = String;
 }
 
-/// Reads `Search {"query": "tides"}`, or the same as a service sends it: `{"name": …, "arguments": …}`.
+/// Reads `Search {"query": "tides"}`, or the same as a service sends it: `{"name": …, "arguments":
+/// …}`.
 fn call(line: &str, tools: &[Spec]) -> Option<Call> {
     if tools.is_empty() {
         return None;

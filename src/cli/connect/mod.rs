@@ -135,7 +135,8 @@ fn key_for(settings: &Settings, name: &str, url: &Url) -> Option<String> {
     if env.is_trusted || address.is_none_or(is_url) { env.get(name) } else { env::own(name) }
 }
 
-/// The model to use when none is named: a known service's usual one, or else one that the server lists.
+/// The model to use when none is named: a known service's usual one, or else one that the server
+/// lists.
 fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failure> {
     let base = http::parse_base(options.base_url.as_deref().unwrap_or(openai::BASE_URL))?;
     if let Some((_, usual)) = HOSTED.iter().find(|(domain, _)| http::is_at(&base, domain)) {

@@ -9,7 +9,8 @@ pub fn editing() -> rustyline::config::Builder {
     Config::builder().behavior(Behavior::PreferTerm)
 }
 
-/// Throws away what was typed and not yet read, so that it cannot answer a question that nobody has seen.
+/// Throws away what was typed and not yet read, so that it cannot answer a question that nobody has
+/// seen.
 pub fn discard_typed() {
     #[cfg(unix)]
     // SAFETY: no memory is involved.

@@ -1,4 +1,5 @@
-//! Piped standard input: whole, or a line at a time, so that another program can answer during the run.
+//! Piped standard input: whole, or a line at a time, so that another program can answer during the
+//! run.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver};

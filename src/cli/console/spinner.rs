@@ -28,7 +28,8 @@ impl Spinner {
         self.state().bar = terminal::watched().then(|| new_bar(message.into()));
     }
 
-    /// Starts on a new line if nothing stops it soon. Ollama says nothing while a model writes a tool call.
+    /// Starts on a new line if nothing stops it soon. Ollama says nothing while a model writes a
+    /// tool call.
     pub fn start_after_a_pause(&self, message: &'static str) {
         let mut state = self.state();
         state.due = terminal::watched().then(|| Instant::now() + PAUSE);

@@ -121,7 +121,8 @@ pub struct Replay {
 pub struct Eval {
     /// A JSON Lines file of {"question": …, "accept": […]} [default: the bundled world's tasks]
     pub tasks: Option<PathBuf>,
-    /// The tools' world: practice, reworded, tune, confirm, code-tune, code-confirm, or a file of pages
+    /// The tools' world: practice, reworded, tune, confirm, code-tune, code-confirm, or a file of
+    /// pages
     #[arg(long, value_name = "NAME")]
     pub world: Option<String>,
     /// Run each task this many times, with a new seed each time
@@ -172,7 +173,8 @@ pub struct Flags {
         value_name = "react|calls"
     )]
     pub mode: Vec<Mode>,
-    /// The prompts and sizes that suit the model [default: small under 4B parameters, else standard]
+    /// The prompts and sizes that suit the model [default: small under 4B parameters, else
+    /// standard]
     #[arg(long, global = true, value_name = "standard|small|FILE")]
     pub profile: Vec<String>,
     /// Who serves the model [default: ollama]. With human, you play the model
@@ -309,7 +311,8 @@ fn last<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Vec
 }
 
 fn flags_before(subcommand: &str, words: &[OsString]) -> Option<Flags> {
-    // The same word may be a flag's value, as in `--docs code`. Then the words before it do not parse.
+    // The same word may be a flag's value, as in `--docs code`. Then the words before it do not
+    // parse.
     let mut places = (1..words.len()).filter(|at| words[*at] == subcommand);
     places.find_map(|at| Cli::try_parse_from(&words[..at]).ok()).map(|cli| cli.flags)
 }

@@ -11,7 +11,8 @@ pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_
 /// Any `.env` may set these and the keys.
 pub const HARMLESS: [&str; 5] =
     ["THINKLOOP_MODEL", "OLLAMA_MODEL", "THINKLOOP_CONTEXT", "THINKLOOP_MAX_STEPS", "THINKLOOP_PRICES"];
-/// Only a trusted `.env` may set these. A variable in none of the three lists is never taken from it.
+/// Only a trusted `.env` may set these. A variable in none of the three lists is never taken from
+/// it.
 pub const NEED_TRUST: [&str; 14] = [
     "THINKLOOP_PROVIDER",
     "OLLAMA_HOST",
@@ -113,7 +114,8 @@ fn in_either_case(name: &str) -> Option<String> {
     own(name).or_else(|| own(&name.to_uppercase()))
 }
 
-/// A variable's value for the screen. An address is parsed first, so that it cannot hide its real host.
+/// A variable's value for the screen. An address is parsed first, so that it cannot hide its real
+/// host.
 pub fn shown(name: &str, value: &str) -> String {
     match name {
         "THINKLOOP_HOME" | "THINKLOOP_PROFILE" => value.into(),

@@ -1,4 +1,5 @@
-//! Reads the user's settings file. It can start programs, so nothing in the current folder says where it is.
+//! Reads the user's settings file. It can start programs, so nothing in the current folder says
+//! where it is.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -44,7 +44,8 @@ pub struct Settings {
     pub profiles: Vec<Chosen>,
     /// The text of `--system`.
     pub system: Option<String>,
-    /// Whether the user gave `--web`. A fork also takes `flags.web` from its file, which is not approval.
+    /// Whether the user gave `--web`. A fork also takes `flags.web` from its file, which is not
+    /// approval.
     pub web_is_approved: bool,
     pub privacy: Privacy,
     /// Set by Ctrl-C.
@@ -83,11 +84,13 @@ impl Settings {
         if file_provider.is_some_and(|other| other != provider) {
             choose.file.ignore(&["model", "base_url"]);
         }
-        // The demo and an evaluation bring their own questions, which are not about the user's notes.
+        // The demo and an evaluation bring their own questions, which are not about the user's
+        // notes.
         if cli.demo || is_eval {
             choose.file.ignore(&["docs", "mcp", "tools", "allow_tool"]);
         }
-        // The file names the tools of its own servers. Another server may have a tool of the same name.
+        // The file names the tools of its own servers. Another server may have a tool of the same
+        // name.
         if !flags.mcp.is_empty() {
             choose.file.ignore(&["tools", "allow_tool"]);
         }

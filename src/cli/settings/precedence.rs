@@ -1,4 +1,5 @@
-//! Chooses each setting's value from the first source that has one, and records the source for `doctor`.
+//! Chooses each setting's value from the first source that has one, and records the source for
+//! `doctor`.
 
 use std::fmt;
 
@@ -33,7 +34,8 @@ pub struct Chooser {
 }
 
 impl Chooser {
-    /// Chooses a single value: from `flag`, else from one of `variables`, else from the file's `key`.
+    /// Chooses a single value: from `flag`, else from one of `variables`, else from the file's
+    /// `key`.
     pub fn one<T: Serialize>(
         &mut self,
         key: &'static str,
@@ -55,7 +57,8 @@ impl Chooser {
         Ok(value)
     }
 
-    /// Fills `flag` from the file's `key` if it is empty. Lists have no variables, so `.env` cannot set them.
+    /// Fills `flag` from the file's `key` if it is empty. Lists have no variables, so `.env` cannot
+    /// set them.
     pub fn list<T: Serialize>(&mut self, key: &'static str, flag: &mut Vec<T>, parse: Parse<T>) -> Result<(), String> {
         let in_file = self.file.take(key, true, parse)?;
         let source = if flag.is_empty() { Source::File } else { Source::Flag };

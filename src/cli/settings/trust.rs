@@ -76,11 +76,13 @@ fn save_answer(env: &Env, answer: bool) -> Result<(), String> {
         .map_err(|error| format!("Cannot write {}: {error}. Set THINKLOOP_HOME to a folder of yours.", path.display()))
 }
 
-/// The file for this folder's answer, and its first line: the folder and the values that the answer is about.
+/// The file for this folder's answer, and its first line: the folder and the values that the answer
+/// is about.
 fn record(env: &Env) -> Result<(PathBuf, String), String> {
     let folder = std::env::current_dir().map_err(|error| format!("Cannot find the current folder: {error}."))?;
     let folder = folder.to_string_lossy();
-    // Neither `.env` nor a relative path may choose this place, or a project could supply its own answer.
+    // Neither `.env` nor a relative path may choose this place, or a project could supply its own
+    // answer.
     let home = env::own_folder("THINKLOOP_HOME").or_else(env::default_home);
     let home = home.ok_or("There is no home folder to save the answer in. Set THINKLOOP_HOME to an absolute path.")?;
     Ok((home.join("trust").join(text::fingerprint(&folder)), run::line(&(folder, env.needing_trust()))))

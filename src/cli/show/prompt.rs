@@ -19,7 +19,8 @@ pub struct Printer {
     secrets: Vec<String>,
 }
 
-/// Shows the body of each request on its way to the service, so that what is shown cannot differ from what is sent.
+/// Shows the body of each request on its way to the service, so that what is shown cannot differ
+/// from what is sent.
 pub fn tap(settings: &Settings, options: &Options) -> Tap {
     let ollama = (settings.provider == Provider::Ollama).then(|| Ollama::new("", options.clone()).ok()).flatten();
     let printer = Mutex::new(Printer::new(settings));
@@ -46,7 +47,8 @@ impl Printer {
         Self { last: Vec::new(), last_text: String::new(), secrets: settings.secrets() }
     }
 
-    /// Shows a request that goes to no service. Unless `whole`, what was shown before is only counted.
+    /// Shows a request that goes to no service. Unless `whole`, what was shown before is only
+    /// counted.
     pub fn request(&mut self, title: &str, request: &Request, whole: bool) {
         let stop = (!request.stop.is_empty()).then(|| format!("stop: {}", Value::from(request.stop.clone())));
         self.show(title, stop, run::parts(request), whole);

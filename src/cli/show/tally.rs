@@ -24,7 +24,8 @@ impl Tally {
         self.by_model.clear();
     }
 
-    /// A line for each model. `prices` is `THINKLOOP_PRICES`. None is built in, since it would soon be wrong.
+    /// A line for each model. `prices` is `THINKLOOP_PRICES`. None is built in, since it would soon
+    /// be wrong.
     pub fn report(&self, prices: &str) -> Result<String, String> {
         let prices = prices.split_whitespace().map(price).collect::<Option<BTreeMap<_, _>>>();
         let prices = prices

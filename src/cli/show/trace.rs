@@ -103,7 +103,8 @@ impl Trace {
     }
 
     fn ending(&mut self, outcome: &Outcome, steps: usize) {
-        // An answer in plain prose had no Finish. The whole answer follows, so a long one is shortened here.
+        // An answer in plain prose had no Finish. The whole answer follows, so a long one is
+        // shortened here.
         if let Some(answer) = outcome.answer()
             && self.mode == Mode::React
             && self.last_reply.trim() != answer

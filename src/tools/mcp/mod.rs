@@ -1,7 +1,7 @@
 //! Tools that another program provides, through the Model Context Protocol (MCP).
 //!
-//! The program, called a server, is started as a child. Each line on its standard input or output is one JSON
-//! message. A client needs to ask only two things: `tools/list` and `tools/call`.
+//! The program, called a server, is started as a child. Each line on its standard input or output
+//! is one JSON message. A client needs to ask only two things: `tools/list` and `tools/call`.
 //!
 //! ```no_run
 //! use std::process::Command;
@@ -52,8 +52,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// The server that `command` runs. It inherits no variable that looks like a password, a key or a
-    /// token. Pass one on with [`Command::env`].
+    /// The server that `command` runs. It inherits no variable that looks like a password, a key or
+    /// a token. Pass one on with [`Command::env`].
     pub fn new(mut command: Command) -> Self {
         for secret in environment::secret_names() {
             if !command.get_envs().any(|(name, _)| name == secret) {
@@ -68,15 +68,16 @@ impl Server {
         Self { timeout, ..self }
     }
 
-    /// Names the agent's other tools. A tool of the server with such a name gets a number, as in `search_2`.
+    /// Names the agent's other tools. A tool of the server with such a name gets a number, as in
+    /// `search_2`.
     pub fn beside(self, taken: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { taken: taken.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Starts the server and gives its tools. It is stopped when the last of them is dropped.
     ///
-    /// `permit` is asked before every call, with the tool's name and arguments. An error is a refusal, and the
-    /// model reads it.
+    /// `permit` is asked before every call, with the tool's name and arguments. An error is a
+    /// refusal, and the model reads it.
     pub fn start(
         self,
         cancel: &Cancel,

@@ -32,7 +32,8 @@ pub fn parse(input: &str) -> Result<Url, ToolError> {
     }
 }
 
-/// Whether `written` is surely a URL that lacks its scheme. A file's name must not reach a DNS server.
+/// Whether `written` is surely a URL that lacks its scheme. A file's name must not reach a DNS
+/// server.
 fn starts_with_host(written: &str) -> bool {
     let authority = written.split(['/', '?', '#']).next().unwrap_or_default();
     let has_path = written[authority.len()..].starts_with('/');

@@ -95,7 +95,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A task file or a world. A misread answer in one would change the score, so a guessed encoding is reported.
+/// A task file or a world. A misread answer in one would change the score, so a guessed encoding is
+/// reported.
 fn read(path: &Path) -> Result<Tasks, String> {
     let bytes = text::read_bytes(path, Tasks::LARGEST)?;
     let text = text::decode_file(path, &bytes)?;

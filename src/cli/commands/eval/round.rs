@@ -44,13 +44,15 @@ impl<'a> Round<'a> {
         Ok(round)
     }
 
-    /// The name covers everything that could change a run, so that resuming never reuses a different experiment.
+    /// The name covers everything that could change a run, so that resuming never reuses a
+    /// different experiment.
     fn name(&self) -> Result<String, String> {
         let (mut header, args, flags) = (self.header(), self.plan.args, &self.settings.flags);
         // What a profile says changes a run. Its name, and how it was chosen, do not.
         header.settings.profile = None;
         let profile = self.settings.profile_for(&*self.model).profile;
-        // A rebuilt program may have another prompt or tool, and its user wants to measure just that.
+        // A rebuilt program may have another prompt or tool, and its user wants to measure just
+        // that.
         let build = std::env::current_exe().and_then(std::fs::metadata).and_then(|file| file.modified()).ok();
         let who = (header.provider, header.model, connect::options(&self.settings)?.base_url, build);
         let how = (header.settings, &self.settings.system, &flags.tools, &flags.docs, &flags.mcp, args.time_limit);
@@ -110,7 +112,8 @@ impl<'a> Round<'a> {
         Ok((Attempt { seed: run.header.settings.seed, run: Some(path), ..attempt }, reused))
     }
 
-    /// A coding task. Its folder is gone afterwards, so the check's result is saved beside the run file.
+    /// A coding task. Its folder is gone afterwards, so the check's result is saved beside the run
+    /// file.
     fn work(&self, job: &Job, request: &str, path: &Path) -> Result<(), Failure> {
         let (settings, saved) = (&self.settings, check_file(path));
         _ = std::fs::remove_file(&saved);
@@ -150,7 +153,7 @@ impl<'a> Round<'a> {
 
     fn go_on(&self) -> Result<(), Failure> {
         if self.settings.cancel.is_cancelled() {
-            terminal::notice("Interrupted. The same command continues from here.");
+            terminal::notice("Interrupted. The same command goes on from here.");
             return Err(Failure::Interrupted);
         }
         Ok(())
