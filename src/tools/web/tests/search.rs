@@ -111,7 +111,7 @@ fn with_both_guards_off_there_are_only_hits() {
     let kit = Kit::without(searching(&server, vec![server.host()]), &[Guard::Handles, Guard::Passages]);
     assert!(kit.run("Search", "tower").starts_with("Harl Tower Cafe: A place. (http://HOST/0)\nHarl Tower:"));
     assert_eq!(server.requests().len(), 1);
-    assert_snapshot!(kit.run("ReadWeb", "1"), @"Error: `1` is not a URL. Use Search to find one.");
+    assert_snapshot!(kit.run("ReadWeb", "1"), @"Error: `1` is not a URL. Start it with https://, or use Search.");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn observations_fit_the_room() {
 fn each_tool_says_what_a_repeat_is() {
     let kit = Kit::new(Live::new(no_sources()));
     assert!(kit.same("Search", "“Harl  Tower”?", "harl tower") && !kit.same("Search", "C++", "C"));
-    assert!(kit.same("ReadWeb", "Site.test/a", r#"{"url": "https://site.test/a", "part": 1}"#));
+    assert!(kit.same("ReadWeb", "Example.com/a", r#"{"url": "https://example.com/a", "part": 1}"#));
     assert!(kit.same("ReadWeb", "[A](https://site.test/a_(b))", "<https://site.test/a_(b)>"));
     assert!(!kit.same("ReadWeb", "site.test/a", "site.test/A"));
     assert!(!kit.same("ReadWeb", "site.test/a", r#"{"url": "site.test/a", "part": 2}"#));
