@@ -99,6 +99,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Eval(eval)) => eval::run(&eval, &settings),
         Some(Command::Doctor) => doctor::run(&settings),
         Some(Command::Code { undo: true, .. }) => terminal::print(&chat::changes::undo_last(&settings)?),
+        Some(Command::Code { redo: true, .. }) => terminal::print(&chat::changes::redo_last(&settings)?),
         Some(Command::Code { task, .. }) => converse(&settings, &task),
         _ if cli.demo => demo::run(&mut settings, cli.lang),
         _ if cli.compare => compare::run(&settings, Question::given(&settings, &cli.question)?),

@@ -45,9 +45,12 @@ pub enum Command {
     Code {
         /// The task. Without one, it asks for tasks
         task: Vec<String>,
-        /// Put back what the file tools changed in this folder's last turn
+        /// Undo this folder's last turn, commands included. Repeat it to go further back
         #[arg(long, conflicts_with_all = ["task", "prompt"])]
         undo: bool,
+        /// Take back the last undo
+        #[arg(long, conflicts_with_all = ["task", "prompt", "undo"])]
+        redo: bool,
     },
     /// Run one tool and print its observation
     Tool {
