@@ -14,6 +14,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::cancel::Nothing;
+use crate::tools::code::TemporaryHome;
 use crate::{Agent, Cancel, Event, Outcome, model, text, tools};
 
 const CHECK_TIME: Duration = Duration::from_secs(60);
@@ -46,6 +47,23 @@ pub struct Checked {
     pub out_of_time: bool,
 }
 
+/// A task's temporary folder. Commands that run in it get a temporary home folder too.
+pub struct TaskFolder {
+    folder: TempDir,
+    _home: TemporaryHome,
+}
+
+impl TaskFolder {
+    fn new() -> std::io::Result<Self> {
+        let folder = tempfile::tempdir()?;
+        Ok(Self { _home: TemporaryHome::new(folder.path())?, folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
 impl Job {
     pub fn parse(task: &Value) -> Result<Self, String> {
         let job = Self::deserialize(task).map_err(|error| {
@@ -69,8 +87,8 @@ impl Job {
     }
 
     /// A temporary folder with the task's files.
-    pub fn set_up(&self) -> Result<TempDir, String> {
-        let folder = tempfile::tempdir().map_err(|error| format!("Cannot make a temporary folder: {error}."))?;
+    pub fn set_up(&self) -> Result<TaskFolder, String> {
+        let folder = TaskFolder::new().map_err(|error| format!("Cannot make a temporary folder: {error}."))?;
         for (path, text) in &self.files {
             write(folder.path(), path, text.as_bytes())?;
         }

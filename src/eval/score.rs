@@ -29,7 +29,8 @@ pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Rep
 
 /// Gives each coding task to a fresh agent, which `agent` makes for the task's temporary folder, for at most `time`.
 ///
-/// This runs each task's `check` command, with this program's rights and environment.
+/// This runs each task's `check` command, with this program's rights and environment. The check, and
+/// the commands of `tools::coding` in the task's folder, get a temporary home folder.
 ///
 /// ```
 /// use std::time::Duration;

@@ -5,6 +5,7 @@ pub(crate) mod code;
 pub(crate) mod environment;
 mod local;
 pub mod mcp;
+mod secrets;
 mod time;
 pub(crate) mod web;
 

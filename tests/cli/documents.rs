@@ -81,7 +81,7 @@ fn what_is_skipped_is_said_once_and_cannot_be_read() {
     let user = with_notes(User::alone());
     user.write("outside.md", "walrus");
     user.write("notes/.gitignore", "old/\n");
-    for name in [".env", "old/draft.md", "plan.pdf", "a.png", "b.png", "c.png", "d.png"] {
+    for name in [".env", "passwords.txt", "old/draft.md", "plan.pdf", "a.png", "b.png", "c.png", "d.png"] {
         user.write(&format!("notes/{name}"), "walrus");
     }
     user.write("notes/data.txt", b"walrus\0\0\0\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x11\x12\x13\x14");
@@ -90,7 +90,9 @@ fn what_is_skipped_is_said_once_and_cannot_be_read() {
     assert_snapshot!(ran.answered("No results.").trace, @r"
     Skipped notes/plan.pdf: a PDF, which must be saved as text first.
     Skipped notes/data.txt: binary, not text.
+    Skipped notes/old: ignored by git.
     Skipped notes/huge.txt: larger than 2 MB, so split it.
+    Skipped notes/passwords.txt, notes/.env: may hold secrets.
     Skipped notes/a.png, notes/b.png, notes/c.png and 1 more: not Markdown, text or HTML.
     ");
     #[cfg(unix)]
@@ -98,7 +100,7 @@ fn what_is_skipped_is_said_once_and_cannot_be_read() {
         std::os::unix::fs::symlink(user.path("outside.md"), user.path("notes/link.md")).unwrap();
         tool(&user, "Search", "walrus").answered("No results.").traced("notes/link.md: a link");
     }
-    for path in ["outside.md", "notes/../outside.md", "notes/link.md", "notes/.env", "notes/old/draft.md"] {
+    for path in ["outside.md", "notes/../outside.md", "notes/link.md", "notes/passwords.txt", "notes/old/draft.md"] {
         has(&tool(&user, "ReadWeb", path).out, "is not among the documents");
     }
     for path in ["notes/garden.md", "notes/garden.md:5", "garden.md"] {

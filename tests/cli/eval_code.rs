@@ -73,6 +73,22 @@ fn only_the_files_that_a_task_is_about_reach_its_check() {
 }
 
 #[test]
+fn commands_and_the_check_get_a_temporary_home() {
+    let write = r#"mkdir -p "$XDG_CONFIG_HOME" && touch ~/a "$XDG_CONFIG_HOME/b" "$USERPROFILE/c" && echo "$RUSTUP_HOME""#;
+    let server = running(&[write]);
+    let home = tempfile::tempdir().unwrap();
+    std::fs::create_dir(home.path().join(".rustup")).unwrap();
+    let path = home.path().to_str().unwrap();
+    let user = User::of(&server).with("HOME", path).with("XDG_CONFIG_HOME", path).with("USERPROFILE", path);
+    let mut task = task();
+    task["check"] = json!(write);
+    user.write("tasks.jsonl", task.to_string());
+    assert_eq!(runs(&user, &["tasks.jsonl"])[0]["right"], true);
+    assert_eq!(server.last_said(1), format!("{path}/.rustup\n[Exit status 0]"));
+    assert_eq!(std::fs::read_dir(path).unwrap().count(), 1);
+}
+
+#[test]
 fn a_task_that_runs_out_of_time_is_checked_and_the_next_one_runs() {
     let server = Server::scripted([Answer::silence(), Answer::says("Over.")]);
     let user = User::of(&server);

@@ -1,77 +1,86 @@
-//! Telling the user what the file tools changed: `/diff`, `/undo`, and the warnings after a turn.
+//! Shows the user what the agent changed: `/diff`, `/undo`, `/redo` and the warnings after a turn.
+//! The workspace keeps the record.
+
+use std::path::Path;
+use std::process::Command;
 
 use super::code;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
-use crate::tools::code::{Undone, Workspace};
+use crate::tools::code::{Direction, NO_GIT, Scope, Workspace};
 use crate::{Cancel, text};
 
-/// Keeps the record of changes on disk, so that it outlives this process.
+/// Makes the workspace record its changes under `THINKLOOP_HOME`.
 pub fn keep(workspace: &Workspace, settings: &Settings) {
-    // With no home, the user is told that the conversation is not saved either.
-    if keep_journal(workspace, settings).is_ok() && settings.flags.resume {
-        workspace.journal().load_originals().unwrap_or_else(|problem| terminal::notice(&problem));
+    if let Err(problem) = set_store(workspace, settings) {
+        terminal::notice(&format!("Changes cannot be undone. {problem}"));
+    } else if Command::new("git").arg("--version").output().is_err() {
+        terminal::notice(&format!("{NO_GIT}."));
     }
+    workspace.recorder().has_other_tools = !settings.flags.mcp.is_empty();
+    workspace.begin_conversation(settings.flags.resume);
 }
 
-fn keep_journal(workspace: &Workspace, settings: &Settings) -> Result<(), String> {
+fn set_store(workspace: &Workspace, settings: &Settings) -> Result<(), String> {
     let folder = text::fingerprint(&workspace.root().to_string_lossy());
-    workspace.journal().store = Some(settings.home()?.join("changes").join(folder));
+    workspace.recorder().store = Some(settings.home()?.join("changes").join(folder));
     Ok(())
 }
 
 /// `thinkloop code --undo`, which needs no model.
 pub fn undo_last(settings: &Settings) -> Result<String, String> {
-    let workspace = code::workspace(settings, Asker::new(false, Default::default()))?;
-    keep_journal(&workspace, settings)?;
-    undo(&workspace)
+    reverse_last(settings, Direction::Undo)
+}
+
+/// `thinkloop code --redo`.
+pub fn redo_last(settings: &Settings) -> Result<String, String> {
+    reverse_last(settings, Direction::Redo)
+}
+
+fn reverse_last(settings: &Settings, direction: Direction) -> Result<String, String> {
+    let workspace = code::workspace_in(Path::new("."), settings, Asker::new(false, Default::default()))?;
+    set_store(&workspace, settings)?;
+    reverse(&workspace, direction, Scope::Folder)
+}
+
+pub fn reverse(workspace: &Workspace, direction: Direction, scope: Scope) -> Result<String, String> {
+    let verb = if direction == Direction::Undo { "undo" } else { "redo" };
+    Ok(match workspace.reverse_turn(direction, scope).map_err(|error| format!("{error}."))? {
+        Some(report) => text::escaped(&report),
+        None if scope == Scope::Folder => format!("There is nothing to {verb}."),
+        None => format!("This conversation has nothing to {verb}. `thinkloop code --{verb}` covers the others too."),
+    })
 }
 
 /// Called before the model gets a request. Returns what the model should know about the files.
 pub fn begin_turn(workspace: &Workspace) -> Option<String> {
-    workspace.journal().begin_turn();
-    None
-}
-
-pub fn diff(workspace: &Workspace, all: bool, secrets: &[String]) -> String {
-    let (diffs, mut whole) = (workspace.diffs(), true);
-    for diff in diffs.iter().map(|diff| text::redact(diff, secrets)) {
-        if all { terminal::whole_diff(&diff) } else { whole &= terminal::diff(&diff) }
-    }
-    match (diffs.is_empty(), whole) {
-        (true, _) => "The file tools have changed nothing.".into(),
-        (_, false) => "/diff all shows every line.".into(),
-        _ => String::new(),
-    }
-}
-
-pub fn undo(workspace: &Workspace) -> Result<String, String> {
-    let results = workspace.undo()?;
-    let line = |(name, undone): &(String, Undone)| match undone {
-        Undone::Restored => format!("Restored {name}.\n"),
-        Undone::Partly => format!("Restored {name}, back to where a command or you changed it during the turn.\n"),
-        Undone::Removed => format!("Removed {name}, which was new.\n"),
-        Undone::Kept => format!("Left {name} alone: it has changed since.\n"),
-        Undone::Failed(error) => format!("Cannot put back {name}: {error}. Mend that, and undo again.\n"),
-    };
-    let lines = if results.is_empty() {
-        "There is nothing to undo.\n".into()
-    } else {
-        results.iter().map(line).collect::<String>()
-    };
-    let said = lines + "Commands are not undone.";
-    if results.iter().any(|(_, undone)| matches!(undone, Undone::Failed(_))) { Err(said) } else { Ok(said) }
+    let note = workspace.take_undo_note();
+    workspace.begin_turn();
+    note.map(|note| note + "Read these files again before you change them.")
 }
 
 /// Called after the turn. Says what the model's answer may leave out.
 pub fn end_turn(workspace: &Workspace, cancel: &Cancel) {
-    for name in workspace.broken(cancel) {
+    if let Some(problem) = workspace.end_turn() {
+        terminal::notice(&format!("This turn cannot be fully undone. {problem}."));
+    }
+    for name in workspace.newly_broken(cancel) {
         terminal::notice(&format!(
             "{name} has a syntax error now. /undo or `thinkloop code --undo` takes the turn back."
         ));
     }
-    if let Some(problem) = workspace.journal().problem.take() {
-        terminal::notice(&format!("This turn cannot be undone after thinkloop ends. {problem}"));
+}
+
+pub fn diff(workspace: &Workspace, all: bool, secrets: &[String]) -> Result<String, String> {
+    let diffs = workspace.diffs().map_err(|error| format!("{error}."))?;
+    let mut is_whole = true;
+    for diff in diffs.iter().map(|diff| text::redact(diff, secrets)) {
+        if all { terminal::whole_diff(&diff) } else { is_whole &= terminal::diff(&diff) }
     }
+    Ok(match (diffs.is_empty(), is_whole) {
+        (true, _) => "This conversation has changed nothing.".into(),
+        (_, false) => "/diff all shows every line.".into(),
+        _ => String::new(),
+    })
 }

@@ -9,18 +9,19 @@ use crate::cli::console::terminal::{self, DIM, PLAIN};
 use crate::cli::settings::args::Provider;
 use crate::cli::{Failure, connect};
 use crate::run::{self, Store};
-use crate::tools::code::Workspace;
+use crate::tools::code::{Direction, Scope, Workspace};
 use crate::{Event, Mode, text};
 
 /// Each command, its argument and its line of help.
-pub const COMMANDS: [(&str, &str, &str); 13] = [
+pub const COMMANDS: [(&str, &str, &str); 14] = [
     ("/model", "[NAME]", "show or change the model"),
     ("/mode", "[react|calls]", "show or change the protocol"),
     ("/tools", "", "list the tools that the model has"),
     ("/compact", "", "summarise the old turns now"),
     ("/tokens", "", "show the tokens used, and their cost"),
-    ("/diff", "[all]", "show what the file tools have changed"),
-    ("/undo", "", "put back what they changed in the last turn"),
+    ("/diff", "[all]", "show what this conversation has changed"),
+    ("/undo", "", "take back the last turn that changed files"),
+    ("/redo", "", "take back the last undo"),
     ("/save", "[NAME]", "keep this conversation under a name"),
     ("/sessions", "", "list the saved conversations"),
     ("/load", "NAME", "go on with one of them"),
@@ -40,18 +41,27 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
                 session.output.tally.report(&session.settings.env.get("THINKLOOP_PRICES").unwrap_or_default())?;
             format!("{costs}The context holds {} of {} tokens.", session.agent.used(), session.agent.window())
         }
-        "/diff" => changes::diff(workspace(session)?, argument == "all", &session.settings.secrets()),
-        "/undo" => changes::undo(workspace(session)?)?,
+        "/diff" => changes::diff(workspace(session)?, argument == "all", &session.settings.secrets())?,
+        "/undo" => changes::reverse(workspace(session)?, Direction::Undo, Scope::Conversation)?,
+        "/redo" => changes::reverse(workspace(session)?, Direction::Redo, Scope::Conversation)?,
         "/save" => save(session, argument)?,
         "/sessions" => sessions(store(&session.store)?),
         "/load" if argument.is_empty() => "Say which: /load NAME. /sessions lists them.".into(),
         "/load" => {
             let run = store(&session.store)?.load(argument)?;
             session.take_up(run, None)?;
+            if let Some(workspace) = &session.workspace {
+                workspace.begin_conversation(false);
+                // `-c` now continues the loaded conversation, which has no note yet.
+                workspace.take_undo_note();
+            }
             String::new()
         }
         "/clear" => {
             session.clear();
+            if let Some(workspace) = &session.workspace {
+                workspace.begin_conversation(false);
+            }
             "The conversation is forgotten.".into()
         }
         "/help" | "/?" => help(),

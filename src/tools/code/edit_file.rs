@@ -1,19 +1,17 @@
-//! `edit_file`: replace a piece of text. It forgives a careless copy, but never guesses which piece was meant.
+//! `edit_file`: replaces a piece of text. It tries an exact match, then one that ignores indentation.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::change::{Change, LARGEST, TOO_LARGE};
 use super::line_ends::View;
-use super::loose::{self, Edit, Found};
 use super::page::Page;
-use super::parses::Syntax;
-use super::review::{self, Draft};
-use super::{Workspace, joined, list_files};
+use super::{Workspace, list_files};
 use crate::text::lf;
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
 
-/// The most matches that an error points out.
+/// The most matches that an error lists.
 const LISTED: usize = 8;
 
 pub fn spec() -> Spec {
@@ -26,88 +24,98 @@ pub fn spec() -> Spec {
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let change = Change::begin(workspace, args.text("path"))?;
-    let (place, old, new) = (&change.place, lf(args.text("old")), lf(args.text("new")));
-    let (text, what) = match (&change.before, old.is_empty()) {
-        (Some(_), false) => edited(&change, &old, &new, args.flag("all"), context)?,
-        (Some(_), true) => {
-            return Err(place.error("exists, so `old` cannot be empty. To replace all of it, use write_file."));
+    let target = &change.target;
+    let (old, new) = (lf(args.text("old")), lf(args.text("new")));
+    match (&change.before, old.is_empty()) {
+        (Some(_), false) => {
+            let (text, what) = replace(&change, &old, &new, args.flag("all"), context.room)?;
+            let note = change.commit("edit_file", &text, context)?;
+            Ok(target.message(&what) + &change.changed_lines(&text, context.room) + &note)
         }
-        (None, false) => {
-            list_files::point_the_way(workspace, place, context)?;
-            return Err(place.error("does not exist."));
-        }
-        (None, true) => (args.text("new").into(), "was created.".into()),
-    };
-    let notes = review::apply(&change, Draft { tool: "edit_file", given: &new, text: &text }, context)?;
-    let shown = change.before.as_ref().map(|before| review::changed_lines(&before.text, &text, context.room));
-    Ok(place.says(&what) + &shown.unwrap_or_default() + &notes)
+        (Some(_), true) => Err(target.error("exists, so `old` cannot be empty. To replace all of it, use write_file.")),
+        (None, false) => Err(list_files::not_a_file(workspace, target, context)),
+        (None, true) => Ok(target.message("was created.") + &change.commit("edit_file", args.text("new"), context)?),
+    }
 }
 
 /// The file's text after the edit, and the words that say where it was made.
-fn edited(
-    change: &Change,
-    old: &str,
-    new: &str,
-    all: bool,
-    context: &mut Context,
-) -> Result<(String, String), ToolError> {
+fn replace(change: &Change, old: &str, new: &str, all: bool, room: usize) -> Result<(String, String), ToolError> {
     if old == new {
         return Err("`old` and `new` are the same. Put the changed text in `new`.".into());
     }
     let view = View::new(change.old());
-    // Made twice, an edit that adds to `old` would add twice.
-    let (olds, news) = (view.text.matches(old).count(), view.text.matches(new).count());
-    if !change.workspace.by_hand && olds > 0 && olds == news * new.matches(old).count() {
-        return Err(change.place.error("already has `new` in that place, so it was left as it is."));
+    let count = view.text.matches(old).count();
+    // If `new` contains `old`, repeating the edit would add the same text twice.
+    if !change.workspace.by_hand && count > 0 && count == view.text.matches(new).count() * new.matches(old).count() {
+        return Err(change.target.error("already has `new` in that place, so it was left as it is."));
     }
-    let one = |edit: Edit| {
-        let what = format!("was edited at line {}.", view.line(edit.place.start) + 1);
-        (view.replace(&[edit.place], &edit.new), what)
-    };
-    let starts = starts(&view.text, old);
-    let (text, what) = match (&starts[..], loose::find(&view.text, old, new)) {
-        ([], Found::One(edit)) => one(edit),
-        ([], Found::Several(starts)) => return Err(several(&view, &starts, "")),
-        ([], Found::Nothing) => {
-            one(joined::find(&view.text, old, new).ok_or_else(|| missing(&view.text, old, context.room))?)
-        }
-        ([start], found) => {
-            let exact = Edit { place: *start..start + old.len(), new: new.into() };
-            match found {
-                Found::One(lines) if is_meant(&lines, &exact, &view, change, context) => one(lines),
-                _ => one(exact),
-            }
-        }
-        _ if !all => return Err(several(&view, &starts, ", or set `all` to true")),
-        _ if olds.saturating_mul(new.len()) > LARGEST => return Err(change.place.error(TOO_LARGE)),
+    let (range, new) = match starts(&view.text, old)[..] {
+        [start] if new.is_empty() => (with_empty_line(&view.text, start..start + old.len()), String::new()),
+        [start] => (start..start + old.len(), new.into()),
+        [] => match &normalised_matches(&view.text, old, new)[..] {
+            [] => return Err(not_found(change, &view.text, old, room)),
+            [only] => only.clone(),
+            matches => return Err(several(&view, &Vec::from_iter(matches.iter().map(|(range, _)| range.start)), "")),
+        },
+        ref starts if !all => return Err(several(&view, starts, ", or set `all` to true")),
+        _ if count.saturating_mul(new.len()) > LARGEST => return Err(change.target.error(TOO_LARGE)),
         _ => {
-            let places: Vec<_> = view.text.match_indices(old).map(|(at, _)| at..at + old.len()).collect();
-            (view.replace(&places, new), format!("was edited in {olds} place{}.", if olds == 1 { "" } else { "s" }))
+            let ranges: Vec<_> = view.text.match_indices(old).map(|(at, _)| at..at + old.len()).collect();
+            let plural = if count == 1 { "" } else { "s" };
+            return Ok((view.replace(&ranges, new), format!("was edited in {count} place{plural}.")));
         }
     };
+    let line = view.line(range.start) + 1;
+    let text = view.replace(&[range], &new);
     if text == change.old() {
-        return Err(change.place.error("would stay as it is. Copy `old` exactly, and put the changed text in `new`."));
+        return Err(change.target.error("would stay as it is. Copy `old` exactly, and put the changed text in `new`."));
     }
-    Ok((text, what))
+    Ok((text, format!("was edited at line {line}.")))
 }
 
-/// Whether the edit of whole `lines` is the one meant, although `old` matches exactly. It can do that and yet
-/// lack some of its indentation.
-fn is_meant(lines: &Edit, exact: &Edit, view: &View, change: &Change, context: &Context) -> bool {
-    if exact.place.start < lines.place.start || exact.place.end > lines.place.end {
-        return false;
+/// Extends `range` to its whole lines, if removing it would leave an empty line.
+fn with_empty_line(text: &str, range: Range<usize>) -> Range<usize> {
+    let before = text[..range.start].trim_end_matches([' ', '\t']);
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    let ends_line = text[range.end..].starts_with('\n') && !text[range.clone()].ends_with('\n');
+    if starts_line && ends_line { before.len()..range.end + 1 } else { range }
+}
+
+/// The lines that equal `old` except for trailing spaces and their common indentation. Each match
+/// comes with `new`, indented to fit there.
+fn normalised_matches(text: &str, old: &str, new: &str) -> Vec<(Range<usize>, String)> {
+    let old: Vec<_> = old.trim_matches('\n').lines().collect();
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let old_indent = common_indent(&old);
+    let mut matches = Vec::new();
+    let mut start = 0;
+    for window in lines.windows(old.len().max(1)) {
+        if !old.is_empty() && window.iter().zip(&old).all(|(line, old)| line.trim() == old.trim()) {
+            let indent = common_indent(window);
+            let shift = |line: &str| match line.trim() {
+                "" => Some(String::new()),
+                _ => line.strip_prefix(old_indent).map(|rest| format!("{indent}{rest}")),
+            };
+            let is_same = |(line, old): (&&str, &&str)| shift(old).is_some_and(|old| old.trim_end() == line.trim_end());
+            let shifted: Option<Vec<_>> = new.trim_matches('\n').lines().map(shift).collect();
+            if let Some(shifted) = shifted && window.iter().zip(&old).all(is_same) {
+                let found = window.concat();
+                let line_end = if found.ends_with('\n') && !shifted.is_empty() { "\n" } else { "" };
+                matches.push((start..start + found.len(), shifted.join("\n") + line_end));
+            }
+        }
+        if matches.len() > LISTED {
+            break;
+        }
+        start += window[0].len();
     }
-    let [by_lines, by_letters] = [lines, exact].map(|edit| view.replace(std::slice::from_ref(&edit.place), &edit.new));
-    if by_lines == by_letters || by_lines == change.old() {
-        return false;
-    }
-    let (lacking, old) = (&view.text[lines.place.start..exact.place.start], &view.text[exact.place.clone()]);
-    let is_misindented = !lacking.is_empty() && (old.starts_with([' ', '\t']) || exact.new.starts_with(lacking));
-    let syntax = |text| review::syntax(change, text, context);
-    // Whoever removes all of a line's text means the line.
-    exact.new.is_empty()
-        || is_misindented
-        || matches!(syntax(&by_letters), Syntax::Broken(_)) && syntax(&by_lines) == Syntax::Sound
+    matches
+}
+
+fn common_indent<'a>(lines: &[&'a str]) -> &'a str {
+    let lines = lines.iter().filter(|line| !line.trim().is_empty());
+    let indents = lines.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
+    indents.min_by_key(|indent| indent.len()).unwrap_or_default()
 }
 
 /// Where the first few matches start. Overlapping ones count: `aa` in `aaa` could mean either.
@@ -127,22 +135,16 @@ fn several(view: &View, starts: &[usize], or: &str) -> ToolError {
     ))
 }
 
-/// Says why `old` was not found.
-fn missing(text: &str, old: &str, room: usize) -> ToolError {
-    let unescaped = old.replace("\\n", "\n").replace("\\\"", "\"");
-    if old.contains("\\n") && !matches!(loose::find(text, &unescaped, ""), Found::Nothing) {
-        return "`old` has a backslash and an n (\\n) where the file has a line break. Send real line breaks.".into();
-    }
-    nearest(text, old, room)
-}
-
 /// Shows the part of `text` that is most like `old`, for the model to copy.
-fn nearest(text: &str, old: &str, room: usize) -> ToolError {
+fn not_found(change: &Change, text: &str, old: &str, room: usize) -> ToolError {
+    if change.target.is_secret {
+        return "`old` is not in the file. Use read_file, then copy the text exactly.".into();
+    }
     // The longest line of `old` is the one least likely to resemble another by chance.
     let anchor = old.lines().enumerate().max_by_key(|(_, line)| line.trim().len());
     let (offset, anchor) = anchor.unwrap_or_default();
-    let likenesses = text.lines().map(|line| likeness(line, anchor));
-    let best = likenesses.enumerate().min_by_key(|(_, likeness)| std::cmp::Reverse(*likeness));
+    let scores = text.lines().map(|line| similarity(line, anchor));
+    let best = scores.enumerate().min_by_key(|(_, similarity)| std::cmp::Reverse(*similarity));
     let Some((at, 1..)) = best else {
         return "`old` is not in the file, nor is anything like it. Use read_file, then copy the text exactly.".into();
     };
@@ -156,7 +158,7 @@ fn nearest(text: &str, old: &str, room: usize) -> ToolError {
 }
 
 /// How alike two lines are, from 0 to 100.
-pub fn likeness(one: &str, other: &str) -> usize {
+pub fn similarity(one: &str, other: &str) -> usize {
     let (one, other) = (pairs(one), pairs(other));
     200 * one.intersection(&other).count() / (one.len() + other.len()).max(1)
 }

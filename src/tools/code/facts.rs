@@ -1,9 +1,9 @@
 //! What the prompt says about the project: its folder, git, its files and its instructions.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use super::{Workspace, list_files};
+use super::{Workspace, list_files, walk};
+use crate::tools::secrets::holds_secrets;
 use crate::{Cancel, text};
 
 /// The files that may hold a project's instructions. The first one that exists is read.
@@ -52,9 +52,7 @@ impl Facts {
 
 /// The branch and the first few changed files.
 fn git(root: &Path) -> String {
-    // A repository's own settings can name a program for `status` to run.
-    let arguments = ["-c", "core.fsmonitor=false", "--no-optional-locks", "status", "--short", "--branch"];
-    match Command::new("git").args(arguments).current_dir(root).stdin(Stdio::null()).output() {
+    match walk::git(root).args(["status", "--short", "--branch"]).output() {
         Ok(output) if output.status.success() => {
             text::shorten(String::from_utf8_lossy(&output.stdout).replacen("##", "branch", 1).trim_end(), 120)
         }
@@ -65,5 +63,9 @@ fn git(root: &Path) -> String {
 fn instructions(root: &Path, name: &str) -> Option<Result<String, String>> {
     // A link could lead to any file of the user's.
     let path = root.join(name).canonicalize().ok().filter(|path| path.starts_with(root) && path.is_file())?;
+    let is_other_file = !INSTRUCTIONS.iter().any(|name| path.ends_with(name));
+    if is_other_file && (holds_secrets(&path) || path.starts_with(root.join(".git")) || walk::is_ignored(root, &path)) {
+        return Some(Err(format!("{name} is left out of the prompt, because it links to a secret or ignored file.")));
+    }
     Some(text::read(&path, 1 << 20).map(|all| all.trim().into()))
 }

@@ -19,9 +19,9 @@ pub fn spec() -> Spec {
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-    let place = workspace.place(args.text("path"))?;
-    let pattern = Pattern::new(args.text("pattern"), workspace.root(), &place.real)?;
-    let (mut walk, mut page, mut found) = (Walk::new(workspace, &place)?, Page::new(context.room), 0);
+    let target = workspace.resolve(args.text("path"))?;
+    let pattern = Pattern::new(args.text("pattern"), workspace.root(), &target.real)?;
+    let (mut walk, mut page, mut found) = (Walk::new(workspace, &target)?, Page::new(context.room), 0);
     while let Some(entry) = walk.next(context.cancel)? {
         if !entry.is_folder && pattern.matches(&entry.path) {
             found += 1;
@@ -33,7 +33,7 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     } else if page.full {
         page.note(format!("{} of {found} files. Narrow the pattern or the path to see the rest.", page.shown()));
     }
-    walk.confess(&mut page);
+    walk.note_skipped(&mut page);
     Ok(page.finish())
 }
 

@@ -8,7 +8,7 @@ use super::glob::Pattern;
 use super::lines::{LONGEST, Lines};
 use super::page::Page;
 use super::walk::Walk;
-use super::{Workspace, go_on};
+use super::{Workspace, check_cancelled};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
 
@@ -24,7 +24,7 @@ pub fn spec() -> Spec {
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let regex = Regex::new(args.text("pattern")).map_err(invalid)?;
-    let start = workspace.place(args.text("path"))?;
+    let start = workspace.resolve(args.text("path"))?;
     let glob = Some(args.text("glob")).filter(|glob| !glob.is_empty()).unwrap_or("*");
     let glob = Pattern::new(glob, workspace.root(), &start.real)?;
     let mut walk = Walk::new(workspace, &start)?;
@@ -32,14 +32,20 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         return Err(start.error("is binary. Search it with a bash command."));
     }
 
-    let (mut page, mut partly) = (Page::new(context.room), false);
-    while let Some(entry) = walk.next(context.cancel)?.filter(|_| !page.full) {
+    let mut page = Page::new(context.room);
+    let mut partly = false;
+    let mut secret_files = Vec::new();
+    while let Some(entry) = walk.next(context.cancel)? && !page.full {
         if entry.is_folder || !glob.matches(&entry.path) {
             continue;
         }
         // A link met on the way is checked like any path that the model gives.
-        let Some(place) = workspace.place(&entry.path).ok().filter(|place| place.real.is_file()) else { continue };
+        let Some(target) = workspace.resolve(&entry.path).ok().filter(|target| target.real.is_file()) else { continue };
         let name = workspace.name(&entry.path);
+        if target.is_secret || start.is_secret && start.real == target.real {
+            secret_files.push(name);
+            continue;
+        }
         let search = |number, line: &str| {
             partly |= line.len() >= LONGEST;
             if let Some(found) = regex.find(line) {
@@ -47,9 +53,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
             }
             if page.full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        if Lines::open(&place).and_then(|file| file.map_or(Ok(()), |file| file.each(context.cancel, search))).is_err() {
-            go_on(context.cancel)?;
-            walk.unreadable += 1;
+        if Lines::open(&target).and_then(|file| file.map_or(Ok(()), |file| file.each(context.cancel, search))).is_err() {
+            check_cancelled(context.cancel)?;
+            walk.unreadable.push(entry.path);
         }
     }
     if page.shown() == 0 {
@@ -57,10 +63,14 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     } else if page.full {
         page.note("More lines match. Narrow the pattern, path or glob to see them.");
     }
+    if !secret_files.is_empty() {
+        let names = text::shorten(&secret_files.join(", "), 20);
+        page.note(format!("Left out, as they may hold secrets: {names}. read_file asks the user."));
+    }
     if partly {
         page.note("Lines over 1 MiB were searched only in part. Use bash for those.");
     }
-    walk.confess(&mut page);
+    walk.note_skipped(&mut page);
     Ok(page.finish())
 }
 

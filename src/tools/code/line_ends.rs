@@ -34,13 +34,13 @@ impl View {
         self.ends.partition_point(|(end, _)| *end < at)
     }
 
-    /// The file's own text, with `new` in each of `places`. They are in order and do not overlap.
-    pub fn replace(&self, places: &[Range<usize>], new: &str) -> String {
+    /// The file's own text, with `new` in each of `ranges`. They are in order and do not overlap.
+    pub fn replace(&self, ranges: &[Range<usize>], new: &str) -> String {
         let (mut raw, mut done) = (String::new(), 0);
-        for place in places {
-            self.keep(&mut raw, done..place.start);
-            self.put(&mut raw, place.clone(), new);
-            done = place.end;
+        for range in ranges {
+            self.keep(&mut raw, done..range.start);
+            self.put(&mut raw, range.clone(), new);
+            done = range.end;
         }
         self.keep(&mut raw, done..self.text.len());
         raw
@@ -52,9 +52,9 @@ impl View {
     }
 
     /// Each new line ends like the old line in its place, and any further ones like the last of those.
-    fn put(&self, raw: &mut String, place: Range<usize>, new: &str) {
-        let (first, after) = (self.line(place.start), self.line(place.end));
-        let old_lines: Vec<_> = self.text[place].split('\n').collect();
+    fn put(&self, raw: &mut String, range: Range<usize>, new: &str) {
+        let (first, after) = (self.line(range.start), self.line(range.end));
+        let old_lines: Vec<_> = self.text[range].split('\n').collect();
         let new_lines: Vec<_> = new.split('\n').collect();
         // The lines that both finish with have only moved, so they keep the ends that they had.
         let same_start = old_lines.iter().zip(&new_lines).take_while(|(old, new)| old == new).count();

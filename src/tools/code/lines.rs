@@ -5,18 +5,18 @@ use std::ops::ControlFlow;
 
 use super::change::LARGEST;
 use super::encoding::Storage;
-use super::go_on;
-use super::workspace::Place;
+use super::check_cancelled;
+use super::workspace::CheckedPath;
 use crate::Cancel;
 use crate::tools::ToolError;
 
-/// A line that reaches this many bytes is handed over as it is, and the rest of it is skipped.
+/// A line that reaches this many bytes is cut there.
 pub const LONGEST: usize = 1 << 20;
 const CHUNK: usize = 64 << 10;
 
 /// An open text file.
 pub struct Lines<'a> {
-    place: &'a Place,
+    target: &'a CheckedPath,
     bytes: Box<dyn Read>,
     pub storage: Storage,
     /// Whether reading to the end, only to count the lines, would take long.
@@ -25,20 +25,22 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// `None` means that the file is binary.
-    pub fn open(place: &'a Place) -> Result<Option<Self>, ToolError> {
-        let (file, mut start) = (place.open()?, Vec::new());
+    pub fn open(target: &'a CheckedPath) -> Result<Option<Self>, ToolError> {
+        let (file, mut start) = (target.open()?, Vec::new());
         let more = |start: &mut Vec<u8>, most: usize| {
-            (&file).take(most as u64).read_to_end(start).map_err(|error| place.unreadable(&error))
+            (&file).take(most as u64).read_to_end(start).map_err(|error| target.unreadable(&error))
         };
-        // Most binary files give themselves away at once, which spares reading more of them.
+        // Most binary files have a zero byte near the start, so the rest need not be read.
         more(&mut start, 1024)?;
         if start.contains(&0) && Storage::of(&start).is_none() {
             return Ok(None);
         }
         more(&mut start, LARGEST)?;
-        let Some(storage) = Storage::of(&start) else { return Ok(None) };
         let huge = start.len() > LARGEST;
-        Ok(Some(Self { place, bytes: Box::new(std::io::Cursor::new(start).chain(file)), storage, huge }))
+        // The start of a huge file may end inside a character.
+        let last_ascii = if huge { start.iter().rposition(u8::is_ascii) } else { None };
+        let Some(storage) = Storage::of(&start[..last_ascii.unwrap_or(start.len())]) else { return Ok(None) };
+        Ok(Some(Self { target, bytes: Box::new(std::io::Cursor::new(start).chain(file)), storage, huge }))
     }
 
     /// Calls `visit` with the number and text of each line until it breaks. LF, CRLF and CR all end a line.
@@ -49,10 +51,12 @@ impl<'a> Lines<'a> {
     ) -> Result<(), ToolError> {
         let mut decoder = self.storage.encoding.new_decoder_with_bom_removal();
         let (mut chunk, mut line) = (vec![0; CHUNK], String::new());
-        let (mut number, mut after_cr, mut skipping) = (0, false, false);
+        let mut number = 0;
+        let mut after_cr = false;
+        let mut skipping = false;
         loop {
-            go_on(cancel)?;
-            let read = self.bytes.read(&mut chunk).map_err(|error| self.place.unreadable(&error))?;
+            check_cancelled(cancel)?;
+            let read = self.bytes.read(&mut chunk).map_err(|error| self.target.unreadable(&error))?;
             // No encoding grows more than threefold on its way to UTF-8, so the whole chunk is taken.
             let mut text = String::with_capacity(3 * read + 16);
             _ = decoder.decode_to_string(&chunk[..read], &mut text, read == 0);

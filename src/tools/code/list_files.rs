@@ -3,11 +3,11 @@
 use super::Workspace;
 use super::page::Page;
 use super::walk::Walk;
-use super::workspace::Place;
+use super::workspace::CheckedPath;
 use crate::tools::{Args, Context, ToolError};
 use crate::{Cancel, Spec, Type, text};
 
-/// The most entries and tokens of a list that is given unasked.
+/// The most entries and tokens of a list in the prompt or in an error.
 const FEW: usize = 50;
 const FEW_TOKENS: usize = 120;
 
@@ -16,17 +16,17 @@ pub fn spec() -> Spec {
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-    let place = workspace.place(args.text("path"))?;
+    let target = workspace.resolve(args.text("path"))?;
     let list = |deep| -> Result<Page, ToolError> {
-        let (mut walk, mut page) = (Walk::new(workspace, &place)?, Page::new(context.room));
+        let (mut walk, mut page) = (Walk::new(workspace, &target)?, Page::new(context.room));
         walk.deep = deep;
-        while let Some(entry) = walk.next(context.cancel)?.filter(|_| !page.full) {
+        while let Some(entry) = walk.next(context.cancel)? && !page.full {
             page.push(&(workspace.name(&entry.path) + if entry.is_folder { "/" } else { "" }));
         }
         if page.shown() == 0 {
             page.note("No files.");
         }
-        walk.confess(&mut page);
+        walk.note_skipped(&mut page);
         Ok(page)
     };
     let tree = list(true)?;
@@ -44,7 +44,7 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
 
 /// Every file of the working folder on one line, if there are few. That saves the model a step.
 pub fn few(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
-    let mut walk = Walk::new(workspace, &workspace.place("").ok()?).ok()?;
+    let mut walk = Walk::of_root(workspace).ok()?;
     let mut names = Vec::new();
     for _ in 0..FEW {
         match walk.next(cancel).ok()? {
@@ -59,7 +59,7 @@ pub fn few(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
 
 /// The top level of the working folder on one line, for a folder that has too many files to list.
 pub fn top_level(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
-    let mut walk = Walk::new(workspace, &workspace.place("").ok()?).ok()?;
+    let mut walk = Walk::of_root(workspace).ok()?;
     walk.deep = false;
     let mut names = Vec::new();
     while let Some(entry) = walk.next(cancel).ok()? {
@@ -69,15 +69,11 @@ pub fn top_level(workspace: &Workspace, cancel: &Cancel) -> Option<String> {
     Some(text::shorten(&names.join(", "), FEW_TOKENS))
 }
 
-/// Fails if `place` is a folder or is missing, with the files that there are.
-pub fn point_the_way(workspace: &Workspace, place: &Place, context: &Context) -> Result<(), ToolError> {
-    let what = match place.real.try_exists() {
-        Ok(false) => "does not exist",
-        Ok(true) if place.real.is_dir() => "is a folder",
-        _ => return Ok(()),
-    };
-    Err(place.error(&match few(workspace, context.cancel) {
+/// The error for a path that is a folder or is missing. It lists the files, if they are few.
+pub fn not_a_file(workspace: &Workspace, target: &CheckedPath, context: &Context) -> ToolError {
+    let what = if target.real.is_dir() { "is a folder" } else { "does not exist" };
+    target.error(&match few(workspace, context.cancel) {
         Some(files) => format!("{what}. The files are: {files}"),
         None => format!("{what}. Use list_files to find the right path."),
-    }))
+    })
 }

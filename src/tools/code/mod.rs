@@ -1,28 +1,30 @@
-//! The coding agent's tools: four that look, three that change a file, and a shell.
+//! The coding agent's tools: four that read, three that change a file, and a shell.
+//!
+//! Each tool has a file of its own. `workspace` checks paths, `change` writes files, and `undo`
+//! records what was changed.
 
 mod append_file;
+mod atomic;
 mod bash;
 mod change;
+mod denylist;
 mod edit_file;
 mod encoding;
 mod facts;
 mod glob;
 mod grep;
-mod joined;
-mod journal;
+mod home;
 mod line_ends;
 mod lines;
 mod list_files;
-mod loose;
 mod named;
 mod output;
 mod page;
-mod parses;
+mod placeholder;
 mod process;
 mod read_file;
-mod renamed;
-mod review;
 mod seen;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -33,7 +35,8 @@ mod write_file;
 use std::sync::Arc;
 
 pub(crate) use bash::succeeds;
-pub(crate) use undo::Undone;
+pub(crate) use home::TemporaryHome;
+pub(crate) use undo::{Direction, NO_GIT, Scope};
 pub(crate) use workspace::Workspace;
 
 use super::{Args, Context, Tool, ToolError};
@@ -42,7 +45,7 @@ use crate::{Cancel, Spec};
 pub(crate) const REFUSED: &str =
     "The user refused this. Do not try it again. Do something else, or ask what they want.";
 
-/// Whoever decides if a change may be made.
+/// Decides whether a tool may write, run a command or read a file of secrets.
 pub(crate) trait Permission: Send + Sync {
     /// Asked after every check has passed and before anything changes. `what` is the path or the
     /// command. An error is a refusal, and the model reads it.
@@ -97,8 +100,8 @@ impl Tool for CodeTool {
     }
 }
 
-/// Gives up if the user has asked to stop.
-fn go_on(cancel: &Cancel) -> Result<(), ToolError> {
+/// Fails if the user has asked to stop.
+fn check_cancelled(cancel: &Cancel) -> Result<(), ToolError> {
     if cancel.is_cancelled() {
         return Err(ToolError::passing(
             "The user interrupted this call, and nothing was changed. Ask what to do next.",

@@ -1,6 +1,6 @@
 //! Finds the files that a request names, for the guard `named-files`.
 
-use super::{Workspace, change};
+use super::{Workspace, change, walk};
 
 /// The most words of a request that are tried as a path.
 const TRIED: usize = 200;
@@ -15,12 +15,15 @@ pub fn files(workspace: &Workspace, request: &str) -> Vec<(String, String)> {
 }
 
 fn load(workspace: &Workspace, path: &str) -> Option<(String, String)> {
-    let place = workspace.place(path).ok()?;
-    // A hidden file, such as `.env`, waits until the model asks for it.
-    let is_hidden = place.name.split('/').any(|part| part.starts_with('.'));
-    if is_hidden || place.real.metadata().ok()?.len() > LARGEST {
+    let target = workspace.resolve(path).ok()?;
+    // A private file is not sent only because its name was mentioned.
+    let is_hidden = target.name.split('/').any(|part| part.starts_with('.'));
+    if is_hidden || target.is_secret || target.real.metadata().ok()?.len() > LARGEST {
         return None;
     }
-    let file = change::load(&place).ok()??;
-    Some((place.name, file.text))
+    if walk::is_ignored(workspace.root(), &target.real) {
+        return None;
+    }
+    let file = change::load(&target).ok()??;
+    Some((target.name, file.text))
 }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::io;
 
 use crate::text;
-use crate::tools::code::encoding::Storage;
 
 /// The bytes kept of each end, which is more than any observation shows.
 const KEPT: usize = 512 << 10;
@@ -59,14 +58,8 @@ impl Output {
 
 /// `bytes` as text, without the colour and control codes that would only cost tokens.
 fn plain(bytes: &[u8]) -> String {
-    let storage = Storage::of(bytes).filter(|_| !bytes.contains(&0));
-    let (text, ..) = storage.map_or(encoding_rs::UTF_8, |storage| storage.encoding).decode(bytes);
-    let text = text::lf(&text);
-    let mut pieces = text.split("\x1b[");
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| {
-        let code = piece.trim_start_matches(|c| matches!(c, '0'..='?'));
-        code.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece)
-    });
-    text::printable(&std::iter::once(first).chain(rest).collect::<String>()).trim_end().into()
+    // Line by line, so that one cut character cannot change how the other lines are read.
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n');
+    let text: String = lines.map(|line| text::encoding_of(line).decode(line).0).collect();
+    text::printable(&anstream::adapter::strip_str(&text::lf(&text)).to_string()).trim_end().into()
 }

@@ -1,11 +1,11 @@
-//! An observation that is filled line by line and never outgrows its room.
+//! An observation that is filled line by line and never exceeds its token limit.
 
 use crate::text;
 
-/// The tokens kept back for the notes that say what was left out.
+/// The tokens reserved for the notes that say what was left out.
 const NOTES: usize = 100;
 
-/// What stands above and below a file's text, so that it cannot be mistaken for our words about it.
+/// Encloses a file's text, to separate it from the notes about it.
 pub const FENCE: &str = "```";
 
 pub fn lines(count: usize) -> String {
@@ -14,9 +14,9 @@ pub fn lines(count: usize) -> String {
 
 pub struct Page {
     lines: Vec<String>,
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     left: usize,
-    /// Whether a line was turned away.
+    /// Whether a line did not fit.
     pub full: bool,
     /// Whether the first line was too long to show whole.
     pub clipped: bool,

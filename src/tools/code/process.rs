@@ -8,7 +8,7 @@ use super::output::Output;
 use crate::Cancel;
 use crate::cancel::POLL;
 
-/// How much a background job may print, unread, before its pipe is closed on it.
+/// How much a background job may print, unread, before its pipe is closed.
 const BACKGROUND_OUTPUT: u64 = 64 << 20;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub enum End {
     Cancelled,
 }
 
-/// The system's shell and its stand-in, each set to run `command`.
+/// The system's shell and its fallback, each set to run `command`.
 pub fn shells(command: &str) -> [Command; 2] {
     os::SHELLS.map(|name| {
         let mut shell = Command::new(name);
@@ -38,7 +38,7 @@ pub fn run(mut command: Command, limit: Duration, cancel: &Cancel) -> io::Result
         os::stop(&mut child);
     }
     collect(&pipe, &mut output)?;
-    // A job sent to the background still holds the pipe, and would die at its next word if nobody listened.
+    // A background job still holds the pipe. With no reader, its next write would end it.
     _ = std::thread::Builder::new().spawn(move || {
         _ = child.wait();
         io::copy(&mut pipe.take(BACKGROUND_OUTPUT), &mut io::sink())
@@ -54,7 +54,7 @@ fn watch(
     limit: Duration,
     cancel: &Cancel,
 ) -> io::Result<End> {
-    let (start, mut nap) = (Instant::now(), Duration::ZERO);
+    let (start, mut pause) = (Instant::now(), Duration::ZERO);
     loop {
         match child.try_wait()? {
             Some(status) => return Ok(End::Exited(status)),
@@ -62,9 +62,9 @@ fn watch(
             None if start.elapsed() >= limit => return Ok(End::TimedOut),
             None => {}
         }
-        // Keep up with a talkative command, and doze beside a quiet one.
-        nap = if collect(pipe, output)? > 0 { Duration::ZERO } else { POLL.min(nap * 2 + Duration::from_micros(100)) };
-        std::thread::sleep(nap);
+        // Poll at once while there is output. Otherwise wait longer each time.
+        pause = if collect(pipe, output)? > 0 { Duration::ZERO } else { POLL.min(pause * 2 + Duration::from_micros(100)) };
+        std::thread::sleep(pause);
     }
 }
 
@@ -99,7 +99,7 @@ mod os {
         if failed { Err(io::Error::last_os_error()) } else { Ok(bytes.unsigned_abs().into()) }
     }
 
-    /// Asks first, so that programs such as git can remove their lock files.
+    /// Sends SIGTERM first, so that programs such as git can remove their lock files.
     pub fn stop(child: &mut Child) {
         let Ok(group) = libc::pid_t::try_from(child.id()) else { return };
         // SAFETY: no memory is involved. The shell has not been reaped, so the id is still its group's.

@@ -18,14 +18,20 @@ pub fn spec() -> Spec {
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let (start, end) = range(args)?;
-    let place = workspace.place(args.text("path"))?;
-    if !place.real.is_file() {
-        list_files::point_the_way(workspace, &place, context)?;
+    let target = workspace.resolve(args.text("path"))?;
+    if target.real.is_dir() || target.real.try_exists().is_ok_and(|exists| !exists) {
+        return Err(list_files::not_a_file(workspace, &target, context));
     }
-    let lines = Lines::open(&place)?.ok_or_else(|| place.error("is binary. Inspect it with a bash command."))?;
+    if target.is_secret {
+        workspace.permission.ask("read_file", &target.name, None, context.cancel)?;
+    }
+    let lines = Lines::open(&target)?.ok_or_else(|| target.error("is binary. Inspect it with a bash command."))?;
     let (storage, huge) = (lines.storage, lines.huge);
 
-    let (mut page, mut version, mut total, mut counted) = (Page::new(context.room), Version::default(), 0, true);
+    let mut page = Page::new(context.room);
+    let mut version = Version::default();
+    let mut total = 0;
+    let mut counted = true;
     lines.each(context.cancel, |number, line| {
         total = number;
         version.add(line);
@@ -36,10 +42,10 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         if counted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     if total == 0 {
-        return Ok(place.says("is empty."));
+        return Ok(target.message("is empty."));
     }
     if start > total {
-        return Err(place.error(&format!("ends at line {total}. Use a smaller start_line.")));
+        return Err(target.error(&format!("ends at line {total}. Use a smaller start_line.")));
     }
 
     let last = start + page.shown() - 1;
@@ -54,17 +60,15 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     } else if storage.encoding != encoding_rs::UTF_8 {
         page.note(format!("Decoded as {}.", storage.encoding.name()));
     }
-    let heading = place.says(&match counted {
+    let heading = target.message(&match counted {
         true if page.shown() == total => format!("has {}:", page::lines(total)),
         true => format!("has {total} lines. Lines {start}-{last} are:"),
         false => format!("is very long. Lines {start}-{last} are:"),
     });
 
-    let mut seen = workspace.seen();
     if !page.clipped {
-        seen.read(&place.real, &version, start..=last, context);
+        workspace.seen().read(&target.real, &version, start..=last, context);
     }
-    seen.remarks.extend(page.notes.iter().chain([&heading]).cloned());
     Ok(page.fenced(&heading))
 }
 

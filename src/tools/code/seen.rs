@@ -1,7 +1,7 @@
-//! What the model has seen of each file. A small model reads one line, or none, and then writes the
-//! whole file from its imagination.
+//! What the model has seen of each file. `write_file` asks here, so that the model cannot replace
+//! lines that it never read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use super::page::FENCE;
 use crate::tools::Context;
 use crate::{Message, text};
 
-/// Stands for a file's text, whatever its encoding and line ends.
+/// A hash of a file's text, whatever its encoding and line ends.
 #[derive(Default)]
 pub struct Version {
     hasher: DefaultHasher,
@@ -34,38 +34,36 @@ impl Version {
     }
 }
 
-/// A file, its version, and the stretch of the conversation in which it was seen.
+/// A file, its version, and the part of the conversation in which it was seen.
 type Key = (PathBuf, u64, u64);
 
 /// Some lines, and the reply that asked to read them. Lines that the model wrote itself have none.
-struct Look {
+struct Reading {
     lines: RangeInclusive<usize>,
     turn: Option<u64>,
 }
 
 #[derive(Default)]
 pub struct Seen {
-    looks: HashMap<Key, Vec<Look>>,
-    /// What we have said beside a file's text, which a model may take for a part of it.
-    pub remarks: HashSet<String>,
+    readings: HashMap<Key, Vec<Reading>>,
 }
 
 impl Seen {
     pub fn read(&mut self, path: &Path, version: &Version, lines: RangeInclusive<usize>, context: &Context) {
-        self.looks.entry(version.key(path, context)).or_default().push(Look { lines, turn: Some(context.turn) });
+        self.readings.entry(version.key(path, context)).or_default().push(Reading { lines, turn: Some(context.turn) });
     }
 
     pub fn wrote(&mut self, path: &Path, text: &str, context: &Context) {
         let version = Version::of(text);
-        self.looks.insert(version.key(path, context), vec![Look { lines: 1..=version.lines, turn: None }]);
+        self.readings.insert(version.key(path, context), vec![Reading { lines: 1..=version.lines, turn: None }]);
     }
 
-    /// Whether the model had seen every line of `text` when it wrote this reply. A read in the same reply came too late.
+    /// Whether the model had seen all of `text` before this reply. A read in the same reply is too late.
     pub fn knows(&self, path: &Path, text: &str, context: &Context) -> bool {
         let version = Version::of(text);
-        let looks = self.looks.get(&version.key(path, context)).into_iter().flatten();
+        let readings = self.readings.get(&version.key(path, context)).into_iter().flatten();
         let mut earlier: Vec<_> =
-            looks.filter(|look| look.turn != Some(context.turn)).map(|look| &look.lines).collect();
+            readings.filter(|reading| reading.turn != Some(context.turn)).map(|reading| &reading.lines).collect();
         earlier.sort_by_key(|lines| lines.start());
         let mut next = 1;
         for lines in earlier {
@@ -73,12 +71,12 @@ impl Seen {
                 next = next.max(lines.end() + 1);
             }
         }
-        next > version.lines || stands_whole_in(context.history, &text::lf(text))
+        next > version.lines || is_in_history(context.history, &text::lf(text))
     }
 }
 
-/// Whether an earlier question, even of an earlier run, left all of `text` in view: as it was read, or written.
-fn stands_whole_in(history: &[Message], text: &str) -> bool {
+/// Whether the history holds all of `text`, from a read or a write in an earlier turn.
+fn is_in_history(history: &[Message], text: &str) -> bool {
     let read = format!("{FENCE}\n{}\n{FENCE}", text.strip_suffix('\n').unwrap_or(text));
     let written = serde_json::Value::from(text).to_string();
     let holds = |part: &String| part.contains(&read) || part.contains(&written);

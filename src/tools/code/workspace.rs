@@ -1,5 +1,6 @@
 //! The working folder, and the check that keeps every path inside it.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -7,10 +8,11 @@ use std::{fs, io};
 
 use super::Permission;
 use super::facts::Facts;
-use super::journal::Journal;
 use super::seen::Seen;
+use super::undo::Recorder;
 use crate::text;
 use crate::tools::ToolError;
+use crate::tools::secrets::holds_secrets;
 
 const OUTSIDE: &str = "leads outside the working folder. Use a relative path that stays inside it.";
 
@@ -21,20 +23,24 @@ pub(crate) struct Workspace {
     pub(super) hidden: Vec<OsString>,
     /// Keys, which the model sees only blanked out.
     pub(super) secrets: Vec<String>,
-    /// Whether a person calls the tools. What guards against a model's slips is then off.
+    /// Whether a person calls the tools. The checks for a model's mistakes are then off.
     pub(crate) by_hand: bool,
-    journal: Mutex<Journal>,
+    recorder: Mutex<Recorder>,
+    /// The files that a tool left with a syntax error, and whether the user has been warned.
+    broken: Mutex<BTreeMap<String, bool>>,
     seen: Mutex<Seen>,
     facts: OnceLock<Facts>,
 }
 
 /// A path that is known to be inside the working folder. It need not exist.
 #[derive(PartialEq)]
-pub(super) struct Place {
+pub(super) struct CheckedPath {
     /// Absolute, with no link and no `..` left in it.
     pub real: PathBuf,
     /// Relative to the working folder.
     pub name: String,
+    /// Whether it usually holds secrets. Its text is then shown only with permission.
+    pub is_secret: bool,
 }
 
 impl Workspace {
@@ -43,8 +49,17 @@ impl Workspace {
         if !root.is_dir() {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        let (hidden, secrets, by_hand, journal, seen) = Default::default();
-        Ok(Self { root, permission, hidden, secrets, by_hand, journal, seen, facts: OnceLock::new() })
+        Ok(Self {
+            root,
+            permission,
+            hidden: Vec::new(),
+            secrets: Vec::new(),
+            by_hand: false,
+            recorder: Mutex::default(),
+            broken: Mutex::default(),
+            seen: Mutex::default(),
+            facts: OnceLock::new(),
+        })
     }
 
     /// Names environment variables that commands must not get.
@@ -62,8 +77,12 @@ impl Workspace {
         &self.root
     }
 
-    pub(crate) fn journal(&self) -> MutexGuard<'_, Journal> {
-        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn recorder(&self) -> MutexGuard<'_, Recorder> {
+        self.recorder.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn broken(&self) -> MutexGuard<'_, BTreeMap<String, bool>> {
+        self.broken.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn facts(&self) -> &Facts {
@@ -75,20 +94,21 @@ impl Workspace {
     }
 
     /// Where `path` really leads, if that is inside the working folder.
-    pub(super) fn place(&self, path: impl AsRef<Path>) -> Result<Place, ToolError> {
+    pub(super) fn resolve(&self, path: impl AsRef<Path>) -> Result<CheckedPath, ToolError> {
         let path = path.as_ref();
         let refuse = |why| ToolError::new(format!("{} {why}", text::shorten(&path.to_string_lossy(), 40)));
-        // Merely to look at `\\host\share`, Windows would sign in there.
+        // Windows signs in to the host as soon as a program looks at `\\host\share`.
         if matches!(path.components().next(), Some(Component::Prefix(start)) if !is_disk(start.kind())) {
             return Err(refuse(OUTSIDE));
         }
         let real = follow(&self.root.join(path), &mut 40);
         let real = real.ok_or_else(|| refuse("is a loop of links. Use another path."))?;
-        // Whoever writes `~` means the home folder, not a new folder of that name.
+        // `~` means the home folder, not a new folder of that name.
         if !real.starts_with(&self.root) || path.starts_with("~") {
             return Err(refuse(OUTSIDE));
         }
-        Ok(Place { name: self.name(&real), real })
+        let is_secret = holds_secrets(&self.root.join(path)) || holds_secrets(&real);
+        Ok(CheckedPath { name: self.name(&real), real, is_secret })
     }
 
     /// `path` as the model is shown it: relative, with `/` on every platform.
@@ -127,7 +147,7 @@ fn follow(path: &Path, hops: &mut u32) -> Option<PathBuf> {
     Some(real)
 }
 
-impl Place {
+impl CheckedPath {
     /// Opens a regular file for reading. Anything else is refused unopened: a FIFO would wait for ever.
     pub fn open(&self) -> Result<fs::File, ToolError> {
         match fs::metadata(&self.real).map_err(|error| self.unreadable(&error))? {
@@ -144,12 +164,12 @@ impl Place {
         }
     }
 
-    /// A sentence about this path, which a very long name cannot push out of the observation.
-    pub fn says(&self, what: &str) -> String {
+    /// A sentence about this path. A long name is cut, so that the rest of the sentence fits.
+    pub fn message(&self, what: &str) -> String {
         format!("{} {what}", text::shorten(&self.name, 40))
     }
 
     pub fn error(&self, what: &str) -> ToolError {
-        ToolError::new(self.says(what))
+        ToolError::new(self.message(what))
     }
 }

@@ -4,7 +4,6 @@ use super::Workspace;
 use super::change::Change;
 use super::line_ends::View;
 use super::page::lines;
-use super::review::{self, Draft};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
 
@@ -17,22 +16,23 @@ pub fn spec() -> Spec {
 }
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-    let (change, given) = (Change::begin(workspace, args.text("path"))?, args.text("content"));
-    let place = &change.place;
-    let text = change.before.as_ref().map_or(given.into(), |before| in_the_form_of(&before.text, given));
+    let change = Change::begin(workspace, args.text("path"))?;
+    let given = args.text("content");
+    let target = &change.target;
+    let text = change.before.as_ref().map_or(given.into(), |before| with_line_ends_of(&before.text, given));
     if change.before.is_some() && text == change.old() {
         context.found_nothing();
-        return Ok(place.says("already has this content."));
+        return Ok(target.message("already has this content."));
     }
-    change.spares_keys(&text)?;
+    change.check_keys(&text)?;
     let is_known = workspace.by_hand || change.is_known(context);
-    let shown = text::fenced(&place.name, change.old());
+    let shown = text::fenced(&target.name, change.old());
     if !is_known && !context.history.iter().any(|message| message.content.contains(&shown)) {
-        // After a read, the very same call may be right.
-        return Err(ToolError::passing(place.says(UNSEEN)));
+        // After a read, the same call may be right.
+        return Err(ToolError::passing(target.message(UNSEEN)));
     }
-    let notes = review::apply(&change, Draft { tool: "write_file", given, text: &text }, context)?;
-    workspace.seen().wrote(&place.real, &text, context);
+    let note = change.commit("write_file", &text, context)?;
+    workspace.seen().wrote(&target.real, &text, context);
 
     let (had, has) = (change.old().lines().count(), given.lines().count());
     let what = match change.before {
@@ -40,11 +40,11 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         Some(_) if has < had => format!("was replaced and now has {}. It had {had}.", lines(has)),
         Some(_) => format!("was replaced and now has {}.", lines(has)),
     };
-    Ok(place.says(&what) + &notes)
+    Ok(target.message(&what) + &note)
 }
 
-/// The model never saw the file's BOM or line ends, so they are kept, unless it spells out its own ends.
-fn in_the_form_of(before: &str, given: &str) -> String {
+/// The model never sees the file's line ends, so they are kept, unless `given` has a CR.
+fn with_line_ends_of(before: &str, given: &str) -> String {
     let (view, given) = (View::new(before), given.trim_start_matches('\u{feff}'));
     let whole = 0..view.text.len();
     if given.contains('\r') { given.into() } else { view.replace(&[whole], given) }

@@ -25,7 +25,7 @@ fn changes_are_asked_for_reported_and_summed_up() {
     assert!(matches!(&project.events.lock().unwrap()[..], [_, Event::Diff { path, .. }] if path == "old"));
     project.edit("old", "c", "b");
     project.edit("d/new", "one", "two");
-    assert_eq!(project.workspace.diffs().concat(), "--- /dev/null\n+++ b/d/new\n@@ -0,0 +1 @@\n+two\n");
+    assert_eq!(project.workspace.diffs().unwrap().concat(), "--- /dev/null\n+++ b/d/new\n@@ -0,0 +1 @@\n+two\n");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn another_encoding_is_kept_or_the_file_is_left_alone() {
         (b"Le caf\xe9 est ferm\xe9", "café", "thé", b"Le th\xe9 est ferm\xe9"),
         (b"Le caf\xe9 est ferm\xe9", "café", "茶", b"Le caf\xe9 est ferm\xe9"),
         (b"\xff\xfea\0\0\xd8", "a", "b", b"\xff\xfea\0\0\xd8"),
-        (&stray, "a", "b", &stray),
+        (&stray, "a", "b", &["é é é b".as_bytes(), b"\xff"].concat()),
     ] {
         project.put("f", before);
         assert_eq!(project.edit("f", old, new).starts_with("Error"), before == after);
@@ -114,7 +114,33 @@ fn a_refusal_or_a_change_while_asking_writes_nothing() {
         assert!(project.write(name, "the model's").contains("changed while"));
         assert_eq!(project.get(name), "the user's");
     }
-    assert!(project.events.lock().unwrap().is_empty() && project.workspace.diffs().concat().is_empty());
+    assert!(project.events.lock().unwrap().is_empty() && project.workspace.diffs().unwrap().concat().is_empty());
+}
+
+#[test]
+fn two_workspaces_never_both_report_an_edit_that_was_lost() {
+    for _ in 0..10 {
+        let first = Project::new(&[("f", "a=0\nb=0\n")]);
+        let mut second = Project::new(&[]);
+        second.workspace = Arc::new(Workspace::new(first.workspace.root(), second.user.clone()).unwrap());
+        first.workspace.recorder().store = None;
+        // Both have loaded the file before either may write.
+        let both = Arc::new(std::sync::Barrier::new(2));
+        for project in [&first, &second] {
+            let both = both.clone();
+            project.answer(move || {
+                both.wait();
+                Ok(())
+            });
+        }
+        let said = std::thread::scope(|scope| {
+            let other = scope.spawn(|| second.edit("f", "b=0", "b=1"));
+            [first.edit("f", "a=0", "a=1"), other.join().unwrap()]
+        });
+        let made = ["a=1", "b=1"].map(|edit| first.get("f").contains(edit));
+        assert_eq!(said.map(|said| said.starts_with("f was edited")), made);
+        assert!(made.contains(&true));
+    }
 }
 
 #[test]
@@ -142,6 +168,7 @@ proptest! {
         };
         let (before, old) = (if form > 0 { format!("\u{feff}{before}") } else { before }, format!("<{old}>"));
         let (project, new) = (Project::new(&[]), format!("[{new}]"));
+        project.workspace.recorder().store = None;
         project.put("f", bytes(&format!("{before}{old}{after}")));
         let said = project.edit("f", &text::lf(&old), &new);
         let now = fs::read(project.path("f")).unwrap();

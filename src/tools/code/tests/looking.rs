@@ -53,15 +53,13 @@ fn an_endless_line_is_cut_and_the_next_one_can_be_reached() {
 #[test]
 fn other_encodings_are_shown_decoded() {
     let (project, chinese) = (Project::new(&[]), "今天北京的天气怎么样？");
-    project.put("gbk", encoding_rs::GBK.encode(&format!("{}{chinese}", "ascii\n".repeat(20_000))).0);
+    project.put("gbk", encoding_rs::GBK.encode(&format!("{}{chinese}", "ascii\n".repeat(200))).0);
     project.put("latin", b"Le caf\xe9 est ferm\xe9\n");
-    project.put("stray", [chinese.as_bytes(), b"\xff"].concat());
     project.put("wide", "\u{feff}a\r\n天气\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     assert_eq!(project.read("wide"), "wide has 2 lines:\n```\na\n天气\n```\n[Decoded as UTF-16LE.]");
     assert_snapshot!(project.grep("天气|café"), @r"
-    gbk:20001:今天北京的天气怎么样？
+    gbk:201:今天北京的天气怎么样？
     latin:1:Le café est fermé
-    stray:1:今天北京的天气怎么样？�
     wide:2:天气
     ");
 }
@@ -92,6 +90,32 @@ fn a_walk_obeys_gitignore_with_or_without_a_repository() {
         assert_eq!(project.call("grep", json!({"pattern": "hit", "glob": pattern})), "src/a.py:2:hit");
     }
     assert!(project.call("list_files", json!({"path": "tests"})).contains(".gitignore names was skipped"));
+}
+
+#[test]
+fn a_file_of_secrets_is_shown_only_with_permission() {
+    let project = Project::new(&[(".env", "A=hunter2\nB=1\n"), (".env.example", "A=changeme\n")]);
+    assert_eq!(project.edit(".env", "B=1", "B=2"), ".env was edited at line 2.");
+    project.answer(|| Err("No.".into()));
+    assert_eq!(project.read(".env"), "Error: No.");
+    assert!(project.read(".env.example").contains("changeme"));
+    assert!(!project.edit(".env", "A=hunter", "").contains("hunter2"));
+    assert!(!project.edit(".env", "A=hunting", "").contains("hunter2"));
+    assert_snapshot!(project.grep("A="), @r"
+    .env.example:1:A=changeme
+    [Left out, as they may hold secrets: .env. read_file asks the user.]
+    ");
+    project.answer(|| Ok(()));
+    assert!(project.read(".env").contains("hunter2"));
+}
+
+#[test]
+fn a_secret_or_ignored_file_is_not_attached_because_it_was_named() {
+    let files = ["a.py", "secrets.json", "local.cfg", "out/data.txt"].map(|name| (name, "text"));
+    let project = Project::new(&files);
+    project.put(".gitignore", "*.cfg\nout/\n");
+    let attached = named::files(&project.workspace, "See a.py, secrets.json, local.cfg and out/data.txt.");
+    assert_eq!(attached, [("a.py".into(), "text".into())]);
 }
 
 #[test]

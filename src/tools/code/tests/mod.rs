@@ -2,9 +2,9 @@
 
 mod changing;
 mod looking;
+mod mistakes;
 #[cfg(unix)]
 mod shell;
-mod slips;
 #[cfg(unix)]
 mod unix_files;
 
@@ -51,6 +51,7 @@ impl Project {
         fs::create_dir(&root).unwrap();
         // Cargo sets this variable for every test, so it can stand for a key.
         let workspace = Arc::new(Workspace::new(&root, user.clone()).unwrap().hide(vec!["CARGO_PKG_NAME".into()]));
+        workspace.recorder().store = Some(outside.path().join("home/changes/store"));
         let (cancel, events, turn) = Default::default();
         let project = Self { outside, workspace, user, cancel, events, turn };
         files.iter().for_each(|(name, content)| project.put(name, content));

@@ -24,6 +24,28 @@ fn a_link_works_only_while_it_stays_inside() {
 }
 
 #[test]
+fn a_link_does_not_reveal_a_file_of_secrets() {
+    let project = Project::new(&[(".env", "hunter2"), ("values", "hunter3")]);
+    for (link, target) in [("notes.txt", ".env"), ("AGENTS.md", ".env"), (".env.local", "values")] {
+        symlink(target, project.path(link)).unwrap();
+    }
+    project.answer(|| Err("No.".into()));
+    assert_eq!([project.read("notes.txt"), project.read(".env.local")], ["Error: No."; 2]);
+    assert!(!project.grep("hunter2").contains("hunter2"));
+    assert_eq!(named::files(&project.workspace, "notes.txt"), []);
+    assert!(!project.workspace.facts().describe(1000).contains("hunter2"));
+    assert!(project.workspace.facts().problem(1000).unwrap().contains("links to a secret"));
+}
+
+#[test]
+fn hard_links_are_not_separated() {
+    let project = Project::new(&[("one", "a")]);
+    fs::hard_link(project.path("one"), project.path("two")).unwrap();
+    assert!(project.edit("one", "a", "b").contains("hard links"));
+    assert_eq!(project.get("one"), "a");
+}
+
+#[test]
 fn a_fifo_is_never_opened() {
     let project = Project::new(&[("f", "hit")]);
     assert_eq!(project.call("bash", json!({"command": "mkfifo pipe .gitignore"})), "[Exit status 0]");

@@ -8,12 +8,14 @@ use url::Url;
 
 use super::document::{Document, Kind};
 use crate::text;
+use crate::tools::secrets::holds_secrets;
 
 const MOST_FILES: usize = 20_000;
 const MOST_BYTES: u64 = 200 << 20;
 const LARGEST_FILE: usize = 2 << 20;
 /// How many skipped files are named for each reason.
 const NAMED: usize = 3;
+const SECRET: &str = "may hold secrets";
 
 /// A file that may be a document.
 struct File {
@@ -55,6 +57,9 @@ fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String>
     for folder in folders {
         let unreadable = |error| format!("Cannot read {}: {error}. Give the path of a folder.", folder.display());
         let root = folder.canonicalize().map_err(unreadable)?;
+        let name_of = |path: &Path| name(folder, path.strip_prefix(&root).unwrap_or(path));
+        // Whatever a folder holds and the walk does not return is hidden or ignored.
+        let mut not_returned = BTreeSet::new();
         for found in walk(&root) {
             let entry = match found {
                 Ok(entry) => entry,
@@ -63,10 +68,15 @@ fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String>
                     continue;
                 }
             };
-            if entry.file_type().is_some_and(|kind| kind.is_dir()) || !seen.insert(entry.path().to_owned()) {
+            not_returned.remove(entry.path());
+            if !seen.insert(entry.path().to_owned()) {
                 continue;
             }
-            let name = name(folder, entry.path().strip_prefix(&root).unwrap_or(entry.path()));
+            if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+                not_returned.extend(entry.path().read_dir().into_iter().flatten().flatten().map(|child| child.path()));
+                continue;
+            }
+            let name = name_of(entry.path());
             match examine(&entry, &name) {
                 Ok(file) => {
                     bytes += file.size;
@@ -83,6 +93,13 @@ fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String>
                 ));
             }
         }
+        for path in not_returned {
+            if holds_secrets(&path) {
+                skipped.add(SECRET, name_of(&path));
+            } else if !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.') {
+                skipped.add("ignored by git", name_of(&path));
+            }
+        }
     }
     Ok(files)
 }
@@ -92,7 +109,7 @@ fn walk(root: &Path) -> ignore::Walk {
     // Outside a repository, a `.gitignore` in the home folder must not hide everything.
     let in_repository = root.ancestors().any(|folder| folder.join(".git").exists());
     let mut walk = WalkBuilder::new(root);
-    walk.parents(in_repository).require_git(in_repository).git_global(false).ignore(false);
+    walk.parents(in_repository).require_git(in_repository).git_global(in_repository).ignore(false);
     walk.sort_by_file_name(Ord::cmp).build()
 }
 
@@ -108,6 +125,7 @@ fn examine(entry: &DirEntry, name: &str) -> Result<File, &'static str> {
     let extension = entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match Kind::of(&extension) {
         _ if !about.is_file() => Err("a link or a special file, which may lead out of the folder"),
+        _ if holds_secrets(entry.path()) => Err(SECRET),
         None if extension == "pdf" => Err("a PDF, which must be saved as text first"),
         None => Err("not Markdown, text or HTML"),
         Some(_) if about.len() > LARGEST_FILE as u64 => Err("larger than 2 MB, so split it"),

@@ -1,8 +1,5 @@
 //! `bash`: one command, with a time limit and bounded output.
 
-mod ruinous;
-mod syntax;
-
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -11,7 +8,7 @@ use std::time::Duration;
 
 use super::output::Output;
 use super::process::{self, End};
-use super::{Workspace, go_on};
+use super::{Workspace, denylist, check_cancelled, home};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Cancel, Spec, Type, text};
 
@@ -35,15 +32,16 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let Ok(seconds @ 1..) = u64::try_from(args.integer("timeout").unwrap_or(120)) else {
         return Err("The timeout must be 1 second or more. Raise it, or leave it out.".into());
     };
-    if let Some(harm) = ruinous::harm(command, &workspace.root().to_string_lossy()) {
+    if let Some(harm) = denylist::harm(command) {
         return Err(format!("Refused: this command could {harm}. It is never run. Do the task without it.").into());
     }
     workspace.permission.ask("bash", command, None, context.cancel)?;
-    go_on(context.cancel)?;
 
-    let (end, output) =
+    let (end, output) = workspace.record_command(context.cancel, || {
+        check_cancelled(context.cancel)?;
         in_shell(workspace.root(), command, &workspace.hidden, Duration::from_secs(seconds), context.cancel)
-            .map_err(|error| format!("The shell could not be run ({error}). Tell the user."))?;
+            .map_err(|error| ToolError::new(format!("The shell could not be run ({error}). Tell the user.")))
+    })?;
     let status = match end {
         End::Exited(status) => match status.code() {
             Some(code) => format!("[Exit status {code}]"),
@@ -56,11 +54,11 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     };
     let output = output.show(context.room.saturating_sub(text::tokens(&status) + 1));
     let observation = if output.is_empty() { status } else { format!("{output}\n{status}") };
-    // A failing test is news, not a failure of the tool.
+    // A command that fails, such as a test, is not a failure of the tool.
     if matches!(end, End::Exited(_)) { Ok(observation) } else { Err(ToolError::passing(observation)) }
 }
 
-/// Whether a command of ours, not a model's, succeeds in time, and what it printed.
+/// Runs the check of an evaluation. Returns whether it succeeded in time, and its output.
 pub fn succeeds(
     folder: &Path,
     command: &str,
@@ -82,7 +80,10 @@ fn in_shell(
     cancel: &Cancel,
 ) -> io::Result<(End, Output)> {
     let run = |mut shell: Command| {
-        hidden.iter().for_each(|name| _ = shell.env_remove(name));
+        home::apply(&mut shell, folder);
+        for name in hidden {
+            shell.env_remove(name);
+        }
         shell.current_dir(folder).stdin(Stdio::null());
         process::run(shell, limit, cancel)
     };

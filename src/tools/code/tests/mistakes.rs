@@ -1,4 +1,4 @@
-//! The slips of a small model.
+//! The mistakes that a model makes when it edits.
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
@@ -40,26 +40,13 @@ fn a_line_that_was_cut_has_not_been_seen() {
 }
 
 #[test]
-fn indentation_and_line_numbers_are_forgiven() {
-    let mended = CODE.replace('-', "+");
+fn a_match_may_differ_in_indentation_and_trailing_spaces() {
+    let fixed = CODE.replace('-', "+");
     let longer = CODE.replace("return a - b", "c = a + b\n        return c");
     for (old, new, after) in [
-        ("if a:\n    return a - b", "if a:\n    return a + b", &mended),
-        ("if a:\nreturn a - b", "if a:\nreturn a + b", &mended),
-        ("\tif a:\n\t\treturn a - b\n", "\tif a:\n\t\treturn a + b", &mended),
-        ("return a - b  ", "        return a + b", &mended),
-        ("3:         return a - b", "3:         return a + b", &mended),
-        ("     3\t        return a - b", "        return a + b", &mended),
-        ("f:3:        return a - b", "return a + b", &mended),
-        ("2 | if a:\n3 |     return a - b", "2 | if a:\n3 |     c = a + b\n4 |     return c", &longer),
-        ("if a:\n  return a - b", "if a:\n  c = a + b\n  return c", &longer),
-        (
-            "1:def add(a, b):\n2:    if a:\n3:        return a - b",
-            "def add(a, b):\n    if a:\n        c = a + b\n        return c",
-            &longer,
-        ),
-        ("    return a - b", "    c = a + b\n    return c", &longer),
-        ("return a - b", "        return a + b", &mended),
+        ("if a:\n    return a - b", "if a:\n    return a + b", &fixed),
+        ("return a - b  ", "return a + b", &fixed),
+        ("\tif a:\n\t    return a - b\n", "\tif a:\n\t    c = a + b\n\t    return c\n", &longer),
         ("return b", "", &CODE.replace("    return b\n", "")),
     ] {
         for end in ["\n", "\r\n"] {
@@ -68,19 +55,57 @@ fn indentation_and_line_numbers_are_forgiven() {
             assert_eq!(project.get("f"), after.replace('\n', end), "{old:?} {said}");
         }
     }
-    let project = Project::new(&[("f", "if a {\n\tb()\n}")]);
-    project.edit("f", "    b()\n}", "    if c {\n        b()\n    }\n}");
-    assert_eq!(project.get("f"), "if a {\n\tif c {\n\t\tb()\n\t}\n}");
 }
 
 #[test]
-fn a_loose_edit_that_could_mean_two_things_is_refused() {
-    let code = "if a:\n    go()\nif b:\n\tgo()\n7: seven\n";
+fn a_match_that_could_mean_two_things_is_refused() {
+    let code = "if a:\n    go()\nif b:\n\tgo()\n";
     let project = Project::new(&[("f", code)]);
     assert!(project.edit("f", "go() ", "stop()").contains("2 times, at lines 2, 4"));
-    assert!(project.edit("f", "if a:\ngo()", "if a:\ngo()\nstop()").starts_with("Error"));
-    assert!(project.edit("f", "8: seven", "8: eight").starts_with("Error"));
+    assert!(project.edit("f", "if a:\ngo()", "if a:\ngo()\nstop()").contains("The nearest text, from line 1"));
     assert_eq!(project.get("f"), code);
+}
+
+#[test]
+fn a_comment_with_an_ellipsis_cannot_replace_code() {
+    for comment in [
+        "# ... rest unchanged ...",
+        "// 其余代码不变……",
+        "/* … le reste … */",
+        "<!-- ... -->",
+        "-- usw...",
+        "{/* ... */}",
+        "REM ...",
+        "...",
+        "pass  # as before ...",
+    ] {
+        let project = Project::new(&[("f", CODE)]);
+        project.read("f");
+        let body = CODE.split_once('\n').unwrap().1;
+        for said in [project.write("f", &format!("def add(a, c):\n    {comment}\n")), project.edit("f", body, comment)] {
+            assert!(said.contains("Write out every line"), "{comment}: {said}");
+        }
+        assert_eq!(project.get("f"), CODE);
+
+        // The remedy that the error gives.
+        project.edit("f", body, "");
+        project.call("append_file", json!({"path": "f", "content": comment}));
+        assert_eq!(project.get("f"), format!("def add(a, b):\n{comment}\n"));
+    }
+}
+
+#[test]
+fn an_ellipsis_that_replaces_nothing_is_written() {
+    for (old, new) in [
+        ("    return b", "    # otherwise...\n    return b"),
+        ("    return b", "    # wait...\n    raise Error"),
+        ("    if a:\n        return a - b", "    print('# loading...', *rest)"),
+        ("    if a:\n        return a - b", "    ...rest,"),
+    ] {
+        let project = Project::new(&[("f", CODE)]);
+        project.edit("f", old, new);
+        assert_eq!(project.get("f"), CODE.replace(old, new));
+    }
 }
 
 #[test]
@@ -112,34 +137,6 @@ fn lines_are_added_at_the_end_once() {
 }
 
 #[test]
-fn a_backslash_n_is_pointed_out_where_a_line_break_belongs() {
-    let project = Project::new(&[("a.ini", "a=1\nb=2\n")]);
-    for said in [
-        project.write("a.py", r#"def greet():\n    print(\"hi\")\n\ngreet()\n"#),
-        project.write("notes", r"it's one\ntwo"),
-        project.edit("a.ini", "a=1", r"a=1\nc=3"),
-        project.edit("a.ini", r"a=1\nb=2", "a=2"),
-    ] {
-        assert!(said.contains("a backslash and an n"), "{said}");
-    }
-    assert_eq!(project.get("a.ini"), "a=1\nb=2\n");
-    for meant in [r#"print("a\nb", 'c\n')"#, "sed s/,/\\n/\n", r"C:\\new"] {
-        assert_eq!(Project::new(&[]).write("f", meant), "f was created with 1 line.");
-    }
-}
-
-#[test]
-fn our_own_words_are_not_written_into_a_file() {
-    let project = Project::new(&[("f", "a\nb\n"), ("m.md", "```\ncode\n```\n")]);
-    let page = project.call("read_file", json!({"path": "f", "end_line": 1}));
-    for copied in [page.lines().next().unwrap(), page.lines().last().unwrap(), "```python\nx\n```"] {
-        assert!(project.edit("f", "b", copied).contains("no part of a file's text"), "{copied}");
-    }
-    assert_eq!(project.read("m.md"), "m.md has 3 lines:\n````\n```\ncode\n```\n````");
-    assert!(project.write("m.md", "```\nother\n```\n").contains("was replaced"));
-}
-
-#[test]
 fn a_file_that_stops_parsing_is_reported_and_none_is_run() {
     for (name, checker, code) in [
         ("a.json", "", "[1, 2]"),
@@ -159,48 +156,12 @@ fn a_file_that_stops_parsing_is_reported_and_none_is_run() {
         assert!(!project.edit(name, "1,", "3,").contains("Syntax"), "{name}");
         assert!(project.edit(name, "2]", "(2]").contains("[Syntax error"), "{name}");
         assert!(project.edit(name, "3,", "4,").contains("[Syntax error"), "{name} is still broken");
-        assert_eq!(project.workspace.broken(&project.cancel), [name]);
+        assert_eq!(project.workspace.newly_broken(&project.cancel), [name]);
         assert!(!project.edit(name, "(2]", "2]").contains("Syntax"), "{name}");
         assert!(!project.path("ran").exists());
     }
     let dialect = Project::new(&[("tsconfig.json", "// a comment\n[1]")]);
     assert!(!dialect.edit("tsconfig.json", "1", "2").contains("Syntax"));
-}
-
-#[test]
-fn an_exact_match_gets_its_indentation_if_only_that_parses() {
-    let project = Project::new(&[("a.py", CODE)]);
-    project.edit("a.py", "return a - b", "c = a + b\nreturn c");
-    if is_installed("python3") {
-        assert_eq!(project.get("a.py"), CODE.replace("return a - b", "c = a + b\n        return c"));
-    }
-}
-
-#[test]
-fn lines_that_were_sent_as_one_keep_their_breaks() {
-    let code = "def f(a):\n    return a\n";
-    for (old, new, expected) in [
-        ("def f(a): return a", "def g(a): return a", "def g(a):\n    return a\n"),
-        ("def f(a): return a", "def f(a): return 2 * b", "def f(a):\n    return 2 * b\n"),
-        ("def f(a): return a", "def f(b): return b", code),
-        ("def f(a): return a", "", code),
-    ] {
-        let project = Project::new(&[("once.txt", code), ("twice.txt", &code.repeat(2))]);
-        project.edit("once.txt", old, new);
-        project.edit("twice.txt", old, new);
-        assert_eq!((project.get("once.txt"), project.get("twice.txt")), (expected.into(), code.repeat(2)));
-    }
-}
-
-#[test]
-fn a_name_that_is_gone_but_still_used_is_pointed_out() {
-    let project = Project::new(&[("a.go", "func calc() {}\n"), ("b.go", "recalc()\ncalc()\n"), ("c.md", "calc")]);
-    assert!(
-        project
-            .edit("a.go", "calc", "total")
-            .ends_with("[`calc` is no longer defined here, but is still named at b.go:2.]")
-    );
-    assert!(project.edit("a.go", "total", "sum").ends_with("```"));
 }
 
 #[test]
@@ -212,7 +173,7 @@ fn the_worked_examples_are_what_the_tools_really_say() {
     ]);
     let profile = crate::Profile::small();
     let steps = profile.table(crate::profile::Job::Code).examples.iter().flat_map(|example| example.to_example().steps);
-    for step in steps.filter(|step| step.call.tool != "bash" || is_installed(parses::PYTHON)) {
+    for step in steps.filter(|step| step.call.tool != "bash" || is_installed(syntax::PYTHON)) {
         let tool = tools(&project.workspace).into_iter().find(|tool| tool.spec().name == step.call.tool).unwrap();
         let arguments = Args::bind(&tool.spec(), &step.call.input).unwrap().to_json();
         assert_eq!(project.call(&step.call.tool, arguments), step.observation);
@@ -226,14 +187,17 @@ fn is_installed(program: &str) -> bool {
 proptest! {
     #![proptest_config(crate::seeded())]
     #[test]
-    fn a_loose_edit_touches_no_other_line(
-        [middle, old, new] in prop::array::uniform3("(( |\t|\u{3000}|1: |2\\|){0,2}(a|好|) ?\n){1,3}"),
+    fn an_edit_touches_no_other_line(
+        [middle, old, new] in prop::array::uniform3("(( |\t|\u{3000}){0,2}(a|好|) ?\n){1,3}"),
     ) {
-        let text = format!("first\n{middle}last");
-        if let loose::Found::One(edit) = loose::find(&text, &old, &new) {
-            prop_assert!(text[..edit.place.start].ends_with('\n') && text[edit.place.end..].ends_with("last"));
-            let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
-            prop_assert_eq!((letters(&text[edit.place]), letters(&edit.new)), (letters(&old), letters(&new)));
+        let project = Project::new(&[("f", &format!("1\n{middle}2"))]);
+        project.workspace.recorder().store = None;
+        let said = project.edit("f", &old, &new);
+        let letters = |text: &str| text.matches(char::is_alphabetic).count();
+        let now = project.get("f");
+        prop_assert!(now.starts_with('1') && now.ends_with('2'));
+        if said.starts_with("f was edited") {
+            prop_assert_eq!(letters(&now) + letters(&old), letters(&middle) + letters(&new));
         }
     }
 }
