@@ -74,7 +74,8 @@ fn only_the_files_that_a_task_is_about_reach_its_check() {
 
 #[test]
 fn commands_and_the_check_get_a_temporary_home() {
-    let write = r#"mkdir -p "$XDG_CONFIG_HOME" && touch ~/a "$XDG_CONFIG_HOME/b" "$USERPROFILE/c" && echo "$RUSTUP_HOME""#;
+    let write =
+        r#"mkdir -p "$XDG_CONFIG_HOME" && touch ~/a "$XDG_CONFIG_HOME/b" "$USERPROFILE/c" && echo "$RUSTUP_HOME""#;
     let server = running(&[write]);
     let home = tempfile::tempdir().unwrap();
     std::fs::create_dir(home.path().join(".rustup")).unwrap();

@@ -50,7 +50,9 @@ impl User {
 
     /// The name, kind, mode and bytes of everything in the working folder.
     fn everything(&self) -> String {
-        self.shell("find . -exec ls -ld {} + | awk '{print $1, $9, $11}' | sort; find . -type f -exec cksum {} + | sort")
+        self.shell(
+            "find . -exec ls -ld {} + | awk '{print $1, $9, $11}' | sort; find . -type f -exec cksum {} + | sort",
+        )
     }
 
     fn store(&self) -> std::path::PathBuf {
@@ -62,7 +64,8 @@ impl User {
 fn several_turns_are_undone_and_redone_exactly() {
     let command = "rm private link 'odd \"name\"'; mv lib moved; echo more >> moved/a; rmdir empty; chmod 644 run; \
         echo x > lib; rm nested/b; echo lf > crlf";
-    let server = model(&[&[edit("gbk", "one", "two"), write("d/e/new"), edit("gbk", "two", "three")], &[bash(command)]]);
+    let server =
+        model(&[&[edit("gbk", "one", "two"), write("d/e/new"), edit("gbk", "two", "three")], &[bash(command)]]);
     let user = User::of(&server);
     user.write("gbk", b"// \xc4\xe3\xba\xc3\r\none\nend");
     user.shell(
@@ -144,6 +147,17 @@ fn what_a_snapshot_leaves_out_is_named_and_never_deleted() {
     Snapshots leave out ignored and large files, so these stay as they are: by-command.log, copy, out, huge
     ");
     assert_eq!(user.shell("cat by-tool.log by-command.log copy"), "1\n2\n1\n");
+}
+
+#[test]
+fn the_only_copy_of_an_ignored_file_is_not_removed_unasked() {
+    let server = model(&[&[write("renamed"), bash("rm old.log")]]);
+    let user = User::of(&server);
+    user.shell("echo '*.log' > .gitignore; echo new > old.log");
+    user.turn();
+    user.undo().failed(2, "it made new files and deleted old.log");
+    assert_eq!(user.read("renamed"), "new\n");
+    has(&user.undo().out, "Removed renamed.");
 }
 
 #[test]

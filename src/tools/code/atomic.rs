@@ -24,8 +24,8 @@ pub fn lock(folder: &Path) -> io::Result<File> {
     Err(io::ErrorKind::ResourceBusy.into())
 }
 
-/// Writes a new file outside the project, in `store` or the temporary folder, and renames it to `path`.
-/// Without a `mode`, the file keeps the permissions that it has.
+/// Writes a new file outside the project, in `store` or the temporary folder, and renames it to
+/// `path`. Without a `mode`, the file keeps the permissions that it has.
 pub fn write(path: &Path, bytes: &[u8], mode: Option<u32>, store: Option<&Path>) -> io::Result<()> {
     let write_through = |draft: &Path| {
         let result = create(draft, path, bytes, mode).and_then(|()| fs::rename(draft, path));
@@ -102,7 +102,8 @@ mod linux {
     }
 
     pub fn link(from: &Path, to: &Path) -> io::Result<()> {
-        let (from, to) = (c_string(from)?, c_string(to)?);
+        let from = c_string(from)?;
+        let to = c_string(to)?;
         // SAFETY: both pointers are valid C strings.
         let status = unsafe { libc::linkat(AT_FDCWD, from.as_ptr(), AT_FDCWD, to.as_ptr(), AT_SYMLINK_FOLLOW) };
         if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
@@ -110,10 +111,12 @@ mod linux {
 
     /// Copies the extended attributes, such as access lists, as far as the user may.
     pub fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
-        let (from, to) = (c_string(from)?, c_string(to)?);
+        let from = c_string(from)?;
+        let to = c_string(to)?;
         let mut names = vec![0_u8; 1 << 16];
         let mut value = vec![0_u8; 1 << 16];
-        // SAFETY: the paths and each name end with a NUL, and each buffer is passed with its length.
+        // SAFETY: the paths and each name end with a NUL, and each buffer is passed with its
+        // length.
         unsafe {
             let length = libc::listxattr(from.as_ptr(), names.as_mut_ptr().cast(), names.len());
             for name in names[..length.max(0) as usize].split_inclusive(|byte| *byte == 0) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::output::Output;
 use super::process::{self, End};
-use super::{Workspace, denylist, check_cancelled, home};
+use super::{Workspace, check_cancelled, denylist, home};
 use crate::tools::{Args, Context, ToolError};
 use crate::{Cancel, Spec, Type, text};
 

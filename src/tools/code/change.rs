@@ -146,7 +146,8 @@ impl<'a> Change<'a> {
 
     fn write(&self, bytes: &[u8]) -> Result<(), ToolError> {
         let Self { workspace, path, target, before } = self;
-        let failed = |error: io::Error| target.error(&format!("could not be written ({}). Tell the user.", error.kind()));
+        let failed =
+            |error: io::Error| target.error(&format!("could not be written ({}). Tell the user.", error.kind()));
         let folder = target.real.parent().unwrap_or(workspace.root());
         let missing = folder.ancestors().take_while(|folder| !folder.exists());
         let new_folders: Vec<_> = missing.map(|folder| workspace.name(folder)).collect();
@@ -169,7 +170,8 @@ impl<'a> Change<'a> {
         if self.target.is_secret {
             return String::new();
         }
-        let (old, new) = (lf(self.old()), lf(new));
+        let old = lf(self.old());
+        let new = lf(new);
         let lines: Vec<_> = new.lines().collect();
         let mut shown = String::new();
         for group in compare(&old, &new).grouped_ops(1) {
@@ -177,7 +179,9 @@ impl<'a> Change<'a> {
             let start = first.new_range().start;
             let left = SHOWN.min(room / 2).saturating_sub(text::tokens(&shown));
             let mut page = Page::holding(left.max(20));
-            lines[start..last.new_range().end].iter().for_each(|line| page.push(line));
+            for line in &lines[start..last.new_range().end] {
+                page.push(line);
+            }
             if left > 0 && page.shown() > 0 {
                 shown += &page.fenced(&format!("\nLines {}-{} are now:", start + 1, start + page.shown()));
             }
@@ -190,10 +194,15 @@ impl<'a> Change<'a> {
 }
 
 fn adds_only_ascii(old: &str, new: &str) -> bool {
-    let mut spare = HashMap::new();
-    old.chars().filter(|c| !c.is_ascii()).for_each(|c| *spare.entry(c).or_insert(0) += 1);
-    new.chars().filter(|c| !c.is_ascii()).for_each(|c| *spare.entry(c).or_insert(0) -= 1);
-    spare.values().all(|count| *count >= 0)
+    // How many of each other character the old text has, and the new text has not used.
+    let mut unused = HashMap::new();
+    for c in old.chars().filter(|c| !c.is_ascii()) {
+        *unused.entry(c).or_insert(0) += 1;
+    }
+    for c in new.chars().filter(|c| !c.is_ascii()) {
+        *unused.entry(c).or_insert(0) -= 1;
+    }
+    unused.values().all(|count| *count >= 0)
 }
 
 /// A rename would replace even a read-only file, so this has to be asked first.
@@ -204,7 +213,8 @@ fn writable(path: &Path) -> bool {
 
 /// A unified diff of two versions that may not be text.
 pub fn diff_bytes(name: &str, old: Option<Vec<u8>>, new: Option<Vec<u8>>) -> String {
-    let text = |bytes: Option<Vec<u8>>| bytes.map(|bytes| TextFile::of(bytes).map(|file| file.text).ok_or(())).transpose();
+    let text =
+        |bytes: Option<Vec<u8>>| bytes.map(|bytes| TextFile::of(bytes).map(|file| file.text).ok_or(())).transpose();
     match (text(old), text(new)) {
         (Ok(old), Ok(new)) if old != new => diff(name, old.as_deref(), new.as_deref()),
         _ => format!("Files a/{name} and b/{name} differ\n"),
@@ -218,7 +228,8 @@ pub fn diff(name: &str, old: Option<&str>, new: Option<&str>) -> String {
     }
     let label = |side, text: Option<&str>| text.map_or("/dev/null".into(), |_| format!("{side}/{name}"));
     let header = format!("--- {}\n+++ {}\n", label("a", old), label("b", new));
-    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+    let old = old.unwrap_or_default();
+    let new = new.unwrap_or_default();
     // Show line ends only if nothing else changed.
     let (old, new) = if lf(old) == lf(new) { (old.into(), new.into()) } else { (lf(old), lf(new)) };
     format!("{header}{}", compare(&old, &new).unified_diff())

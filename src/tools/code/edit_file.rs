@@ -1,4 +1,5 @@
-//! `edit_file`: replaces a piece of text. It tries an exact match, then one that ignores indentation.
+//! `edit_file`: replaces a piece of text.
+//! It tries an exact match, then one that ignores indentation.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -25,7 +26,8 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let change = Change::begin(workspace, args.text("path"))?;
     let target = &change.target;
-    let (old, new) = (lf(args.text("old")), lf(args.text("new")));
+    let old = lf(args.text("old"));
+    let new = lf(args.text("new"));
     match (&change.before, old.is_empty()) {
         (Some(_), false) => {
             let (text, what) = replace(&change, &old, &new, args.flag("all"), context.room)?;
@@ -98,7 +100,9 @@ fn normalised_matches(text: &str, old: &str, new: &str) -> Vec<(Range<usize>, St
             };
             let is_same = |(line, old): (&&str, &&str)| shift(old).is_some_and(|old| old.trim_end() == line.trim_end());
             let shifted: Option<Vec<_>> = new.trim_matches('\n').lines().map(shift).collect();
-            if let Some(shifted) = shifted && window.iter().zip(&old).all(is_same) {
+            if let Some(shifted) = shifted
+                && window.iter().zip(&old).all(is_same)
+            {
                 let found = window.concat();
                 let line_end = if found.ends_with('\n') && !shifted.is_empty() { "\n" } else { "" };
                 matches.push((start..start + found.len(), shifted.join("\n") + line_end));
@@ -148,8 +152,11 @@ fn not_found(change: &Change, text: &str, old: &str, room: usize) -> ToolError {
     let Some((at, 1..)) = best else {
         return "`old` is not in the file, nor is anything like it. Use read_file, then copy the text exactly.".into();
     };
-    let (first, mut page) = (at.saturating_sub(offset), Page::new(room));
-    text.lines().skip(first).take(old.lines().count() + 1).for_each(|line| page.push(line));
+    let first = at.saturating_sub(offset);
+    let mut page = Page::new(room);
+    for line in text.lines().skip(first).take(old.lines().count() + 1) {
+        page.push(line);
+    }
     if page.full || page.clipped {
         page.note("Cut here. Use read_file for the rest.");
     }
@@ -159,7 +166,8 @@ fn not_found(change: &Change, text: &str, old: &str, room: usize) -> ToolError {
 
 /// How alike two lines are, from 0 to 100.
 pub fn similarity(one: &str, other: &str) -> usize {
-    let (one, other) = (pairs(one), pairs(other));
+    let one = pairs(one);
+    let other = pairs(other);
     200 * one.intersection(&other).count() / (one.len() + other.len()).max(1)
 }
 

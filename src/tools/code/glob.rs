@@ -21,7 +21,9 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let target = workspace.resolve(args.text("path"))?;
     let pattern = Pattern::new(args.text("pattern"), workspace.root(), &target.real)?;
-    let (mut walk, mut page, mut found) = (Walk::new(workspace, &target)?, Page::new(context.room), 0);
+    let mut walk = Walk::new(workspace, &target)?;
+    let mut page = Page::new(context.room);
+    let mut found = 0;
     while let Some(entry) = walk.next(context.cancel)? {
         if !entry.is_folder && pattern.matches(&entry.path) {
             found += 1;
@@ -58,11 +60,13 @@ impl<'a> Pattern<'a> {
         if glob.len() > 1000 || glob.matches('{').count() > 20 {
             return Err(invalid("it is too long".into()).into());
         }
-        // Brackets are a choice of letters in `*.[ch]`, but a part of the name in `app/[id]/page.tsx`.
+        // Brackets are a choice of letters in `*.[ch]`, but a part of the name in
+        // `app/[id]/page.tsx`.
         let (folders, name) = glob.split_at(glob.rfind('/').unwrap_or(0));
         let readings = [glob.clone(), literal(folders) + name, literal(&glob)];
         let [usual, others @ ..] = readings.map(|glob| GlobBuilder::new(&glob).literal_separator(true).build());
-        if let Some(error) = usual.as_ref().err().filter(|_| !glob.contains(']') || others.iter().all(Result::is_err)) {
+        let is_valid_as_literal = glob.contains(']') && others.iter().any(Result::is_ok);
+        if !is_valid_as_literal && let Err(error) = &usual {
             return Err(invalid(error.kind().to_string()).into());
         }
         let matchers = others.into_iter().chain([usual]).flatten().map(|glob| glob.compile_matcher()).collect();

@@ -35,7 +35,9 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let mut page = Page::new(context.room);
     let mut partly = false;
     let mut secret_files = Vec::new();
-    while let Some(entry) = walk.next(context.cancel)? && !page.full {
+    while let Some(entry) = walk.next(context.cancel)?
+        && !page.full
+    {
         if entry.is_folder || !glob.matches(&entry.path) {
             continue;
         }
@@ -53,7 +55,8 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
             }
             if page.full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        if Lines::open(&target).and_then(|file| file.map_or(Ok(()), |file| file.each(context.cancel, search))).is_err() {
+        if Lines::open(&target).and_then(|file| file.map_or(Ok(()), |file| file.each(context.cancel, search))).is_err()
+        {
             check_cancelled(context.cancel)?;
             walk.unreadable.push(entry.path);
         }

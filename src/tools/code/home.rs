@@ -51,7 +51,9 @@ pub fn apply(command: &mut Command, folder: &Path) {
     for name in ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_RUNTIME_DIR"] {
         command.env(name, &home);
     }
-    for (kind, path) in [("CONFIG", ".config"), ("CACHE", ".cache"), ("DATA", ".local/share"), ("STATE", ".local/state")] {
+    for (kind, path) in
+        [("CONFIG", ".config"), ("CACHE", ".cache"), ("DATA", ".local/share"), ("STATE", ".local/state")]
+    {
         command.env(format!("XDG_{kind}_HOME"), home.join(path));
     }
     for (name, path) in TOOLCHAINS {

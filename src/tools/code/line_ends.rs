@@ -1,4 +1,5 @@
-//! A model sees and writes LF. This puts its text into a file without disturbing the file's line ends.
+//! A model sees and writes LF.
+//! This puts its text into a file without disturbing the file's line ends.
 
 use std::ops::Range;
 
@@ -36,7 +37,8 @@ impl View {
 
     /// The file's own text, with `new` in each of `ranges`. They are in order and do not overlap.
     pub fn replace(&self, ranges: &[Range<usize>], new: &str) -> String {
-        let (mut raw, mut done) = (String::new(), 0);
+        let mut raw = String::new();
+        let mut done = 0;
         for range in ranges {
             self.keep(&mut raw, done..range.start);
             self.put(&mut raw, range.clone(), new);
@@ -51,9 +53,11 @@ impl View {
         self.write(raw, &self.text[part], |n| first + n);
     }
 
-    /// Each new line ends like the old line in its place, and any further ones like the last of those.
+    /// Each new line ends like the old line in its place, and any further ones like the last of
+    /// those.
     fn put(&self, raw: &mut String, range: Range<usize>, new: &str) {
-        let (first, after) = (self.line(range.start), self.line(range.end));
+        let first = self.line(range.start);
+        let after = self.line(range.end);
         let old_lines: Vec<_> = self.text[range].split('\n').collect();
         let new_lines: Vec<_> = new.split('\n').collect();
         // The lines that both finish with have only moved, so they keep the ends that they had.

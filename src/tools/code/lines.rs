@@ -4,8 +4,8 @@ use std::io::Read;
 use std::ops::ControlFlow;
 
 use super::change::LARGEST;
-use super::encoding::Storage;
 use super::check_cancelled;
+use super::encoding::Storage;
 use super::workspace::CheckedPath;
 use crate::Cancel;
 use crate::tools::ToolError;
@@ -26,7 +26,8 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// `None` means that the file is binary.
     pub fn open(target: &'a CheckedPath) -> Result<Option<Self>, ToolError> {
-        let (file, mut start) = (target.open()?, Vec::new());
+        let file = target.open()?;
+        let mut start = Vec::new();
         let more = |start: &mut Vec<u8>, most: usize| {
             (&file).take(most as u64).read_to_end(start).map_err(|error| target.unreadable(&error))
         };
@@ -43,21 +44,24 @@ impl<'a> Lines<'a> {
         Ok(Some(Self { target, bytes: Box::new(std::io::Cursor::new(start).chain(file)), storage, huge }))
     }
 
-    /// Calls `visit` with the number and text of each line until it breaks. LF, CRLF and CR all end a line.
+    /// Calls `visit` with the number and text of each line until it breaks.
+    /// LF, CRLF and CR all end a line.
     pub fn each(
         mut self,
         cancel: &Cancel,
         mut visit: impl FnMut(usize, &str) -> ControlFlow<()>,
     ) -> Result<(), ToolError> {
         let mut decoder = self.storage.encoding.new_decoder_with_bom_removal();
-        let (mut chunk, mut line) = (vec![0; CHUNK], String::new());
+        let mut chunk = vec![0; CHUNK];
+        let mut line = String::new();
         let mut number = 0;
         let mut after_cr = false;
         let mut skipping = false;
         loop {
             check_cancelled(cancel)?;
             let read = self.bytes.read(&mut chunk).map_err(|error| self.target.unreadable(&error))?;
-            // No encoding grows more than threefold on its way to UTF-8, so the whole chunk is taken.
+            // No encoding grows more than threefold on its way to UTF-8, so the whole chunk is
+            // taken.
             let mut text = String::with_capacity(3 * read + 16);
             _ = decoder.decode_to_string(&chunk[..read], &mut text, read == 0);
             if read == 0 && !(line.is_empty() && text.is_empty()) {

@@ -18,9 +18,12 @@ pub fn spec() -> Spec {
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let target = workspace.resolve(args.text("path"))?;
     let list = |deep| -> Result<Page, ToolError> {
-        let (mut walk, mut page) = (Walk::new(workspace, &target)?, Page::new(context.room));
+        let mut walk = Walk::new(workspace, &target)?;
+        let mut page = Page::new(context.room);
         walk.deep = deep;
-        while let Some(entry) = walk.next(context.cancel)? && !page.full {
+        while let Some(entry) = walk.next(context.cancel)?
+            && !page.full
+        {
             page.push(&(workspace.name(&entry.path) + if entry.is_folder { "/" } else { "" }));
         }
         if page.shown() == 0 {

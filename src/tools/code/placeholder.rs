@@ -13,14 +13,16 @@ use crate::text;
 
 const ELLIPSIS: &str = r"(\.\.\.|\. \. \.|…|⋯|。。。|・・・)";
 /// What starts a comment that has a line to itself.
-const COMMENT: &str = r#"(#|//|/\*|\*\s|--|;|%|<!--|<[#%]|\{\s*/\*|\{+[-#!]|\{\s|\(\*|@\*|!\s|::|['"]\s|"""|'''|(?i:@?rem)\s)"#;
+const COMMENT: &str =
+    r#"(#|//|/\*|\*\s|--|;|%|<!--|<[#%]|\{\s*/\*|\{+[-#!]|\{\s|\(\*|@\*|!\s|::|['"]\s|"""|'''|(?i:@?rem)\s)"#;
 
 /// The first new placeholder in `new`, and the number of lines of `old` that are removed there.
 pub fn find(old: &str, new: &str) -> Option<(String, usize)> {
     if !new.lines().any(is_placeholder) {
         return None;
     }
-    let (old, new) = (without_spacing(old), without_spacing(new));
+    let old = without_spacing(old);
+    let new = without_spacing(new);
     let diff = compare(&old, &new);
     for group in diff.grouped_ops(2) {
         let lines = |tag| -> Vec<&str> {

@@ -54,7 +54,8 @@ fn watch(
     limit: Duration,
     cancel: &Cancel,
 ) -> io::Result<End> {
-    let (start, mut pause) = (Instant::now(), Duration::ZERO);
+    let start = Instant::now();
+    let mut pause = Duration::ZERO;
     loop {
         match child.try_wait()? {
             Some(status) => return Ok(End::Exited(status)),
@@ -63,7 +64,8 @@ fn watch(
             None => {}
         }
         // Poll at once while there is output. Otherwise wait longer each time.
-        pause = if collect(pipe, output)? > 0 { Duration::ZERO } else { POLL.min(pause * 2 + Duration::from_micros(100)) };
+        pause =
+            if collect(pipe, output)? > 0 { Duration::ZERO } else { POLL.min(pause * 2 + Duration::from_micros(100)) };
         std::thread::sleep(pause);
     }
 }
@@ -102,7 +104,8 @@ mod os {
     /// Sends SIGTERM first, so that programs such as git can remove their lock files.
     pub fn stop(child: &mut Child) {
         let Ok(group) = libc::pid_t::try_from(child.id()) else { return };
-        // SAFETY: no memory is involved. The shell has not been reaped, so the id is still its group's.
+        // SAFETY: no memory is involved.
+        // The shell has not been reaped, so the id is still its group's.
         let send = |signal| unsafe { libc::killpg(group, signal) };
         send(libc::SIGTERM);
         std::thread::sleep(Duration::from_millis(200));

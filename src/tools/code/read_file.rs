@@ -26,7 +26,8 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         workspace.permission.ask("read_file", &target.name, None, context.cancel)?;
     }
     let lines = Lines::open(&target)?.ok_or_else(|| target.error("is binary. Inspect it with a bash command."))?;
-    let (storage, huge) = (lines.storage, lines.huge);
+    let storage = lines.storage;
+    let huge = lines.huge;
 
     let mut page = Page::new(context.room);
     let mut version = Version::default();

@@ -20,7 +20,9 @@ pub struct Version {
 impl Version {
     fn of(text: &str) -> Self {
         let mut version = Self::default();
-        text::lf(text).lines().for_each(|line| version.add(line));
+        for line in text::lf(text).lines() {
+            version.add(line);
+        }
         version
     }
 
@@ -58,7 +60,8 @@ impl Seen {
         self.readings.insert(version.key(path, context), vec![Reading { lines: 1..=version.lines, turn: None }]);
     }
 
-    /// Whether the model had seen all of `text` before this reply. A read in the same reply is too late.
+    /// Whether the model had seen all of `text` before this reply.
+    /// A read in the same reply is too late.
     pub fn knows(&self, path: &Path, text: &str, context: &Context) -> bool {
         let version = Version::of(text);
         let readings = self.readings.get(&version.key(path, context)).into_iter().flatten();

@@ -90,7 +90,8 @@ fn broken(message: &str) -> Syntax {
 }
 
 fn run(words: &[&str], text: &str, cancel: &Cancel) -> std::io::Result<Syntax> {
-    let (empty, mut input) = (tempfile::tempdir()?, tempfile::tempfile()?);
+    let empty = tempfile::tempdir()?;
+    let mut input = tempfile::tempfile()?;
     input.write_all(text.as_bytes())?;
     input.rewind()?;
     let mut command = Command::new(words[0]);

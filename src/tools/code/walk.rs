@@ -19,7 +19,8 @@ use crate::tools::ToolError;
 
 pub struct Entry {
     pub path: PathBuf,
-    /// A link to a folder is not one, so a walk can neither leave the working folder nor go in circles.
+    /// A link to a folder is not one, so a walk can neither leave the working folder nor go in
+    /// circles.
     pub is_folder: bool,
     /// Whether it is met only because git tracks it, or something in it.
     is_ignored: bool,
@@ -82,7 +83,8 @@ impl Walk {
         let mut entries = Vec::new();
         for found in fs::read_dir(folder)? {
             let found = found?;
-            let (path, is_folder) = (found.path(), found.file_type()?.is_dir());
+            let path = found.path();
+            let is_folder = found.file_type()?.is_dir();
             let verdict = self.rules.iter().rev().map(|rules| rules.matched(&path, is_folder)).find(|v| !v.is_none());
             let is_ignored = inside_ignored || verdict.is_some_and(|verdict| verdict.is_ignore());
             if is_ignored && !self.is_tracked(&path) {
@@ -132,7 +134,8 @@ pub fn git(folder: &Path) -> Command {
     git
 }
 
-/// The rules of the folders above `path`, the nearest last. Outside a repository they end at `root`.
+/// The rules of the folders above `path`, the nearest last.
+/// Outside a repository they end at `root`.
 fn rules_above(root: &Path, path: &Path) -> Vec<Gitignore> {
     let top = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
     let above = path.ancestors().skip(1).take_while(|folder| folder.starts_with(top));

@@ -148,7 +148,8 @@ fn follow(path: &Path, hops: &mut u32) -> Option<PathBuf> {
 }
 
 impl CheckedPath {
-    /// Opens a regular file for reading. Anything else is refused unopened: a FIFO would wait for ever.
+    /// Opens a regular file for reading.
+    /// Anything else is refused unopened: a FIFO would wait for ever.
     pub fn open(&self) -> Result<fs::File, ToolError> {
         match fs::metadata(&self.real).map_err(|error| self.unreadable(&error))? {
             found if found.is_file() => fs::File::open(&self.real).map_err(|error| self.unreadable(&error)),

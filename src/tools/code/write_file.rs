@@ -34,18 +34,22 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let note = change.commit("write_file", &text, context)?;
     workspace.seen().wrote(&target.real, &text, context);
 
-    let (had, has) = (change.old().lines().count(), given.lines().count());
+    let old_count = change.old().lines().count();
+    let new_count = given.lines().count();
     let what = match change.before {
-        None => format!("was created with {}.", lines(has)),
-        Some(_) if has < had => format!("was replaced and now has {}. It had {had}.", lines(has)),
-        Some(_) => format!("was replaced and now has {}.", lines(has)),
+        None => format!("was created with {}.", lines(new_count)),
+        Some(_) if new_count < old_count => {
+            format!("was replaced and now has {}. It had {old_count}.", lines(new_count))
+        }
+        Some(_) => format!("was replaced and now has {}.", lines(new_count)),
     };
     Ok(target.message(&what) + &note)
 }
 
 /// The model never sees the file's line ends, so they are kept, unless `given` has a CR.
 fn with_line_ends_of(before: &str, given: &str) -> String {
-    let (view, given) = (View::new(before), given.trim_start_matches('\u{feff}'));
+    let view = View::new(before);
+    let given = given.trim_start_matches('\u{feff}');
     let whole = 0..view.text.len();
     if given.contains('\r') { given.into() } else { view.replace(&[whole], given) }
 }

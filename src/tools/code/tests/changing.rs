@@ -144,6 +144,21 @@ fn two_workspaces_never_both_report_an_edit_that_was_lost() {
 }
 
 #[test]
+fn a_conversation_undoes_only_its_own_turns() {
+    let project = Project::new(&[]);
+    let undo = |scope| project.workspace.reverse_turn(Direction::Undo, scope).unwrap();
+    for name in ["first", "second"] {
+        project.workspace.begin_conversation(false);
+        project.workspace.begin_turn();
+        project.write(name, "x");
+        assert_eq!(project.workspace.end_turn(), None);
+    }
+    assert_eq!(undo(Scope::Conversation).unwrap(), "Removed second.");
+    assert_eq!(undo(Scope::Conversation), None);
+    assert_eq!(undo(Scope::Folder).unwrap(), "Removed first.");
+}
+
+#[test]
 fn a_large_file_can_be_reordered() {
     let lines = |step: usize| (0..50_000).map(|n| format!("{}\n", n * step % 50_000)).collect::<String>();
     let project = Project::new(&[]);

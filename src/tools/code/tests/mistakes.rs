@@ -82,7 +82,8 @@ fn a_comment_with_an_ellipsis_cannot_replace_code() {
         let project = Project::new(&[("f", CODE)]);
         project.read("f");
         let body = CODE.split_once('\n').unwrap().1;
-        for said in [project.write("f", &format!("def add(a, c):\n    {comment}\n")), project.edit("f", body, comment)] {
+        for said in [project.write("f", &format!("def add(a, c):\n    {comment}\n")), project.edit("f", body, comment)]
+        {
             assert!(said.contains("Write out every line"), "{comment}: {said}");
         }
         assert_eq!(project.get("f"), CODE);

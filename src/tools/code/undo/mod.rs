@@ -58,7 +58,8 @@ impl Workspace {
         self.recorder().id.conversation = conversation;
     }
 
-    /// Makes this the conversation that `-c` continues. Returns what was undone since its last turn.
+    /// Makes this the conversation that `-c` continues.
+    /// Returns what was undone since its last turn.
     pub(crate) fn take_undo_note(&self) -> Option<String> {
         let conversation = self.recorder().id.conversation;
         let mut log = self.existing_log().ok()??;
@@ -140,7 +141,9 @@ impl Workspace {
         let store = recorder.store.clone()?;
         let result = Log::open(self, &store).and_then(|mut log| {
             let result = update(&mut log, id);
-            if let Err(error) = &result && !cancel.is_cancelled() {
+            if let Err(error) = &result
+                && !cancel.is_cancelled()
+            {
                 log.turn(id).problem = Some(error.to_string());
             }
             if let Some(turn) = log.turns.done.iter_mut().find(|turn| turn.id == id) {
@@ -162,7 +165,8 @@ impl Workspace {
         store.filter(|store| store.exists()).map(|store| Log::open(self, &store)).transpose()
     }
 
-    /// Undoes or redoes the newest turn in `scope`, and says what that did. `None` means no such turn.
+    /// Undoes or redoes the newest turn in `scope`, and says what that did.
+    /// `None` means no such turn.
     pub(crate) fn reverse_turn(&self, direction: Direction, scope: Scope) -> io::Result<Option<String>> {
         let conversation = self.recorder().id.conversation;
         let Some(mut log) = self.existing_log()? else { return Ok(None) };
@@ -172,7 +176,7 @@ impl Workspace {
         let turns = if direction == Direction::Undo { &mut log.turns.done } else { &mut log.turns.undone };
         let found = turns.iter().rposition(|turn| scope == Scope::Folder || turn.id.conversation == conversation);
         let Some(at) = found else { return Ok(None) };
-        if let Some(problem) = turns[at].problem.take() {
+        if let Some(problem) = turns[at].take_risk() {
             log.save()?;
             return Err(io::Error::other(format!(
                 "Nothing was changed, because the last turn was not fully recorded: {problem}.\n\

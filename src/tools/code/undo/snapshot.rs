@@ -78,7 +78,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// A snapshot of the whole folder. The paths in `required` are included even if ignored or large.
+    /// A snapshot of the whole folder.
+    /// The paths in `required` are included even if ignored or large.
     pub fn of_folder(log: &Log, required: BTreeSet<String>, earlier: &Self, cancel: &Cancel) -> io::Result<Self> {
         let workspace = log.workspace;
         let mut walk = Walk::of_root(workspace).map_err(io::Error::other)?;
@@ -135,7 +136,8 @@ impl Snapshot {
                     continue;
                 }
             };
-            // File times are coarse, so a file that just changed could change again and keep its time.
+            // File times are coarse, so a file that just changed could change again and keep its
+            // time.
             let is_old = metadata.modified()? + Duration::from_secs(2) < now;
             let state = State { content, mode: mode(&metadata) };
             let entry = Entry { state, version: is_old.then_some(version), identity: identity(&metadata) };
@@ -167,9 +169,8 @@ impl Snapshot {
             let created = created(&metadata).map(|time| time + Duration::from_millis(20));
             created < self.time && !identities.contains(&identity(&metadata))
         };
-        let was_left_out = |name: &str| {
-            Path::new(name).ancestors().any(|path| self.left_out.contains_key(&*path.to_string_lossy()))
-        };
+        let was_left_out =
+            |name: &str| Path::new(name).ancestors().any(|path| self.left_out.contains_key(&*path.to_string_lossy()));
 
         let mut changes = Vec::new();
         let mut left_out = Vec::new();

@@ -102,6 +102,8 @@ impl Log<'_> {
             turn.problem = Some(format!("thinkloop was killed during a command, and {names} changed after that"));
         }
         turn.changes.extend(changes);
+        let is_gone = |name: &&String| root.join(name).symlink_metadata().is_err();
+        turn.deleted.extend(left_out.iter().filter(is_gone).take(10).cloned());
         for name in left_out.into_iter().chain(after.left_out.into_keys()).take(100) {
             if !turn.left_out.contains(&name) {
                 turn.left_out.push(name);
