@@ -1,4 +1,5 @@
-//! An agent is a model, some tools and a controlled loop. This crate is all three, written to be read.
+//! An agent is a model, some tools and a controlled loop. This crate has all three, and is written
+//! to be read.
 //!
 //! # An agent with a tool of your own
 //!
@@ -13,7 +14,8 @@
 //!
 //!     let model = Ollama::new("qwen3.5:4b", Options::default())?;
 //!     let mut agent = Agent::new(model).tool(count).tools(tools::standard());
-//!     let outcome = agent.ask("How many letters are in strawberry?", |event| eprintln!("{event:?}"))?;
+//!     let question = "How many letters are in strawberry?";
+//!     let outcome = agent.ask(question, |event| eprintln!("{event:?}"))?;
 //!     println!("{}", outcome.answer().unwrap_or("No answer."));
 //!     Ok(())
 //! }
@@ -41,19 +43,26 @@
 //!
 //! # What to read, in which order
 //!
-//! These files, about 700 lines, say what each request holds and what is done with its reply.
+//! A language model only continues a list of messages. It remembers nothing and can run nothing. An
+//! agent sends it the whole conversation, runs the tool that the reply asks for, adds the result to
+//! the conversation, and sends it again. One such round is a *step*.
+//!
+//! These files show what one step sends, and what happens to the reply.
 //!
 //! | file in `src/` | what it shows |
 //! |---|---|
 //! | `agent/mod.rs` | the loop and its step limit |
 //! | `agent/think.rs`, `agent/history.rs` | the request |
-//! | `../profiles/standard.toml`, `protocol/prompts.rs` | all that we say to the model |
-//! | `protocol/opening.rs`, `protocol/react/mod.rs` | how that becomes messages, and how an observation returns |
+//! | `../profiles/standard.toml` | the *profile*: the wording of the system prompt |
+//! | `protocol/opening.rs` | how the profile becomes the first messages |
+//! | `protocol/react/mod.rs` | how tools, actions and results are written as text |
 //! | `protocol/react/grammar.rs` | how a reply becomes an action |
 //! | `agent/act.rs` | the tool call |
+//! | `protocol/prompts.rs` | what the loop tells a model that makes a mistake |
 //!
-//! Then follow your interest: one streamed HTTP request in `model/ollama/mod.rs`, the simplest tool in
-//! `tools/time/mod.rs`, the cures for a model's failures in [`guards`], or function calling in `protocol/calls.rs`.
+//! Then follow your interest: one streamed HTTP request in `model/ollama/mod.rs`, the
+//! [`Tool`](tools::Tool) trait in `tool/mod.rs`, the checks on a model's replies in [`guards`], or
+//! function calling in `protocol/calls.rs`.
 //!
 //! # What else a program can do
 //!
@@ -63,14 +72,14 @@
 //! | add a check of its own | [`guards`] |
 //! | record a run for `thinkloop view`, and resume it | [`run::Recorder`] |
 //! | score an agent on a task file | [`eval`] |
-//! | use the sample data, or a folder of documents, in place of the web | [`tools::offline`], [`tools::docs`] |
+//! | search the sample data, or a folder of documents | [`tools::offline`], [`tools::docs`] |
 //! | choose the web's sources | [`tools::Sources`] |
 //! | work on code | [`Agent::coding`], [`tools::coding`] |
 //! | use the tools of an MCP server | [`tools::mcp`] |
-//! | blank out keys | [`Agent::hiding`] |
+//! | redact API keys | [`Agent::hiding`] |
 //!
-//! Imports run one way: `cli` → `eval`, `run` → `agent` → `guards` → `protocol`, `context` → `model`, `tools` → the
-//! files beside this one and `http`. Only `cli` prints or reads the environment, and nothing of ours is `async`.
+//! `docs/architecture.md` shows how the modules depend on each other. Only `cli` prints or reads
+//! the environment. All calls block: there is no `async` code.
 
 mod agent;
 mod cli;

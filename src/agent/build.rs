@@ -1,4 +1,4 @@
-//! Putting an agent together.
+//! The builder methods of [`Agent`]: its model, profile, tools, checks and limits.
 
 use std::sync::Arc;
 
@@ -11,9 +11,11 @@ use crate::tool::{Tool, Toolbox};
 use crate::{Cancel, Guard, Message, Mode, Profile};
 
 impl Agent {
-    /// An agent that answers questions, with no tools yet. It speaks ReAct and takes at most ten steps for each.
+    /// An agent that answers questions. It has no tools yet, uses ReAct, and takes at most ten
+    /// steps for each question.
     ///
-    /// Its [profile](Profile) is `small` if the model reports under 4 billion parameters, and `standard` otherwise.
+    /// Its [profile](Profile) is `small` if the model reports under 4 billion parameters, and
+    /// `standard` otherwise.
     pub fn new(model: impl Model + 'static) -> Self {
         Self::for_job(Arc::new(model), Job::Ask)
     }
@@ -45,8 +47,9 @@ impl Agent {
         agent.profile(profile)
     }
 
-    /// Uses the prompts, examples and sizes of `profile`. [`mode`](Self::mode), [`system`](Self::system) and
-    /// [`without`](Self::without) win over the profile, in whatever order you call them.
+    /// Uses the prompts, examples and sizes of `profile`. [`mode`](Self::mode),
+    /// [`system`](Self::system) and [`without`](Self::without) override the profile, in whatever
+    /// order you call them.
     pub fn profile(mut self, profile: Profile) -> Self {
         self.setup.profile = profile;
         if let Some(tokens) = self.setup.table().window {
@@ -75,7 +78,7 @@ impl Agent {
         self.apply_guards_to_tools()
     }
 
-    /// Adds a [check](crate::guards) of your own. It is asked after the bundled ones.
+    /// Adds a [check](crate::guards) of your own. It runs after the bundled checks.
     pub fn check(mut self, check: impl Check + 'static) -> Self {
         self.checks.push(Arc::new(check));
         self
@@ -92,9 +95,11 @@ impl Agent {
         Self { max_steps: steps.max(1), ..self }
     }
 
-    /// Replaces the profile's prompt, as for a persona. The list of tools and the format still follow it.
+    /// Replaces the profile's prompt, as for a persona. The list of tools and the format still
+    /// follow it.
     ///
-    /// A `prompt` that holds `{tools}` is the whole system prompt, and `{tools}` stands for the list of tools.
+    /// A `prompt` that holds `{tools}` is the whole system prompt, and `{tools}` stands for the
+    /// list of tools.
     pub fn system(mut self, prompt: &str) -> Self {
         self.setup.system = Some(prompt.into());
         self
@@ -112,18 +117,19 @@ impl Agent {
         self.apply_guards_to_tools()
     }
 
-    /// Makes the agent stop when `cancel` is raised. Reset the flag before the next question.
+    /// Makes the agent stop when `cancel` is set. Reset the flag before the next question.
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
     }
 
-    /// Blanks `keys` out of all that the model is shown and all events. A key of fewer than 8 characters, or
-    /// of fewer than 16 plain letters, is taken for a stand-in and left alone.
+    /// Redacts `keys` from all events and from all that the model sees. A key of fewer than 8
+    /// characters, or of fewer than 16 plain letters, counts as a placeholder and is not redacted.
     ///
     /// ```
     /// use thinkloop::{Agent, Spec, model::Scripted, tools};
     ///
-    /// let settings = tools::from_fn(Spec::new("Settings", "Shows them."), |_| Ok("KEY=sk-12345678".into()));
+    /// let spec = Spec::new("Settings", "Shows them.");
+    /// let settings = tools::from_fn(spec, |_| Ok("KEY=sk-12345678".into()));
     /// let model = Scripted::new(["Action: Settings[]", "Action: Finish[There is one.]"]);
     /// let mut agent = Agent::new(model).tool(settings).hiding(["sk-12345678"]);
     /// agent.ask("Is there a key?", |_| {})?;

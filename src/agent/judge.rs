@@ -1,4 +1,5 @@
-//! Asking the checks. They only return values; what those do to the history is all here.
+//! Runs the checks from `guards/`. A check only returns a value. This file applies that value to
+//! the history.
 
 use std::sync::Arc;
 
@@ -26,14 +27,16 @@ impl Agent {
         }
     }
 
-    /// Tells the model something before its next turn. The trace shows the note under the name `by`.
+    /// Adds a note that the model reads before its next turn. The trace shows the note under the
+    /// name `by`.
     pub(crate) fn add_note(&mut self, by: &str, note: &str, on_event: Report) {
         let note = text::redact(note, &self.secrets);
         on_event(&Event::said_by(by, &note, false));
         self.history.push(Message::new(Role::User, note), on_event);
     }
 
-    /// The first objection to `turn`, if there is one. A warning is shown to the user, and is no objection.
+    /// Returns the first verdict that rejects `turn` or ends the question. A warning is only
+    /// reported.
     pub(super) fn judge(&mut self, turn: &Turn, on_event: Report) -> Verdict {
         if let Decision::Malformed(problem) = &turn.decision {
             on_event(&Event::Malformed { text: turn.thought.clone(), problem: problem.to_string() });
@@ -49,8 +52,8 @@ impl Agent {
                 }
                 Verdict::SendBack(note) => {
                     on_event(&Event::said_by(check.name(), &note, true));
-                    let (step, by) = (self.progress.step, check.name().into());
-                    self.progress.sent_back.push(SentBack { step, by, turn: turn.clone() });
+                    let sent_back = SentBack { step: self.progress.step, by: check.name().into(), turn: turn.clone() };
+                    self.progress.sent_back.push(sent_back);
                     return Verdict::SendBack(note);
                 }
                 end @ Verdict::End(_) => return end,
@@ -70,7 +73,8 @@ impl Agent {
         }
     }
 
-    /// A check has ended the question. The history keeps the answer, if there is one, for the next question.
+    /// A check has ended the question. The history keeps the answer, if there is one, for the next
+    /// question.
     pub(super) fn end_with(&mut self, outcome: Outcome, on_event: Report) -> Outcome {
         if let Some(answer) = outcome.answer() {
             self.remember(&Turn::new("", Decision::Finish(answer.into())), on_event);
@@ -78,7 +82,7 @@ impl Agent {
         outcome
     }
 
-    pub(super) fn answer_from_a_check(&self, call: &Call) -> Option<Step> {
+    pub(super) fn result_from_check(&self, call: &Call) -> Option<Step> {
         self.checks().iter().find_map(|check| {
             let answer = check.call(&self.progress, call)?;
             Some(self.progress.step_of(call, Status::NotRun { by: check.name().into() }, &answer))

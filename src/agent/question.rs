@@ -1,6 +1,4 @@
-//! The start and the end of a question.
-
-use std::time::Instant;
+//! Starts and ends a question: builds the prompt, counts tokens and time, and reports the outcome.
 
 use super::Agent;
 use super::cite;
@@ -11,6 +9,7 @@ use crate::protocol::prompts;
 use crate::protocol::{Decision, Turn};
 use crate::types::event::Report;
 use crate::types::message::Kind;
+use crate::types::platform::{self, Stopwatch};
 use crate::{Event, Guard, Message, Outcome, Role, Usage, text};
 
 impl Agent {
@@ -20,11 +19,11 @@ impl Agent {
         let question = text::redact(question, &self.secrets);
         self.progress = Progress::new(&question, self.max_steps, &self.setup);
         self.progress.sizes = self.setup.table().sizes(self.window(), 1);
-        self.progress.started = Some(Instant::now());
+        self.progress.started = Some(Stopwatch::start());
         self.meter.summary_failed = false;
         self.update_prompt(on_event);
         if self.history.messages.last().is_some_and(|last| last.role != Role::Assistant) {
-            // Otherwise the model would take up the old question again.
+            // The last question has no answer. Mark it, or the model would continue with it.
             on_event(&Event::said_by("last question", prompts::UNANSWERED, false));
             self.remember(&Turn::new("", Decision::Finish(prompts::UNANSWERED.into())), on_event);
         }
@@ -38,13 +37,15 @@ impl Agent {
         self.add_note("attachment", &prompts::file(name, content), on_event);
     }
 
-    /// Takes one step on the question given to [`begin`](Self::begin). `None` means that it is not over.
+    /// Takes one step on the question given to [`begin`](Self::begin). `None` means that it is not
+    /// over.
     pub fn step(&mut self, mut on_event: impl FnMut(&Event)) -> Result<Option<Outcome>, Error> {
         if self.progress.started.is_none() {
             return Err(Error::fatal("No question is open. Call `begin` before `step`."));
         }
-        // A summary's tokens and a sub-agent's are this question's too.
-        let (mut spent, secrets) = (Usage::default(), self.secrets.clone());
+        // Count from the events, so that a summary's tokens and a sub-agent's are included.
+        let mut spent = Usage::default();
+        let secrets = self.secrets.clone();
         let result = self.take_step(&mut |event| {
             spent += event.usage().unwrap_or_default();
             on_event(event.redacted(&secrets).as_ref().unwrap_or(event));
@@ -86,7 +87,7 @@ impl Agent {
 
     fn fail(&mut self, error: Error, on_event: Report) -> Error {
         self.progress.started = None;
-        // A question that never fitted would get in the way of every later one.
+        // Remove a question that is too long. Otherwise every later request would fail too.
         if error.kind() == ErrorKind::TooLong && self.progress.step == 1 {
             self.rewrite(context::Parts::of(&self.history.messages).earlier.to_vec(), on_event);
         }
@@ -98,7 +99,7 @@ impl Agent {
         let prompt = self.prompt();
         if self.history.prompt.as_ref() != Some(&prompt) {
             self.history.change(prompt, on_event);
-            // The same messages, less any thinking that was signed over the old prompt.
+            // This removes the thinking blocks whose signatures cover the old prompt.
             self.rewrite(self.history.messages.clone(), on_event);
         }
     }
@@ -112,7 +113,7 @@ impl Agent {
         let facts = text::redact(&self.setup.facts(self.room_for_facts()), &self.secrets);
         let mut examples = &self.setup.examples()[..];
         let mut opening = self.setup.opening(examples, &facts);
-        // In a small window the examples would crowd out the work, so the first ones go.
+        // The examples may take at most half of the window. Drop them from the first on.
         while !examples.is_empty() && context::tokens(&opening.messages) > self.window() / 2 {
             examples = &examples[1..];
             opening = self.setup.opening(examples, &facts);
@@ -122,13 +123,14 @@ impl Agent {
         Event::Prompt { model: self.model.name().into(), mode: self.setup.mode(), messages, tools, stop }
     }
 
-    /// Has the server load the model and read the prompt while the user is still typing.
+    /// Makes the server load the model and cache the prompt while the user is still typing.
     pub(crate) fn warm_up(&self) {
-        if self.setup.uses(Guard::WarmUp) {
+        if platform::HAS_THREADS_AND_CLOCK && self.setup.uses(Guard::WarmUp) {
             let mut history = self.history.clone();
             history.apply(&self.prompt());
-            let (model, request) = (self.model.clone(), Request { max_tokens: Some(1), ..history.request() });
-            // A failure will show again when the real question is asked.
+            let model = self.model.clone();
+            let request = Request { max_tokens: Some(1), ..history.request() };
+            // Ignore a failure. The real question will report it.
             std::thread::spawn(move || model.chat(&request, &mut |_| Flow::Enough).ok());
         }
     }

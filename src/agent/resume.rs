@@ -1,4 +1,4 @@
-//! Taking up a conversation that was saved, cut off, forked, or held in the other protocol.
+//! Resumes a conversation that was saved, interrupted or forked, or that used the other protocol.
 
 use super::{Agent, History};
 use crate::guards::{Progress, SentBack, Status};
@@ -21,11 +21,13 @@ impl History {
 }
 
 impl Agent {
-    /// Carries on from `history`. The events are the changes to it, so they can be added to its run file.
+    /// Continues from `history`. Each change is reported as an event, for the run file.
     pub(crate) fn resume(&mut self, history: History, on_event: Report) {
         let mode = history.mode().unwrap_or(self.setup.mode());
         self.history = history;
-        self.history.messages.iter().for_each(|message| self.setup.tools.recall(message));
+        for message in &self.history.messages {
+            self.setup.tools.recall(message);
+        }
         self.close_open_calls(mode, on_event);
         if mode != self.setup.mode() {
             self.rewrite(self.translated(mode), on_event);
@@ -37,7 +39,7 @@ impl Agent {
         self.history.clone()
     }
 
-    /// Every call must have a result, also one whose process was killed.
+    /// Adds an error result for each call that has none, as after the process was killed.
     fn close_open_calls(&mut self, mode: Mode, on_event: Report) {
         let messages = &self.history.messages;
         let Some(at) = messages.iter().rposition(|message| message.role == Role::Assistant) else { return };
@@ -53,10 +55,12 @@ impl Agent {
         protocol::of(mode).read(&Reply { calls: message.calls.clone(), ..Reply::new(&message.content) }, &self.setup)
     }
 
-    /// The history, held in `mode`, as this agent's protocol would have written it.
+    /// Converts the history from the protocol `mode` to this agent's protocol.
     fn translated(&self, mode: Mode) -> Vec<Message> {
-        let (old_protocol, new_protocol) = (protocol::of(mode), self.setup.protocol());
-        let (mut translated, mut old) = (Vec::new(), self.history.messages.iter().enumerate());
+        let old_protocol = protocol::of(mode);
+        let new_protocol = self.setup.protocol();
+        let mut translated = Vec::new();
+        let mut old = self.history.messages.iter().enumerate();
         while let Some((at, message)) = old.next() {
             match self.reread(message, mode) {
                 _ if message.role != Role::Assistant => translated.push(message.clone()),
@@ -81,9 +85,10 @@ impl Agent {
     }
 }
 
-/// For a fork, which takes up a recorded question in the middle of a step.
+/// These methods are for a fork, which resumes a recorded question in the middle of a step.
 impl Agent {
-    /// Stands where a recording stood. Its prompt stays, though today's may differ.
+    /// Restores the agent to a recorded point. The recorded prompt is kept, even if the current one
+    /// differs.
     pub(crate) fn reopen(&mut self, history: History, question: &str, usage: Usage, on_event: Report) {
         self.begin(question, |_| {});
         self.history = history;
@@ -107,14 +112,17 @@ impl Agent {
         self.progress.sent_back.push(SentBack { step, by: by.into(), turn });
     }
 
-    /// Logs a result of `step`. Given `on_event`, it is one that the history lacks, and is added there too.
+    /// Logs a result of `step`. With `on_event`, the result is new, and is added to the history
+    /// too.
     pub(crate) fn recall(&mut self, step: usize, call: &Call, status: Status, text: &str, on_event: Option<Report>) {
         self.progress.step = step;
         let result = Progress::step_of(&self.progress, call, status, text);
         match on_event {
             Some(on_event) => {
                 self.observe(result, on_event);
-                self.history.messages.last().into_iter().for_each(|message| self.setup.tools.recall(message));
+                if let Some(message) = self.history.messages.last() {
+                    self.setup.tools.recall(message);
+                }
             }
             None => self.progress.steps.push(result),
         }

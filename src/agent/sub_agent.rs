@@ -1,4 +1,4 @@
-//! A sub-agent is only a tool that runs this same loop, with a history of its own.
+//! A sub-agent is a tool that runs this same loop with its own history.
 
 use super::Agent;
 use crate::protocol::prompts;

@@ -1,4 +1,6 @@
-//! Asking the model for its next turn.
+//! The first half of a step: send the request to the model, and parse its reply.
+//!
+//! `history.rs` supplies the messages, a `Model` sends them, and the protocol parses the reply.
 
 use super::Agent;
 use crate::model::{Error, Request};
@@ -6,7 +8,7 @@ use crate::protocol::Turn;
 use crate::types::event::Report;
 use crate::{Guard, Message};
 
-/// A model with a larger window than this runs at a service, which limits a reply itself.
+/// A model with a larger window runs at a hosted service, which limits the reply itself.
 const LOCAL_WINDOW: usize = 65_536;
 
 impl Agent {
@@ -19,16 +21,16 @@ impl Agent {
         Ok(self.setup.protocol().read(&reply, &self.setup))
     }
 
-    /// All that the model is given for one reply.
+    /// Builds the request for this step: the prompt, the history, and limits on the reply.
     pub(super) fn request(&self) -> Request {
         let mut request = self.history.request();
         if self.setup.uses(Guard::ReplyCap) {
             request.max_tokens = self.longest_reply();
         }
-        // Usually both false. When asking is not enough, the server limits the reply: to a tool call after a
-        // broken one, and to `Finish` at the wrap-up.
-        request.must_call = self.progress.owes_a_call();
-        request.must_finish = self.progress.owes_an_answer();
+        // Usually both are false. They ask the server to enforce the form of the reply: a tool call
+        // after a broken call, and `Finish` in the last step.
+        request.must_call = self.progress.must_call();
+        request.must_finish = self.progress.must_finish();
         request.cancel = self.cancel.clone();
         request
     }
@@ -46,9 +48,11 @@ impl Agent {
 
     /// Adds the model's turn to the history, so that the next request shows it what it did.
     pub(super) fn remember(&mut self, turn: &Turn, on_event: Report) {
-        // Not the raw reply, but the turn written out afresh: a model copies what it sees.
+        // Store the turn in the correct format, and not as the model wrote it. A model imitates its
+        // earlier replies, so one mistake would cause more.
         let written = self.setup.protocol().write(turn, &self.setup);
-        // `thinking` is not the `Thought:`. Only a reasoning model has any, and its server keeps it apart.
+        // `thinking` is not the `Thought:` line. Only a reasoning model has it, and the server
+        // sends it in a separate field.
         let message = Message { thinking: turn.thinking.clone(), ..written };
         // Some services refuse an empty message.
         if !message.content.is_empty() || !message.calls.is_empty() {

@@ -1,4 +1,5 @@
-//! `correction`: a model writes a reply that cannot be read. Told what is wrong, it mostly mends it.
+//! `correction`: when a reply cannot be parsed, tell the model what is wrong. The next reply is
+//! usually correct.
 
 use super::{Check, Progress, Verdict};
 use crate::protocol::prompts;
@@ -6,7 +7,7 @@ use crate::protocol::{Decision, Turn};
 use crate::{Outcome, Spec, text};
 
 /// This many malformed replies in a row end the question.
-const PATIENCE: usize = 3;
+const MAX_MALFORMED: usize = 3;
 
 pub struct Correction;
 
@@ -19,13 +20,13 @@ impl Check for Correction {
         let Decision::Malformed(problem) = &turn.decision else { return Verdict::Go };
         let just_before = self.in_a_row(progress);
 
-        // It was shown how to use a tool, and said the same again. So that is all that it has to say.
+        // The model was shown the format, and repeated its prose. Accept the prose as the answer.
         if let (Some(prose), Some(earlier)) = (turn.prose(), just_before.first().and_then(|turn| turn.prose()))
             && says_the_same(prose, earlier)
         {
             return Verdict::End(Outcome::Answered(prose.into()));
         }
-        if just_before.len() + 1 >= PATIENCE {
+        if just_before.len() + 1 >= MAX_MALFORMED {
             return Verdict::End(Outcome::Malformed(problem.to_string()));
         }
         let listed = progress.setup.listed();
@@ -43,7 +44,7 @@ impl Correction {
     }
 }
 
-/// A model seldom repeats itself to the letter, and may put an apology first.
+/// Compares loosely, because a model rarely repeats itself exactly, and may apologise first.
 fn says_the_same(prose: &str, earlier: &str) -> bool {
     let [prose, earlier] = [prose, earlier].map(|words| text::letters(text::head(words, 200)));
     prose.contains(&earlier) || similar::TextDiff::from_chars(&prose, &earlier).ratio() > 0.8

@@ -1,6 +1,7 @@
-//! `grounding`: a model that lacks a number makes one up, and it looks like any other.
+//! `grounding`: warn the user about a number in the answer that no tool gave.
 //!
-//! We cannot tell that from a number that it knows, or has worked out. So the user is warned, and the answer stands.
+//! The model may have invented the number, but it may also know it or have calculated it. So the
+//! answer is not rejected.
 
 use std::sync::LazyLock;
 
@@ -11,8 +12,8 @@ use crate::protocol::{Decision, Turn};
 use crate::text;
 use crate::text::numbers;
 
-/// An answer with more new numbers than this is plainly the model's own work.
-const MOST_NAMED: usize = 3;
+/// With more new numbers than this, the user can see that the answer is the model's own work.
+const MAX_WARNED: usize = 3;
 
 pub struct Grounding;
 
@@ -30,14 +31,14 @@ impl Check for Grounding {
         }
         let prose = without_code(answer);
         let unknown = unknown_numbers(&prose, &evidence);
-        if unknown.is_empty() || unknown.len() > MOST_NAMED || progress.setup.tools.specs().is_empty() {
+        if unknown.is_empty() || unknown.len() > MAX_WARNED || progress.setup.tools.specs().is_empty() {
             return Verdict::Go;
         }
-        Verdict::Warn(format!("no tool gave {}, so that is the model's own word.", unknown.join(" or ")))
+        Verdict::Warn(format!("no tool gave {}, so check it: the model may be wrong.", unknown.join(" or ")))
     }
 }
 
-/// A number in code, such as a port, is no claim about the world. Backticks mark code.
+/// Removes code in backticks. A number in code, such as a port, is not a factual claim.
 fn without_code(answer: &str) -> String {
     static CODE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?s:```.*?(?:```|$))|`[^`\n]*`"));
     CODE.replace_all(answer, " ").into_owned()

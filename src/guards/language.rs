@@ -1,5 +1,5 @@
-//! `language`: a tool's result is in English, and a small model that was asked in Chinese goes on in
-//! English too. If the profile has the note `chinese`, the model gets that note after such a result.
+//! `language`: after a result in English, a small model often answers a Chinese question in
+//! English. If the profile has the note `chinese`, the model gets that note after such a result.
 
 use super::{Check, Progress};
 use crate::text::is_han;
@@ -19,7 +19,8 @@ impl Check for Language {
     }
 }
 
-/// With Latin letters, a question may be English about some Chinese words. With kana, it is Japanese.
+/// With Latin letters, a question may be English about some Chinese words. With kana, it is
+/// Japanese.
 fn is_all_chinese(question: &str) -> bool {
     question.contains(is_han) && question.chars().all(|c| is_han(c) || !c.is_alphabetic())
 }

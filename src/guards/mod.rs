@@ -1,7 +1,8 @@
-//! The guards: checks that cure the ways in which a model fails. Each has a file here, and you can add your own.
+//! The checks, which catch the common mistakes of a model. Each has a file here, and you can add
+//! your own. The loop calls them from `agent/judge.rs`.
 //!
-//! A check reads the [`Progress`] of the question and returns a value. It keeps no state and changes nothing.
-//! Whatever it tells the model is an event too, and so is in the trace.
+//! A check reads the [`Progress`] of the question and returns a value. It keeps no state and
+//! changes nothing. Whatever it tells the model is an event too, and so is in the trace.
 //!
 //! ```
 //! use thinkloop::guards::{Check, Decision, Progress, Turn, Verdict};
@@ -12,13 +13,16 @@
 //!     fn name(&self) -> &str { "use-a-tool" }
 //!     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
 //!         match turn.decision {
-//!             Decision::Finish(_) if progress.steps.is_empty() => Verdict::SendBack("Use a tool first.".into()),
+//!             Decision::Finish(_) if progress.steps.is_empty() => {
+//!                 Verdict::SendBack("Use a tool first.".into())
+//!             }
 //!             _ => Verdict::Go,
 //!         }
 //!     }
 //! }
 //!
-//! let model = Scripted::new(["Action: Finish[41]", "Action: Calculator[6*7]", "Action: Finish[42]"]);
+//! let replies = ["Action: Finish[41]", "Action: Calculator[6*7]", "Action: Finish[42]"];
+//! let model = Scripted::new(replies);
 //! let mut agent = Agent::new(model).tool(tools::Calculator::default()).check(UseATool);
 //! assert_eq!(agent.ask("What is 6*7?", |_| {})?.answer(), Some("42"));
 //! assert_eq!(agent.history()[2].content, "Use a tool first.");
@@ -41,7 +45,7 @@ pub use progress::{Progress, SentBack, Status, Step};
 
 use crate::{Call, Outcome};
 
-/// A guard that the loop consults. Each method does nothing unless you write it.
+/// A guard that the loop calls at three points of a step. By default, each method does nothing.
 pub trait Check: Send + Sync {
     /// Its name in the trace.
     fn name(&self) -> &str;
@@ -51,32 +55,32 @@ pub trait Check: Send + Sync {
         None
     }
 
-    /// What should become of the model's newest turn.
+    /// Decides what happens to the model's newest turn.
     fn turn(&self, _progress: &Progress, _turn: &Turn) -> Verdict {
         Verdict::Go
     }
 
-    /// What to tell the model in place of running this call.
+    /// Return a text to skip this call. The model gets the text as the result.
     fn call(&self, _progress: &Progress, _call: &Call) -> Option<String> {
         None
     }
 }
 
-/// What a check makes of a turn.
+/// A check's decision about a turn.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It has no objection.
+    /// Accept the turn.
     Go,
-    /// It cannot be sure. The user is told this, the model is not, and the turn goes on.
+    /// Accept the turn, and show this warning to the user. The model does not see it.
     Warn(String),
-    /// The turn is not acted on, and the model is told this.
+    /// Reject the turn, and send this note to the model.
     SendBack(String),
-    /// The question ends so.
+    /// End the question with this outcome.
     End(Outcome),
 }
 
-/// The checks of an agent that answers questions. The first objection counts, so their order matters.
+/// The checks of an agent that answers questions. The first rejection wins, so the order matters.
 pub(crate) fn standard() -> Vec<Arc<dyn Check>> {
     vec![
         Arc::new(grounding::Grounding),
@@ -87,7 +91,7 @@ pub(crate) fn standard() -> Vec<Arc<dyn Check>> {
     ]
 }
 
-/// The coding agent's. Code is full of new numbers, and a file or a command may give something new each time.
+/// The checks of the coding agent. It has no `grounding`, because code is full of new numbers.
 pub(crate) fn coding() -> Vec<Arc<dyn Check>> {
     vec![
         Arc::new(unchanged::Unchanged),

@@ -1,5 +1,5 @@
-//! `named-files`: the short files that a request names are shown with the request. That saves a step,
-//! and a small model would otherwise write a file before it has read it.
+//! `named-files`: the short files that a request names are shown with the request. That saves a
+//! step, and a small model would otherwise write a file before it has read it.
 
 use super::{Check, Progress};
 use crate::protocol::prompts;

@@ -1,11 +1,10 @@
-//! The log of one question. Checks read values here, and never the text that we wrote for the model.
-
-use std::time::Instant;
+//! The log of one question. Checks read these typed values, and never parse the prompt.
 
 use crate::profile::Job;
 use crate::protocol::{Decision, Problem, Setup, Turn};
 use crate::tool::Sizes;
 use crate::types::event::Report;
+use crate::types::platform::Stopwatch;
 use crate::{Call, Event, Guard, Mode, Source, Usage};
 
 /// What has happened since the question was asked.
@@ -22,7 +21,7 @@ pub struct Progress {
     pub steps: Vec<Step>,
     /// Each turn that a check sent back, oldest first.
     pub sent_back: Vec<SentBack>,
-    /// How many of `steps` a compaction may have taken out of the model's view.
+    /// How many of the first `steps` may have been removed from the history by compaction.
     pub(crate) forgotten: usize,
     pub(crate) setup: Setup,
     pub(crate) sizes: Sizes,
@@ -30,11 +29,11 @@ pub struct Progress {
     pub(crate) attached: Vec<String>,
     pub(crate) usage: Usage,
     /// `None` once the question is over.
-    pub(crate) started: Option<Instant>,
+    pub(crate) started: Option<Stopwatch>,
     id: u64,
 }
 
-/// A call, and how it went.
+/// A call and its result.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
@@ -42,13 +41,13 @@ pub struct Step {
     pub number: usize,
     /// What the model asked for.
     pub call: Call,
-    /// What it was told.
+    /// The result that the model got.
     pub text: String,
     /// How it went.
     pub status: Status,
     /// The pages that the text is from.
     pub sources: Vec<Source>,
-    /// Equal for two calls that are the same in all that matters.
+    /// A key that is equal for two equivalent calls.
     pub(crate) identity: String,
     /// Whether the tool may have changed something.
     pub(crate) wrote: bool,
@@ -62,12 +61,12 @@ pub struct Step {
 pub enum Status {
     /// The tool gave a result.
     Found,
-    /// The tool worked, and had nothing to give.
+    /// The tool succeeded but found nothing.
     Nothing,
     /// The tool failed.
     #[non_exhaustive]
     Failed {
-        /// Whether the same call may work in a moment.
+        /// Whether the failure is transient, so that a retry may work.
         passing: bool,
     },
     /// A check answered in place of the tool, as for a repeat.
@@ -112,21 +111,22 @@ impl Progress {
         }
     }
 
-    /// Whether the last turn was sent back for a botched call. The model is held to a call just once, so that it can
-    /// still answer.
-    pub(crate) fn owes_a_call(&self) -> bool {
+    /// Whether the server should force a tool call, because the last reply was a broken call. It is
+    /// forced only once, so that the model can still answer.
+    pub(crate) fn must_call(&self) -> bool {
         let [earlier @ .., sent] = &self.sent_back[..] else { return false };
         // Ollama drops a call that it cannot parse, which leaves an empty reply.
-        let was_botched = matches!(sent.turn.decision, Decision::Malformed(Problem::Empty | Problem::BrokenCall));
+        let was_broken = matches!(sent.turn.decision, Decision::Malformed(Problem::Empty | Problem::BrokenCall));
         let is_first_retry = sent.step + 1 == self.step && earlier.last().is_none_or(|it| it.step + 1 < sent.step);
         let can_be_read = self.setup.uses(Guard::Tolerance);
-        was_botched && is_first_retry && can_be_read && !super::wrap_up::is_time(self)
+        was_broken && is_first_retry && can_be_read && !super::wrap_up::is_due(self)
     }
 
-    /// Whether this is the wrap-up of a question in ReAct. The coding agent stays free, since it may yet make its change.
-    pub(crate) fn owes_an_answer(&self) -> bool {
+    /// Whether the server should force `Finish`, because this is the wrap-up in ReAct. The coding
+    /// agent is not forced, because it may still need to make its change.
+    pub(crate) fn must_finish(&self) -> bool {
         let is_on = [Guard::WrapUp, Guard::Tolerance, Guard::Tools].into_iter().all(|guard| self.setup.uses(guard));
-        is_on && (self.setup.job, self.setup.mode()) == (Job::Ask, Mode::React) && super::wrap_up::is_time(self)
+        is_on && (self.setup.job, self.setup.mode()) == (Job::Ask, Mode::React) && super::wrap_up::is_due(self)
     }
 
     /// Differs for every reply of every agent.
@@ -134,17 +134,17 @@ impl Progress {
         self.id.wrapping_add(self.step as u64)
     }
 
-    /// Differs for every question, and after every compaction that took a result away.
+    /// Differs for every question, and after every compaction that removed a result.
     pub(crate) fn memory_id(&self) -> u64 {
         self.id.wrapping_add(self.forgotten as u64)
     }
 
     /// The steps whose results the model can still read.
-    pub(crate) fn in_view(&self) -> &[Step] {
+    pub(crate) fn visible_steps(&self) -> &[Step] {
         &self.steps[self.forgotten..]
     }
 
-    /// Notes that the history was shortened, which spares only the newest step's results.
+    /// Records that the history was compacted. Only the newest step's results are still complete.
     pub(crate) fn forget_old_results(&mut self) {
         let newest = self.steps.last().map_or(0, |step| step.number);
         self.forgotten = self.steps.iter().filter(|step| step.number < newest).count();
@@ -166,7 +166,11 @@ impl Step {
         if let Status::NotRun { by } = &self.status {
             on_event(&Event::said_by(by, "This action is not run, and the model is told:", false));
         }
-        let (tool, text, sources) = (self.call.tool.clone(), self.text.clone(), self.sources.clone());
-        on_event(&Event::Observation { tool, text, failed: self.failed(), sources });
+        on_event(&Event::Observation {
+            tool: self.call.tool.clone(),
+            text: self.text.clone(),
+            failed: self.failed(),
+            sources: self.sources.clone(),
+        });
     }
 }

@@ -1,11 +1,12 @@
-//! `repeats`: a model that did not like a result asks for the very same again, and again.
+//! `repeats`: a model that does not like a result often repeats the same call. This check skips the
+//! repeat, and detects when the model is stuck.
 
 use super::{Check, Progress, Status, Step};
 use crate::protocol::prompts;
 use crate::{Call, Guard};
 
 /// After this many steps in a row with nothing new, the model is stuck.
-const PATIENCE: usize = 3;
+const MAX_STEPS_WITHOUT_PROGRESS: usize = 3;
 
 /// A call whose result the model can still read is not run again.
 pub struct Repeats;
@@ -20,7 +21,8 @@ impl Check for Repeats {
     }
 }
 
-/// For files and commands, which may give something new each time. Only a call that has just failed is not run.
+/// The coding agent's version. A file or a command can give a new result each time, so only a call
+/// that has just failed is skipped.
 pub struct CodingRepeats;
 
 impl Check for CodingRepeats {
@@ -30,12 +32,12 @@ impl Check for CodingRepeats {
 
     fn note(&self, progress: &Progress) -> Option<String> {
         let last = progress.steps.last()?;
-        let ran_in_vain = steps_in_vain(progress) > 0 && last.ran();
-        ran_in_vain.then(|| prompts::SAME_RESULT.into())
+        let had_same_result = steps_without_progress(progress) > 0 && last.ran();
+        had_same_result.then(|| prompts::SAME_RESULT.into())
     }
 
     fn call(&self, progress: &Progress, call: &Call) -> Option<String> {
-        let last = progress.in_view().iter().rfind(|step| step.ran())?;
+        let last = progress.visible_steps().iter().rfind(|step| step.ran())?;
         let has_just_failed = last.status == Status::Failed { passing: false };
         (has_just_failed && last.identity == progress.setup.tools.identity(call)).then(|| prompts::FAILED_BEFORE.into())
     }
@@ -44,7 +46,7 @@ impl Check for CodingRepeats {
 /// Whether the model has made `call` before, can still read its result, and would get the same now.
 pub fn is_known(progress: &Progress, call: &Call) -> bool {
     let identity = progress.setup.tools.identity(call);
-    for earlier in progress.in_view().iter().rev() {
+    for earlier in progress.visible_steps().iter().rev() {
         if earlier.identity == identity && earlier.ran() {
             return earlier.status != Status::Failed { passing: true };
         }
@@ -57,25 +59,27 @@ pub fn is_known(progress: &Progress, call: &Call) -> bool {
 }
 
 pub fn is_stuck(progress: &Progress) -> bool {
-    progress.setup.uses(Guard::Repeats) && steps_in_vain(progress) >= PATIENCE
+    progress.setup.uses(Guard::Repeats) && steps_without_progress(progress) >= MAX_STEPS_WITHOUT_PROGRESS
 }
 
-/// How many of the newest steps in a row told the model nothing that it had not been told.
-fn steps_in_vain(progress: &Progress) -> usize {
-    let (mut before, mut count) = (&progress.steps[..], 0);
-    // A turn that was sent back has no entry, and does not break the row.
+/// Counts the latest consecutive steps that gave the model no new result.
+fn steps_without_progress(progress: &Progress) -> usize {
+    let mut before = &progress.steps[..];
+    let mut count = 0;
+    // A turn that was sent back has no entry, so it does not reset the count.
     while let Some(newest) = before.last() {
         let (earlier, step) = before.split_at(before.partition_point(|step| step.number < newest.number));
-        let in_view = earlier.get(progress.forgotten..).unwrap_or_default();
-        if !step.iter().all(|result| is_old_news(result, in_view)) {
+        let visible_steps = earlier.get(progress.forgotten..).unwrap_or_default();
+        if !step.iter().all(|result| is_repeat(result, visible_steps)) {
             break;
         }
-        (before, count) = (earlier, count + 1);
+        before = earlier;
+        count += 1;
     }
     count
 }
 
-fn is_old_news(result: &Step, earlier: &[Step]) -> bool {
+fn is_repeat(result: &Step, earlier: &[Step]) -> bool {
     match &result.status {
         Status::NotRun { by } => by == Repeats.name(),
         Status::Failed { passing: true } => false,

@@ -1,7 +1,7 @@
-//! `unchanged`: a model's last write failed, and the model finishes as if the job were done.
+//! `unchanged`: the model's last write failed, but the model finishes as if the job were done.
 //!
-//! The model may also be reporting that failure, so by default the answer stands and the user is
-//! warned. A profile that has the note `failed_write` gives the model one more try first.
+//! The answer may be reporting that failure, so by default it is accepted and the user is warned.
+//! If the profile has the note `failed_write`, the model first gets one more try.
 
 use super::{Check, Progress, Step, Verdict, repeats};
 use crate::protocol::{Decision, Turn};

@@ -1,4 +1,5 @@
-//! `wrap-up`: a model uses up its steps, and all that it has found is lost. So it is asked for its best answer.
+//! `wrap-up`: in the last step, or when the model is stuck, ask for its best answer. Otherwise all
+//! that it has found would be lost.
 
 use super::{Check, Progress, Verdict, repeats};
 use crate::Outcome;
@@ -13,16 +14,17 @@ impl Check for WrapUp {
     }
 
     fn note(&self, progress: &Progress) -> Option<String> {
-        is_time(progress).then(|| prompts::wrap_up(&progress.question, progress.setup.mode()))
+        is_due(progress).then(|| prompts::wrap_up(&progress.question, progress.setup.mode()))
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        if !is_time(progress) {
+        if !is_due(progress) {
             return Verdict::Go;
         }
         let is_new = |call| progress.setup.tools.accepts(call) && !repeats::is_known(progress, call);
         let best = match &turn.decision {
-            // The shock sometimes brings the very step that was missing, and there may be time for it.
+            // After the wrap-up note, a stuck model sometimes tries a new action. Allow it if steps
+            // remain.
             Decision::Act(calls) if progress.step < progress.limit && calls.iter().any(is_new) => return Verdict::Go,
             Decision::Finish(answer) => Some(answer.clone()),
             // There is no step left for a correction, and plain prose can only be the answer.
@@ -32,6 +34,6 @@ impl Check for WrapUp {
     }
 }
 
-pub fn is_time(progress: &Progress) -> bool {
+pub fn is_due(progress: &Progress) -> bool {
     progress.step >= progress.limit || repeats::is_stuck(progress)
 }

@@ -1,7 +1,9 @@
-//! One HTTP exchange with a model server, which can be given up at any moment.
+//! HTTP requests that can be cancelled at any moment. The model clients send through this module,
+//! and the web tools share its rules for URLs and proxies.
 //!
-//! ureq blocks, so it runs on a thread of its own and the caller waits on a channel. Dropping the
-//! [`Response`] closes the socket. That matters: Ollama goes on generating until it does.
+//! ureq blocks, so it runs on its own thread (`worker.rs`), and the caller waits on a channel.
+//! Dropping the [`Response`] closes the socket. Ollama continues to generate until the socket
+//! closes.
 
 mod proxy;
 mod worker;
@@ -14,7 +16,7 @@ use url::Url;
 pub use proxy::{NOT_A_PROXY, is_direct, is_loopback, is_proxy, reach_proxy, system_proxy};
 use worker::{Connection, Piece};
 
-use crate::cancel::{Cancel, Nothing};
+use crate::types::cancel::{Cancel, Nothing};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -53,10 +55,16 @@ impl Request {
     /// Sends the request and waits for the headers. Redirects are not followed.
     pub fn send(self, deadline: Instant, cancel: &Cancel) -> Result<Response, Error> {
         let (connection, pieces) = worker::start(self)?;
-        let (headers, cancel) = (Default::default(), cancel.clone());
-        let mut response = Response { status: 0, headers, pieces, cancel, _connection: connection };
+        let mut response = Response {
+            status: 0,
+            headers: Default::default(),
+            pieces,
+            cancel: cancel.clone(),
+            _connection: connection,
+        };
         if let Piece::Head(status, headers) = response.wait(deadline)? {
-            (response.status, response.headers) = (status, headers);
+            response.status = status;
+            response.headers = headers;
         }
         Ok(response)
     }
@@ -103,7 +111,8 @@ impl Response {
     }
 }
 
-/// The moment `time` from now. A year stands in for anything longer, which an `Instant` may not hold.
+/// The instant `time` from now. It is capped at one year, because a longer time can overflow an
+/// `Instant`.
 pub fn after(time: Duration) -> Instant {
     Instant::now() + time.min(Duration::from_secs(365 * 24 * 3600))
 }
@@ -115,13 +124,13 @@ pub fn join(base: &Url, path: &str) -> Url {
     url
 }
 
-/// Whether `url`'s host is `domain` or lies under it.
+/// Whether `url`'s host is `domain` or a subdomain of it.
 pub fn is_at(url: &Url, domain: &str) -> bool {
     let start = url.host_str().and_then(|host| host.strip_suffix(domain));
     start.is_some_and(|start| start.is_empty() || start.ends_with('.'))
 }
 
-/// A service's address as a person writes it.
+/// Parses a service's base URL, as a user writes it.
 pub fn parse_base(text: &str) -> Result<Url, String> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or_else(|| format!("`{text}` is not a URL. Write it like https://example.com or http://127.0.0.1:8080."))

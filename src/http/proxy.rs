@@ -1,5 +1,5 @@
-//! What the model clients, the web tools and `doctor` agree on about proxies. The rules are those of
-//! reqwest, whose matcher this is.
+//! The proxy rules that the model clients, the web tools and `doctor` share. They use the same
+//! matcher as reqwest.
 
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
@@ -10,9 +10,9 @@ use url::{Host, Url};
 
 pub const NOT_A_PROXY: &str = "proxy setting is not a URL like http://127.0.0.1:7890 or socks5://127.0.0.1:7890";
 
-/// Whether `url` takes no proxy: it is on this machine, or `no_proxy` lists it.
+/// Whether `url` bypasses the proxy: it is on this machine, or `no_proxy` lists it.
 pub fn is_direct(url: &Url, no_proxy: &str) -> bool {
-    // People write ports and stars too, which the matcher does not know.
+    // Users also write ports and wildcards, which the matcher does not support.
     let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
     let rules = no_proxy.split(',').map(|rule| rule.trim().trim_start_matches("*.").trim_end_matches(&port));
     let rules: Vec<_> = rules.map(|rule| rule.trim_matches(['[', ']'])).collect();
@@ -30,18 +30,21 @@ fn chosen(matcher: &Matcher, url: &Url) -> Option<Uri> {
     Some(matcher.intercept(&site)?.uri().clone())
 }
 
-/// Whether reqwest understands `setting`. It passes over one that it does not, in silence.
+/// Whether reqwest understands `setting`. It silently ignores a setting that it does not.
 pub fn is_proxy(setting: &str) -> bool {
     Matcher::builder().all(setting).build().intercept(&Uri::from_static("http://any")).is_some()
 }
 
-/// Connects to a proxy and hangs up. The result is its address, without any password.
+/// Tests whether a proxy accepts connections. Returns its address, without any password.
 pub fn reach_proxy(setting: &str) -> Result<String, String> {
-    let proxy = ureq::Proxy::new(setting).ok().filter(|_| is_proxy(setting)).ok_or(format!("The {NOT_A_PROXY}"))?;
+    let proxy = match ureq::Proxy::new(setting) {
+        Ok(proxy) if is_proxy(setting) => proxy,
+        _ => return Err(format!("The {NOT_A_PROXY}")),
+    };
     let address = format!("{}:{}", proxy.host(), proxy.port());
     let mut found = address.to_socket_addrs().map_err(|_| format!("The host of {address} was not found"))?;
-    let takes = found.any(|ip| TcpStream::connect_timeout(&ip, Duration::from_secs(3)).is_ok());
-    if takes { Ok(address) } else { Err(format!("Nothing answers at {address}")) }
+    let connects = found.any(|ip| TcpStream::connect_timeout(&ip, Duration::from_secs(3)).is_ok());
+    if connects { Ok(address) } else { Err(format!("Nothing answers at {address}")) }
 }
 
 pub fn is_loopback(url: &Url) -> bool {

@@ -1,4 +1,4 @@
-//! The thread that does the blocking, and the only code that knows ureq.
+//! The thread that runs one blocking ureq request, and sends the response in pieces over a channel.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -31,10 +31,13 @@ impl Drop for Connection {
 }
 
 pub fn start(mut request: Request) -> Result<(Connection, Receiver<Result<Piece, Error>>), Error> {
-    request.proxy = request.proxy.filter(|_| !is_loopback(&request.url));
+    if is_loopback(&request.url) {
+        request.proxy = None;
+    }
     let proxy = request.proxy.as_deref().map(ureq::Proxy::new).transpose();
     let proxy = proxy.map_err(|_| Error::Unreachable(format!("the {NOT_A_PROXY}")))?;
-    // ring lacks post-quantum key exchange, but the default provider is a large C library, slow to build.
+    // ring lacks post-quantum key exchange, but the default provider is a large C library, slow to
+    // build.
     #[allow(deprecated)]
     let tls = TlsConfig::builder()
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
@@ -62,7 +65,7 @@ pub fn start(mut request: Request) -> Result<(Connection, Receiver<Result<Piece,
 fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<(), Error> {
     let mut url = request.url;
     url.set_fragment(None);
-    // A URL may hold these as they are, and a request line may not.
+    // A URL may contain these characters unescaped, but an HTTP request line may not.
     let escape = |text: String, c| text.replace(c, &format!("%{:02X}", c as u8));
     let uri = ['`', '^', '|', '{', '}', '\\'].into_iter().fold(url.to_string(), escape);
     let mut head = ureq::http::Request::builder().uri(uri);
@@ -75,7 +78,8 @@ fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<()
         None => agent.run(head.body(()).map_err(unsendable)?),
     };
     let (head, body) = response.map_err(|error| explain(error, request.proxy.is_some()))?.into_parts();
-    let (mut body, mut buffer) = (body.into_reader(), [0; 16 * 1024]);
+    let mut body = body.into_reader();
+    let mut buffer = [0; 16 * 1024];
     let mut piece = Piece::Head(head.status.as_u16(), head.headers);
     while sender.send(Ok(piece)).is_ok() {
         piece = match body.read(&mut buffer).map_err(|error| Error::Broken(error.to_string()))? {

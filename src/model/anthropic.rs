@@ -1,4 +1,5 @@
-//! Anthropic's Messages API, where a message is a list of typed blocks.
+//! The client for Anthropic's Messages API, where a message is a list of typed blocks. It sends
+//! through `hosted.rs`.
 
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use super::{Chunk, Error, Flow, Model, Options, Request};
 use crate::{Call, Message, Reply, Role};
 
 pub const BASE_URL: &str = "https://api.anthropic.com";
-/// The API demands a limit on the reply.
+/// The API requires a limit on the reply.
 const MAX_TOKENS: usize = 16_000;
 
 /// A model behind Anthropic's Messages API.
@@ -28,16 +29,23 @@ impl Anthropic {
         let (system, turns): (Vec<_>, Vec<_>) =
             request.messages.iter().partition(|message| message.role == Role::System);
         let system = system.iter().map(|message| &*message.content).collect::<Vec<_>>().join("\n\n");
+        // Thinking would count against the loop's limit.
+        let max_tokens = if self.0.thinks() { None } else { request.max_tokens };
+        let thinking = if options.think {
+            json!({"type": "adaptive", "display": "summarized"})
+        } else {
+            json!({"type": "disabled"})
+        };
         let mut body = json!({
             "model": self.0.model,
-            "max_tokens": request.max_tokens.filter(|_| !self.0.thinks()).unwrap_or(MAX_TOKENS),
-            "system": Some(system).filter(|system| !system.is_empty()),
+            "max_tokens": max_tokens.unwrap_or(MAX_TOKENS),
+            "system": (!system.is_empty()).then_some(system),
             "messages": messages(&turns),
             "stream": true,
-            // Without it, every step pays for the whole prompt again.
+            // Without it, every step frees_enough for the whole prompt again.
             "cache_control": {"type": "ephemeral"},
             "temperature": options.temperature,
-            "thinking": if options.think { json!({"type": "adaptive", "display": "summarized"}) } else { json!({"type": "disabled"}) },
+            "thinking": thinking,
         });
         if !request.tools.is_empty() {
             let tools = request.tools.iter();
@@ -60,12 +68,9 @@ impl Model for Anthropic {
     fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
         let mut stream = Stream::default();
         let mut take = |event: &Value, draft: &mut Draft| stream.take(event, draft);
-        // People give the address with its `/v1` as often as without.
-        let path = if self.0.service.base.path().trim_end_matches('/').ends_with("/v1") {
-            "/messages"
-        } else {
-            "/v1/messages"
-        };
+        // Accept the address with or without its `/v1`.
+        let has_version = self.0.service.base.path().trim_end_matches('/').ends_with("/v1");
+        let path = if has_version { "/messages" } else { "/v1/messages" };
         let reply = self.0.chat(path, &|| self.body(request), request, on_chunk, &mut take)?;
         if stream.refused {
             return Err(Error::fatal("The model's service refused to answer. Word the question differently."));
@@ -89,10 +94,12 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    /// Adds one event to the reply, and says if it was the last.
+    /// Adds one event to the reply. Returns whether it was the last.
     pub fn take(&mut self, event: &Value, draft: &mut Draft) -> bool {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_string();
-        let (index, block, delta) = (&event["index"], &event["content_block"], &event["delta"]);
+        let index = &event["index"];
+        let block = &event["content_block"];
+        let delta = &event["delta"];
         let call = self.calls.iter().position(|i| i == index);
         let thought = self.thoughts.iter().position(|i| i == index);
         match &*text(if block.is_object() { &block["type"] } else { &delta["type"] }) {
@@ -100,14 +107,10 @@ impl Stream {
             "text_delta" => draft.content(&text(&delta["text"])),
             "tool_use" => {
                 self.calls.push(index.clone());
-                // The input here is a placeholder, except at services that send it whole.
-                let input =
-                    block["input"].as_object().filter(|input| !input.is_empty()).map(|_| block["input"].to_string());
-                draft.reply.calls.push(Call {
-                    id: text(&block["id"]),
-                    tool: text(&block["name"]),
-                    input: input.unwrap_or_default(),
-                });
+                // The input here is usually an empty placeholder, but some services send all of it.
+                let has_input = block["input"].as_object().is_some_and(|input| !input.is_empty());
+                let input = if has_input { block["input"].to_string() } else { String::new() };
+                draft.reply.calls.push(Call { id: text(&block["id"]), tool: text(&block["name"]), input });
             }
             "input_json_delta" => {
                 if let Some(call) = call.and_then(|at| draft.reply.calls.get_mut(at)) {
@@ -140,7 +143,8 @@ impl Stream {
         {
             *part = usage[name].as_u64().unwrap_or(*part);
         }
-        // The counts in `message_start` are provisional, so they stand only once the reply has ended.
+        // The counts in `message_start` are provisional, so use the counts only once the reply has
+        // ended.
         if event["type"] == "message_delta" {
             draft.reply.usage.prompt = self.prompt.into_iter().fold(0, u64::saturating_add);
             draft.reply.usage.generated = usage["output_tokens"].as_u64().unwrap_or(0);
@@ -149,15 +153,14 @@ impl Stream {
     }
 }
 
-/// Neighbours of one role become one message, so all results of a turn travel together.
+/// Merges adjacent messages of one role, because all results of a turn must be in one message.
 fn messages(turns: &[&Message]) -> Value {
     let role = |message: &Message| if message.role == Role::Assistant { "assistant" } else { "user" };
-    let merged = turns.chunk_by(|a, b| role(a) == role(b));
-    merged
-        .map(
-            |group| json!({"role": role(group[0]), "content": group.iter().flat_map(|m| blocks(m)).collect::<Value>()}),
-        )
-        .collect()
+    let merge = |group: &[&Message]| {
+        let content: Value = group.iter().flat_map(|message| blocks(message)).collect();
+        json!({"role": role(group[0]), "content": content})
+    };
+    turns.chunk_by(|a, b| role(a) == role(b)).map(merge).collect()
 }
 
 fn blocks(message: &Message) -> Vec<Value> {

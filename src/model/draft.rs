@@ -1,4 +1,4 @@
-//! A reply while it is still arriving.
+//! Collects the pieces of a streaming reply. All three clients write to a [`Draft`].
 
 use super::{Chunk, Flow};
 use crate::Reply;
@@ -6,14 +6,14 @@ use crate::Reply;
 const OPEN: &str = "<think>";
 const CLOSE: &str = "</think>";
 /// The most calls and thinking blocks in one reply.
-pub const MOST_PARTS: usize = 1000;
+pub const MAX_PARTS: usize = 1000;
 
 /// Collects the pieces of a reply and passes them on to the listener.
 pub struct Draft<'a> {
     pub reply: Reply,
     /// Whether the service has said that the reply is complete.
     pub complete: bool,
-    /// What the listener said to the last piece.
+    /// The listener's response to the last piece.
     pub flow: Flow,
     on_chunk: &'a mut dyn FnMut(Chunk) -> Flow,
     /// Text that may be the start of a tag.
@@ -23,8 +23,14 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(on_chunk: &'a mut dyn FnMut(Chunk) -> Flow) -> Self {
-        let (reply, held) = Default::default();
-        Self { reply, complete: false, flow: Flow::More, on_chunk, held, in_tags: false }
+        Self {
+            reply: Reply::default(),
+            complete: false,
+            flow: Flow::More,
+            on_chunk,
+            held: String::new(),
+            in_tags: false,
+        }
     }
 
     pub fn thinking(&mut self, text: &str) {
@@ -34,18 +40,23 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Some servers leave the thinking in the content, between tags. It is told apart here.
+    /// Adds a piece of the content. Some servers leave the thinking in it, between tags, so this
+    /// separates the two.
     pub fn content(&mut self, text: &str) {
         let all = std::mem::take(&mut self.held) + text;
         let mut text = all.as_str();
-        // Tags count only before the reply's first word. Later ones are what it talks about.
+        // Tags count only before the reply's first word. A later tag is part of the answer.
         while self.reply.content.is_empty() {
             if !self.in_tags {
                 text = text.trim_start();
-                match text.strip_prefix(OPEN) {
-                    Some(inside) => (self.in_tags, text) = (true, inside),
-                    None if OPEN.starts_with(text) => return self.held = text.into(),
-                    None => break,
+                if let Some(inside) = text.strip_prefix(OPEN) {
+                    self.in_tags = true;
+                    text = inside;
+                } else if OPEN.starts_with(text) {
+                    self.held = text.into();
+                    return;
+                } else {
+                    break;
                 }
             }
             let Some((inside, after)) = text.split_once(CLOSE) else {
@@ -54,7 +65,8 @@ impl<'a> Draft<'a> {
                 return self.thinking(&text[..tag]);
             };
             self.thinking(inside);
-            (self.in_tags, text) = (false, after);
+            self.in_tags = false;
+            text = after;
         }
         self.plain(text);
     }

@@ -1,4 +1,4 @@
-//! How a model service fails.
+//! The errors of a model service.
 
 use std::time::Duration;
 
@@ -9,18 +9,20 @@ pub struct Error {
     pub(crate) kind: ErrorKind,
     pub(crate) message: String,
     pub(crate) retry_after: Option<Duration>,
-    /// The service's own words, when it found fault with the request.
+    /// The service's own message, if it rejected the request as invalid.
     pub(crate) refused: Option<String>,
     pub(crate) cause: Cause,
 }
 
-/// The passing failures that are dealt with in a way of their own.
+/// The transient failures that need special handling.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Cause {
     /// The server has no room for the request just now.
     Busy,
-    /// The server gave up on a model that repeated one token.
+    /// The server stopped a model that repeated one token.
     Repeats,
+    /// The server could not parse a tool call that the model wrote.
+    BrokenCall,
     Other,
 }
 
@@ -30,7 +32,7 @@ pub(crate) enum Cause {
 pub enum ErrorKind {
     /// Nothing answers at the address.
     Unreachable,
-    /// The same request may work in a moment.
+    /// The failure is transient: the same request may work in a moment.
     Passing,
     /// The prompt does not fit the model's window.
     TooLong,
@@ -49,14 +51,6 @@ impl Error {
     /// What can be done about it.
     pub fn kind(&self) -> ErrorKind {
         self.kind
-    }
-
-    /// Whether the server could not parse a tool call that the model wrote.
-    pub(crate) fn is_broken_call(&self) -> bool {
-        let message = self.message.to_lowercase();
-        ["error parsing tool call", "failed to parse tool call", "xml syntax error"]
-            .iter()
-            .any(|words| message.contains(words))
     }
 
     pub(crate) fn fatal(message: impl Into<String>) -> Self {

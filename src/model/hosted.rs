@@ -1,4 +1,5 @@
-//! What the two hosted protocols share: a key, and models that each refuse different parameters.
+//! What the OpenAI and Anthropic clients share. Each hosted model rejects different parameters, so
+//! a request is retried without the parameter that an error names. This calls `service/` to send.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -11,7 +12,7 @@ use super::service::Service;
 use super::{Chunk, Error, ErrorKind, Flow, Options, Request};
 use crate::{Reply, http};
 
-/// Parameters that a request can do without. A name that holds another comes before it.
+/// The parameters that can be left out. A name comes before any shorter name that it contains.
 const OPTIONAL: &[&str] = &[
     "stop_sequences",
     "stop",
@@ -29,7 +30,7 @@ const OPTIONAL: &[&str] = &[
 pub struct Hosted {
     pub model: String,
     pub service: Service,
-    /// What this model has refused, and what is sent in its place. Null leaves it out.
+    /// Each parameter that this model rejected, and the value to send instead. Null leaves it out.
     replaced: Mutex<Vec<(&'static str, Value)>>,
     always_thinks: AtomicBool,
 }
@@ -37,17 +38,17 @@ pub struct Hosted {
 impl Hosted {
     pub fn new(
         model: &str,
-        usual_url: &str,
+        default_url: &str,
         options: Options,
         headers: Vec<(&'static str, String)>,
     ) -> Result<Self, Error> {
         let service = Service {
-            base: http::parse_base(options.base_url.as_deref().unwrap_or(usual_url)).map_err(Error::fatal)?,
+            base: http::parse_base(options.base_url.as_deref().unwrap_or(default_url)).map_err(Error::fatal)?,
             options,
             headers,
             if_unreachable: "Check the address (--base-url), the network and the proxy.".into(),
             if_no_model: format!("Choose a model other than {model} with -m."),
-            if_no_key: "It wants an API key. Set the provider's: OPENAI_API_KEY or ANTHROPIC_API_KEY.",
+            if_no_key: "It needs an API key. Set OPENAI_API_KEY or ANTHROPIC_API_KEY.",
         };
         Ok(Self { model: model.into(), service, replaced: Mutex::default(), always_thinks: false.into() })
     }
@@ -56,7 +57,7 @@ impl Hosted {
         self.service.options.think || self.always_thinks.load(Ordering::Relaxed)
     }
 
-    /// Streams one reply. When the model refuses a parameter, it is asked again without it.
+    /// Streams one reply. If the model rejects a parameter, the request is retried without it.
     pub fn chat(
         &self,
         path: &str,
@@ -91,36 +92,37 @@ impl Hosted {
         body
     }
 
-    /// Notes the parameter that `error` names, if there is one. No change is tried twice.
+    /// Records a replacement for the parameter that `error` names. Returns whether a retry is
+    /// useful. No change is tried twice.
     fn learn(&self, error: &Error, body: &Value) -> bool {
-        let Some(said) = error.refused.as_deref().filter(|_| error.kind == ErrorKind::Fatal) else { return false };
+        let (ErrorKind::Fatal, Some(said)) = (error.kind, &error.refused) else { return false };
         let words: Vec<_> = said.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         let named = |name: &&&str| words.contains(name) && !body[name].is_null();
         let change = match OPTIONAL.iter().find(named).copied() {
-            // Some models take tools only when told in so many words not to reason.
+            // Some models accept tools only if reasoning is explicitly off.
             _ if words.contains(&"reasoning_effort")
                 && words.contains(&"tools")
                 && body["reasoning_effort"] != "none" =>
             {
                 ("reasoning_effort", json!("none"))
             }
-            // Others list the efforts that they take, and none is not among them.
+            // Other models list the efforts that they accept, and "none" is not among them.
             Some("reasoning_effort") if words.contains(&"low") && body["reasoning_effort"] == "none" => {
                 ("reasoning_effort", json!("low"))
             }
-            // Anthropic's older models think on a budget, and its newer ones refuse one. It must stay
-            // below `max_tokens`, which the next rule may lower.
+            // Anthropic's older models think on a budget, and its newer ones refuse one. It must
+            // stay below `max_tokens`, which the next rule may lower.
             _ if words.contains(&"adaptive") && body["thinking"]["type"] == "adaptive" => {
                 ("thinking", json!({"type": "enabled", "budget_tokens": 3072}))
             }
-            // The Messages API cannot do without it, but every model takes this much.
+            // The Messages API requires this parameter, but every model accepts 4096.
             Some("max_tokens") if body["max_tokens"].as_u64() > Some(4096) => ("max_tokens", json!(4096)),
             // A complaint about the thinking in a message is not one about the parameter.
             Some("thinking") if words.contains(&"messages") => return false,
             Some(name) => (name, Value::Null),
             None => return false,
         };
-        // A model that may not be told to stop thinking would spend the reply's cap on it.
+        // If thinking cannot be switched off, it would use up the limit on the reply.
         let must_think = match change.0 {
             "thinking" => body["thinking"]["type"] == "disabled",
             "enable_thinking" => body["enable_thinking"] == false,
@@ -128,8 +130,10 @@ impl Hosted {
         };
         self.always_thinks.fetch_or(must_think, Ordering::Relaxed);
         let mut replaced = self.replaced.lock().unwrap_or_else(PoisonError::into_inner);
-        let new = !replaced.contains(&change);
-        replaced.extend(new.then_some(change));
-        new
+        if replaced.contains(&change) {
+            return false;
+        }
+        replaced.push(change);
+        true
     }
 }

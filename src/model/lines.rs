@@ -1,7 +1,7 @@
-//! Cutting a stream of bytes into lines, and lines into server-sent events.
+//! Splits a stream of bytes into lines, and lines into JSON messages. `service/` calls this.
 
-/// Collects bytes until a line is whole. Only whole lines are decoded, so a character that is
-/// split between two reads comes out in one piece.
+/// Collects bytes until a line is complete. Only complete lines are decoded, so a character that is
+/// split between two reads stays intact.
 #[derive(Default)]
 pub struct Lines {
     line: Vec<u8>,

@@ -1,25 +1,34 @@
-//! Who answers. A model takes a list of messages and streams one more.
+//! The [`Model`] trait, and the clients that implement it. A model takes a list of messages and
+//! streams one more.
+//!
+//! The loop calls a model through `retry.rs`. [`Scripted`] is a model for tests. The other clients
+//! talk to a server through `service/`, which calls `http/`.
 
+mod error;
+pub(crate) mod retry;
+mod scripted;
+
+pub(crate) use error::Cause;
+pub use error::{Error, ErrorKind};
+pub use scripted::Scripted;
+
+// The HTTP clients. Nothing above this line, and nothing in the loop, imports them.
 pub(crate) mod anthropic;
 mod draft;
-mod error;
 mod hosted;
 mod lines;
 pub(crate) mod ollama;
 pub(crate) mod openai;
+mod options;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod properties;
-pub(crate) mod retry;
-mod scripted;
 mod service;
 
-use std::time::Duration;
-
 pub use anthropic::Anthropic;
-pub use error::{Error, ErrorKind};
 pub use ollama::Ollama;
 pub use openai::OpenAi;
-pub use scripted::Scripted;
+pub use options::Options;
+pub(crate) use options::Tap;
 
 use crate::{Cancel, Message, Reply, Spec};
 
@@ -28,7 +37,8 @@ pub trait Model: Send + Sync {
     /// The model's name, for the trace and the run file.
     fn name(&self) -> &str;
 
-    /// Sends one request, hands each piece of the reply to `on_chunk`, and returns the whole.
+    /// Sends one request. Calls `on_chunk` with each piece of the reply, and returns the whole
+    /// reply.
     fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error>;
 
     /// How many tokens a request and its reply may be together, if that is known.
@@ -36,7 +46,8 @@ pub trait Model: Send + Sync {
         None
     }
 
-    /// Asks for a window of `tokens`. Only a client that can choose its window, as Ollama's can, obeys.
+    /// Asks for a window of `tokens`. A client that cannot choose its window ignores this. Ollama
+    /// can.
     fn prefer_window(&self, _tokens: usize) {}
 
     /// How many parameters the model has, if that is known. It decides the default profile.
@@ -81,9 +92,9 @@ pub struct Request {
     pub max_tokens: Option<usize>,
     /// Ends the request early.
     pub cancel: Cancel,
-    /// The reply is to be a call of one of `tools`. Only Ollama is asked to enforce it.
+    /// The reply must be a call of one of `tools`. Only Ollama enforces this.
     pub(crate) must_call: bool,
-    /// The reply is to be ReAct's `Finish`. Only Ollama is asked to enforce it.
+    /// The reply must be ReAct's `Finish`. Only Ollama enforces this.
     pub(crate) must_finish: bool,
 }
 
@@ -95,7 +106,7 @@ impl Request {
 
     /// About how many tokens the model will read.
     pub(crate) fn tokens(&self) -> usize {
-        let schemas = self.tools.iter().map(|spec| crate::text::tokens(&openai::function(spec).to_string()) * 3 / 4);
+        let schemas = self.tools.iter().map(|spec| crate::text::tokens(&spec.function().to_string()) * 3 / 4);
         self.messages.iter().map(Message::tokens).chain(schemas).sum()
     }
 }
@@ -114,36 +125,10 @@ pub enum Chunk<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flow {
-    /// Go on.
+    /// Continue.
     More,
-    /// What came is enough. The stream is closed unless it ends by itself in a moment.
+    /// The rest is not needed. The stream is closed unless it ends in a moment.
     Enough,
-    /// What came may be all. The stream is closed if it falls silent for a few seconds.
+    /// The reply may be complete. The stream is closed if it is silent for a few seconds.
     UnlessMore,
 }
-
-/// The settings of a model client. Start from `Options::default()` and set what you need.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Where the service is, if not at its usual address.
-    pub base_url: Option<String>,
-    /// The key of a hosted service.
-    pub api_key: Option<String>,
-    /// An HTTP or SOCKS proxy. Loopback addresses never go through it.
-    pub proxy: Option<String>,
-    /// Lets a reasoning model think before it replies.
-    pub think: bool,
-    /// How freely the model samples. 0 always takes the likeliest token.
-    pub temperature: Option<f64>,
-    /// Makes sampling repeatable.
-    pub seed: Option<u32>,
-    /// The context window in tokens.
-    pub context: Option<usize>,
-    /// The longest silence. The default is ten minutes for the first byte, then two.
-    pub timeout: Option<Duration>,
-    pub(crate) tap: Option<Tap>,
-}
-
-/// Is shown the path and the body of each streamed request, just before it is sent.
-pub(crate) type Tap = std::sync::Arc<dyn Fn(&str, &serde_json::Value) + Send + Sync>;

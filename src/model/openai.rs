@@ -1,8 +1,9 @@
-//! `/chat/completions`, as OpenAI, DeepSeek, Kimi, Qwen, llama.cpp and Ollama speak it.
+//! The client for `/chat/completions`, which OpenAI, DeepSeek, Kimi, Qwen, llama.cpp and Ollama
+//! offer. It sends through `hosted.rs`.
 
 use serde_json::{Value, json};
 
-use super::draft::{Draft, MOST_PARTS};
+use super::draft::{Draft, MAX_PARTS};
 use super::hosted::Hosted;
 use super::service::key_header;
 use super::{Chunk, Error, ErrorKind, Flow, Model, Options, Request};
@@ -31,7 +32,8 @@ impl OpenAi {
         Hosted::new(model, BASE_URL, options, headers).map(Self)
     }
 
-    /// The names of the server's chat models. The list gives no kinds, so the others are told by name.
+    /// The names of the server's chat models. The list has no model types, so the others are
+    /// recognised by name.
     pub(crate) fn models(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
         let list = self.0.service.ask("/models", None, cancel)?;
         let names = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
@@ -39,7 +41,7 @@ impl OpenAi {
         Ok(names.filter(chats).map(String::from).collect())
     }
 
-    /// Kimi K3 has no switch for its thinking, whoever serves it. It can only be told to think less.
+    /// Kimi K3's thinking cannot be switched off, on any service. Only its effort can be lowered.
     fn is_kimi_k3(&self) -> bool {
         let name = self.0.model.to_lowercase();
         name.contains("kimi-k3") || self.dialect() == Dialect::Kimi && name.starts_with("k3")
@@ -47,21 +49,27 @@ impl OpenAi {
 
     fn dialect(&self) -> Dialect {
         let is = |domain| http::is_at(&self.0.service.base, domain);
-        match () {
-            _ if is("openai.com") => Dialect::OpenAi,
-            _ if is("deepseek.com") => Dialect::DeepSeek,
-            _ if is("moonshot.ai") || is("moonshot.cn") || is("kimi.com") => Dialect::Kimi,
-            _ if is("aliyuncs.com") => Dialect::Qwen,
-            _ => Dialect::Other,
+        if is("openai.com") {
+            Dialect::OpenAi
+        } else if is("deepseek.com") {
+            Dialect::DeepSeek
+        } else if is("moonshot.ai") || is("moonshot.cn") || is("kimi.com") {
+            Dialect::Kimi
+        } else if is("aliyuncs.com") {
+            Dialect::Qwen
+        } else {
+            Dialect::Other
         }
     }
 
     fn body(&self, request: &Request) -> Value {
-        let (options, dialect) = (&self.0.service.options, self.dialect());
-        // DeepSeek wants the field on every assistant message once tools are in play, even empty.
+        let options = &self.0.service.options;
+        let dialect = self.dialect();
+        // In a request with tools, DeepSeek requires the reasoning field on every assistant
+        // message, even if it is empty.
         let seen = request.messages.iter().find_map(|message| message.thinking.field.as_deref());
         let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think || self.is_kimi_k3();
-        let field = seen.or(always.then_some("reasoning_content")).filter(|_| !request.tools.is_empty());
+        let field = if request.tools.is_empty() { None } else { seen.or(always.then_some("reasoning_content")) };
         let mut body = json!({
             "model": self.0.model,
             "messages": request.messages.iter().map(|m| message(m, field)).collect::<Value>(),
@@ -71,7 +79,7 @@ impl OpenAi {
             "seed": options.seed,
         });
         if !request.tools.is_empty() {
-            body["tools"] = request.tools.iter().map(function).collect();
+            body["tools"] = request.tools.iter().map(Spec::function).collect();
         }
         let switch = json!({"type": if options.think { "enabled" } else { "disabled" }});
         match dialect {
@@ -82,9 +90,9 @@ impl OpenAi {
             Dialect::OpenAi | Dialect::Other if !options.think => body["reasoning_effort"] = json!("none"),
             Dialect::OpenAi | Dialect::Other => {}
         }
-        // Thinking would count against the cap, and might meet the stop word.
+        // Thinking would count against the limit, and might contain the stop word.
         if !self.0.thinks() && !self.is_kimi_k3() {
-            body["stop"] = json!(Some(&request.stop).filter(|stop| !stop.is_empty()));
+            body["stop"] = json!((!request.stop.is_empty()).then_some(&request.stop));
             // OpenAI's reasoning is hidden, so a cap there could end a reply before its first word.
             match dialect {
                 Dialect::OpenAi => {}
@@ -130,7 +138,8 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    /// Adds one event to the reply. None is the last: the usage comes after the finish reason.
+    /// Adds one event to the reply. No event counts as the last, because the usage follows the
+    /// finish reason.
     pub fn take(&mut self, event: &Value, draft: &mut Draft) -> bool {
         let choice = &event["choices"][0];
         // A server that ignores `stream` sends the whole message at once.
@@ -143,7 +152,7 @@ impl Stream {
         }
         draft.content(delta["content"].as_str().unwrap_or_default());
         draft.content(delta["refusal"].as_str().unwrap_or_default());
-        for fragment in delta["tool_calls"].as_array().into_iter().flatten().take(MOST_PARTS + 1) {
+        for fragment in delta["tool_calls"].as_array().into_iter().flatten().take(MAX_PARTS + 1) {
             self.add_fragment(fragment, &mut draft.reply.calls);
         }
         if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
@@ -161,24 +170,30 @@ impl Stream {
     /// Fragments of one call share an index. Some servers give every call the same one, or none,
     /// so a new id starts a new call too.
     fn add_fragment(&mut self, fragment: &Value, calls: &mut Vec<Call>) {
-        let (index, id) = (fragment["index"].as_u64(), fragment["id"].as_str().unwrap_or_default());
-        let (name, arguments) =
-            (fragment["function"]["name"].as_str().unwrap_or_default(), &fragment["function"]["arguments"]);
+        let index = fragment["index"].as_u64();
+        let id = fragment["id"].as_str().unwrap_or_default();
+        let name = fragment["function"]["name"].as_str().unwrap_or_default();
+        let arguments = &fragment["function"]["arguments"];
         let continues = |at: &usize| {
             let call = &calls[*at];
-            let same_place = index.is_none() || self.indexes[*at] == index;
-            let named_anew = !name.is_empty() && serde_json::from_str::<Value>(&call.input).is_ok();
-            same_place && if id.is_empty() { !named_anew } else { call.id == id || call.id.is_empty() && !named_anew }
+            if index.is_some() && self.indexes[*at] != index {
+                return false;
+            }
+            if !id.is_empty() && !call.id.is_empty() {
+                return call.id == id;
+            }
+            // Without ids, a name after complete arguments starts a new call.
+            name.is_empty() || serde_json::from_str::<Value>(&call.input).is_err()
         };
-        let found = (0..calls.len()).rev().find(continues);
-        if found.is_none() && id.is_empty() && name.is_empty() && arguments.as_str().unwrap_or_default().is_empty() {
-            return;
-        }
-        let at = found.unwrap_or_else(|| {
-            self.indexes.push(index);
-            calls.push(Call::default());
-            calls.len() - 1
-        });
+        let at = match (0..calls.len()).rev().find(continues) {
+            Some(at) => at,
+            None if id.is_empty() && name.is_empty() && arguments.as_str().unwrap_or_default().is_empty() => return,
+            None => {
+                self.indexes.push(index);
+                calls.push(Call::default());
+                calls.len() - 1
+            }
+        };
         if calls[at].id.is_empty() {
             calls[at].id = id.into();
         }
@@ -191,11 +206,6 @@ impl Stream {
             whole => calls[at].input = whole.to_string(),
         }
     }
-}
-
-/// A tool's definition. Ollama's own endpoint takes the same shape.
-pub fn function(spec: &Spec) -> Value {
-    json!({"type": "function", "function": {"name": spec.name, "description": spec.description, "parameters": spec.schema()}})
 }
 
 fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
@@ -211,7 +221,9 @@ fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
     if let Some(call) = &message.result_of {
         json["tool_call_id"] = json!(call.id);
     }
-    if let Some(field) = reasoning_field.filter(|_| message.role == Role::Assistant) {
+    if let Some(field) = reasoning_field
+        && message.role == Role::Assistant
+    {
         json[field] = json!(message.thinking.text);
     }
     json
@@ -221,7 +233,7 @@ fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
 mod tests {
     use super::*;
 
-    /// The dialects go by host, which a local test server cannot show.
+    /// The dialect depends on the host name, so a local test server cannot test it.
     #[test]
     fn each_service_is_told_not_to_think_in_its_own_words() {
         for (base, field, value, cap) in [

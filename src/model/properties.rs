@@ -1,4 +1,4 @@
-//! What must hold for any bytes that a model server sends, and for any `OLLAMA_HOST`.
+//! Properties that must hold for any bytes from a model server, and for any `OLLAMA_HOST`.
 
 use serde_json::Value;
 
@@ -14,14 +14,21 @@ pub fn stream(bytes: &[u8]) {
         assert_eq!(reply(client, bytes.chunks(size)), reply(client, [bytes]), "{client}");
     }
     let text: Vec<char> = String::from_utf8_lossy(bytes).chars().collect();
-    let in_pieces =
-        |size| drafted(|draft| text.chunks(size).for_each(|piece| draft.content(&String::from_iter(piece))));
+    let in_pieces = |size| {
+        drafted(|draft| {
+            for piece in text.chunks(size) {
+                draft.content(&String::from_iter(piece));
+            }
+        })
+    };
     assert_eq!(in_pieces(size), in_pieces(usize::MAX));
 }
 
 fn reply<'a>(client: &str, reads: impl IntoIterator<Item = &'a [u8]>) -> Reply {
     let mut framing = if client == "ollama" { Framing::Lines } else { Framing::Events(String::new()) };
-    let (mut lines, mut openai, mut anthropic): (Lines, openai::Stream, anthropic::Stream) = Default::default();
+    let mut lines = Lines::default();
+    let mut openai = openai::Stream::default();
+    let mut anthropic = anthropic::Stream::default();
     let messages = reads.into_iter().flat_map(|bytes| lines.push(bytes)).filter_map(|line| framing.push(line));
     drafted(|draft| {
         for message in messages.flat_map(|message| serde_json::from_str::<Value>(&message)) {
@@ -34,9 +41,10 @@ fn reply<'a>(client: &str, reads: impl IntoIterator<Item = &'a [u8]>) -> Reply {
     })
 }
 
-/// The reply that `write` makes. What the listener heard must add up to it.
+/// The reply that `write` builds. The chunks that the listener got must add up to it.
 fn drafted(write: impl FnOnce(&mut Draft)) -> Reply {
-    let (mut thinking, mut content) = (String::new(), String::new());
+    let mut thinking = String::new();
+    let mut content = String::new();
     let mut listen = |chunk: Chunk| {
         match chunk {
             Chunk::Thinking(text) => thinking += text,
@@ -51,7 +59,8 @@ fn drafted(write: impl FnOnce(&mut Draft)) -> Reply {
     reply
 }
 
-/// An address is a plain http(s) URL, and means the same when it is read again, as the command does.
+/// An address is a plain http(s) URL, and means the same when it is read again, as the command
+/// does.
 pub fn host(bytes: &[u8]) {
     if let Ok(url) = ollama::parse_host(&String::from_utf8_lossy(bytes)) {
         assert!(url.scheme().starts_with("http") && url.has_host() && url.query().or(url.fragment()).is_none());

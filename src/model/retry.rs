@@ -1,31 +1,34 @@
-//! The one retry policy, for every provider.
+//! Retries a request after a transient failure, with exponential backoff. The loop calls every
+//! model through this.
 //!
-//! A server that fails gets a few more tries. One that is only busy, as when a whole class asks at
-//! once, is waited for: everybody's turn comes.
+//! A server that fails gets a few retries. A server that is only busy, as when a whole class asks
+//! at once, is retried until a time limit.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::error::Cause;
 use super::{Chunk, Error, ErrorKind, Flow, Model, Request};
+use crate::types::platform::Stopwatch;
 use crate::{Cancel, Reply};
 
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
-/// The wait doubles only this often. With longer ones, a server would stand idle while its clients sleep.
+/// The wait doubles at most this often. With longer waits, a server would be idle while its clients
+/// sleep.
 const DOUBLINGS: u32 = 3;
-/// How long one request is tried for.
-const PATIENCE: Duration = Duration::from_secs(120);
+/// The time limit for retrying one request.
+const MAX_RETRY_TIME: Duration = Duration::from_secs(120);
 
-/// Whoever follows a request.
+/// Receives the pieces of a reply, and is told of retries.
 pub trait Listener {
     fn chunk(&mut self, chunk: Chunk) -> Flow;
-    /// Text that has been shown cannot be taken back, and must not be shown twice.
+    /// Text that the user has seen cannot be removed, so the request must not be retried.
     fn has_shown_text(&self) -> bool;
-    /// The reply so far is void, and the request goes again after `wait`.
+    /// Discard the reply so far. The request is sent again after `wait`.
     fn retrying(&mut self, error: &Error, wait: Duration);
 }
 
-/// Asks the model, and asks again after a passing failure.
+/// Sends `request`, and retries after a transient failure.
 pub fn chat(model: &dyn Model, request: &Request, listener: &mut dyn Listener) -> Result<Reply, Error> {
     let mut tries = Tries::default();
     loop {
@@ -40,7 +43,7 @@ pub fn chat(model: &dyn Model, request: &Request, listener: &mut dyn Listener) -
     }
 }
 
-/// Repeats `ask`, which is anything but a chat, for as long as the server is busy.
+/// Repeats `ask` while the server is busy. This is for requests other than chat.
 pub fn while_busy<T>(
     cancel: &Cancel,
     on_wait: &mut dyn FnMut(&Error, Duration),
@@ -55,23 +58,24 @@ pub fn while_busy<T>(
     }
 }
 
-/// The tries of one request that came to nothing.
+/// The failed attempts of one request.
 #[derive(Default)]
 struct Tries {
-    first: Option<Instant>,
+    first: Option<Stopwatch>,
     all: u32,
-    /// Those for which the server was not just busy.
+    /// The attempts that failed for another reason than a busy server.
     failed: u32,
 }
 
 impl Tries {
     /// Waits until it is time for the next try, or gives up.
     fn wait(&mut self, error: Error, cancel: &Cancel, on_wait: &mut dyn FnMut(&Error, Duration)) -> Result<(), Error> {
-        let waited = self.first.get_or_insert_with(Instant::now).elapsed();
+        let waited = self.first.get_or_insert_with(Stopwatch::start).elapsed();
         let wait = self.next_wait(&error, waited)?;
-        let (waited, most) = (waited.as_secs(), PATIENCE.as_secs());
         let message = match error.cause {
-            Cause::Busy => format!("{error} Waiting for a turn: {waited} s of at most {most}."),
+            Cause::Busy => {
+                format!("{error} Waiting for a turn: {} s of at most {}.", waited.as_secs(), MAX_RETRY_TIME.as_secs())
+            }
             _ => error.to_string(),
         };
         on_wait(&Error { message, ..error }, wait);
@@ -83,35 +87,38 @@ impl Tries {
         let backoff = FIRST_WAIT * 2u32.pow(self.all.min(DOUBLINGS));
         self.all += 1;
         self.failed += u32::from(error.cause != Cause::Busy);
-        let left = PATIENCE.saturating_sub(waited);
+        let left = MAX_RETRY_TIME.saturating_sub(waited);
         if self.failed > RETRIES {
             return Err(give_up(error, ""));
         }
         if left.is_zero() {
             return Err(give_up(error, &format!(" It was tried for {} seconds.", waited.as_secs())));
         }
-        // Chance keeps a classroom of clients from coming back all at once.
-        let chance = fastrand::f64();
+        // Random jitter keeps many clients from retrying at the same moment.
+        let jitter = fastrand::f64();
         let wait = match error.retry_after.filter(|asked| !asked.is_zero()) {
             Some(asked) if asked > left => {
                 return Err(give_up(error, &format!(" It asks for a wait of {} seconds.", asked.as_secs())));
             }
-            Some(asked) => asked + asked.min(backoff).mul_f64(chance * 0.4),
-            None => backoff.mul_f64(0.5 + chance / 2.0),
+            Some(asked) => asked + asked.min(backoff).mul_f64(jitter * 0.4),
+            None => backoff.mul_f64(0.5 + jitter / 2.0),
         };
         Ok(wait.min(left))
     }
 }
 
 fn give_up(error: &Error, why: &str) -> Error {
-    Error::new(ErrorKind::Passing, format!("{error}{why} Ask again later, or try another model."))
+    let message = format!("{error}{why} Ask again later, or try another model.");
+    // The loop treats a broken call as a malformed reply. Any other cause is final now.
+    let cause = if error.cause == Cause::BrokenCall { Cause::BrokenCall } else { Cause::Other };
+    Error { cause, ..Error::new(ErrorKind::Passing, message) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The waits before giving up on a server that always answers with `error`, and the last word.
+    /// The waits before giving up on a server that always fails in this way, and the final message.
     fn waits(cause: Cause, retry_after: Option<u64>) -> (Vec<Duration>, String) {
         let retry_after = retry_after.map(Duration::from_secs);
         let error = Error { cause, retry_after, ..Error::new(ErrorKind::Passing, "No.") };

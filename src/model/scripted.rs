@@ -1,4 +1,4 @@
-//! A stand-in for a model, for tests.
+//! A mock model for tests. It needs no server.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -115,24 +115,24 @@ impl TryFrom<String> for ReactFormat {
     }
 }
 
-/// A number of tokens that is at least `LEAST`.
+/// A number of tokens that is at least `MIN`.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "i64")]
-pub struct Tokens<const LEAST: u32>(u32);
+pub struct Tokens<const MIN: u32>(u32);
 
-impl<const LEAST: u32> TryFrom<i64> for Tokens<LEAST> {
+impl<const MIN: u32> TryFrom<i64> for Tokens<MIN> {
     type Error = String;
 
     fn try_from(number: i64) -> Result<Self, String> {
         match u32::try_from(number) {
-            Ok(tokens) if tokens >= LEAST => Ok(Self(tokens)),
-            _ => Err(format!("{number} is no usable size. Give a number of tokens from {LEAST} up")),
+            Ok(tokens) if tokens >= MIN => Ok(Self(tokens)),
+            _ => Err(format!("{number} is not a usable size. Give a number of tokens from {MIN} up")),
         }
     }
 }
 
-impl<const LEAST: u32> From<Tokens<LEAST>> for usize {
-    fn from(tokens: Tokens<LEAST>) -> Self {
+impl<const MIN: u32> From<Tokens<MIN>> for usize {
+    fn from(tokens: Tokens<MIN>) -> Self {
         tokens.0 as usize
     }
 }

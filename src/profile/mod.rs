@@ -1,7 +1,8 @@
-//! A profile holds what suits one model: wording, examples, sizes, the listed tools, the mode and
-//! the guards that are off. It is data, so no code asks which profile is in use.
+//! A profile holds what depends on the model: wording, examples, sizes, the listed tools, the mode
+//! and the guards that are off. It is only data, so no code asks which profile is in use.
 //!
-//! The two built-in profiles are in `profiles/`. `file.rs` reads and checks a profile's text.
+//! The two built-in profiles are in `profiles/`. `file.rs` parses and checks a profile's text, and
+//! `protocol/opening.rs` builds the prompt from it.
 
 mod file;
 
@@ -144,10 +145,11 @@ impl Table {
     /// The sizes for a step that has this many `results`. A size that the profile leaves out is a
     /// share of the window.
     pub fn sizes(&self, window: usize, results: usize) -> Sizes {
-        // One step may never fill the window, whatever the profile says. The prompt needs its part too.
+        // One step must never fill the window, whatever the profile says. 2,048 tokens are for the
+        // prompt.
         let free = window.saturating_sub(2048).max(window / 2);
         let share = (free / 3).min(free / 2 / results.max(1)).max(100);
-        let result = self.result_tokens.map_or(LONGEST_RESULT, usize::from).min(share);
+        let result = self.result_tokens.map_or(MAX_RESULT_TOKENS, usize::from).min(share);
         Sizes {
             result,
             search: self.search_tokens.map_or((window / 32).max(250), usize::from).min(result),
@@ -157,5 +159,6 @@ impl Table {
     }
 }
 
-/// A hosted service charges for a result again at every later step, so a huge window has a limit too.
-const LONGEST_RESULT: usize = 50_000;
+/// A hosted service charges for a result again at every later step, so a huge window has a limit
+/// too.
+const MAX_RESULT_TOKENS: usize = 50_000;

@@ -1,4 +1,6 @@
-//! Function calling: the service is given the tools' schemas, and parses the model's calls itself.
+//! Function calling: the request carries the tools' schemas, and the service parses the model's
+//! calls. This is the second protocol, beside ReAct. It calls `dialects.rs` when a service leaves a
+//! call in the text.
 
 use super::{Decision, Preview, Problem, Protocol, Setup, Turn, dialects};
 use crate::model::{Flow, Request};
@@ -16,9 +18,10 @@ impl Protocol for Calls {
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
-        let (mut text, mut calls) = (dialects::without_reasoning(&reply.content).to_string(), reply.calls.clone());
-        // A server that does not know the model's family leaves the model's call markup in the text.
-        // Nothing else in the text is ever run, however much it looks like a call.
+        let mut text = dialects::without_reasoning(&reply.content).to_string();
+        let mut calls = reply.calls.clone();
+        // A server that does not know the model's family leaves the call's markup in the text.
+        // Nothing else in the text is ever run, even if it looks like a call.
         if calls.is_empty()
             && setup.uses(Guard::Tolerance)
             && let Some((before, found)) = dialects::calls(reply)
@@ -27,7 +30,7 @@ impl Protocol for Calls {
             calls = found.iter().map(|call| as_json(call, setup)).collect();
         }
         let decision = if reply.cut_off && (text.is_empty() || !calls.is_empty() || has_lost_a_call(reply)) {
-            // The last call may have lost its end, and half a command must never run.
+            // The last call may be incomplete, and half a command must never run.
             Decision::Malformed(Problem::CutOff)
         } else if !calls.is_empty() {
             Decision::Act(with_ids(calls))
@@ -74,13 +77,14 @@ impl Protocol for Calls {
     }
 }
 
-/// Ollama drops a call that has no end. The reply then holds far less than the model generated.
+/// Ollama drops an incomplete call. The reply then has far fewer tokens than the model generated.
 fn has_lost_a_call(reply: &Reply) -> bool {
     let received = text::tokens(&reply.content) + text::tokens(&reply.thinking.text);
     reply.usage.generated > 3 * received as u64 + 100
 }
 
-/// A result is paired with its call by id, and some servers send none, or one for all.
+/// Gives each call a unique id, which pairs it with its result. Some servers send no ids, or the
+/// same id for all.
 fn with_ids(mut calls: Vec<Call>) -> Vec<Call> {
     for at in 0..calls.len() {
         if calls[at].id.is_empty() || calls[..at].iter().any(|earlier| earlier.id == calls[at].id) {
@@ -90,10 +94,10 @@ fn with_ids(mut calls: Vec<Call>) -> Vec<Call> {
     calls
 }
 
-/// `call` with a bare input turned into the JSON object that a native call would have.
+/// Converts `call` to the form of a native call, whose input is a JSON object.
 fn as_json(call: &Call, setup: &Setup) -> Call {
     let args = setup.tools.find(&call.tool).and_then(|(spec, _)| Args::bind(spec, &call.input));
-    // A service refuses a name in any other form, also in a call that it is only being reminded of.
+    // A service refuses a name with other characters, even in the history.
     let tool = call.tool.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
     let tool = if call.tool.is_empty() { "unnamed".into() } else { tool.collect() };
     match args {

@@ -1,5 +1,7 @@
-//! Each family of models writes a tool call in its own markup. The server should turn that into a call,
-//! and when it does not know the family, it leaves it in the text. You can skip this file on a first reading.
+//! Parses the tool-call markup of each model family. You can skip this file on a first reading.
+//!
+//! The server should convert this markup to a call. A server that does not know the family leaves
+//! the markup in the text. Both protocols then call this file.
 
 use std::sync::LazyLock;
 
@@ -19,8 +21,8 @@ enum Arguments {
     Pairs(&'static str),
 }
 
-/// Each pattern matches one call, with its `name` and its `arguments`. Calls that are JSON throughout,
-/// as Hermes', Llama's and Granite's are, need no row.
+/// Each pattern matches one call, with its `name` and its `arguments`. Hermes, Llama and Granite
+/// write plain JSON, which `json_call.rs` parses.
 const DIALECTS: [(&str, Arguments); 9] = [
     // Gemma 4
     (r"<\|tool_call>\s*call:(?<name>[^\s{]+)(?<arguments>\{.*?\})\s*(?:<tool_call\|>|$)", Arguments::Gemma),
@@ -69,19 +71,21 @@ static CALLS: LazyLock<Vec<Regex>> =
 static WRAPPING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:\s+|[;,]|\[TOOL_CALLS\]|</s>|<[|｜][^<>\s]*>|</?[a-zA-Z:｜]*(?:tool|function)_calls?>)")
 });
-/// What only a call has.
+/// The tokens that start a call.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"<\|?(?:[a-z]+:)?(?:tool|function)_call|<\|python_tag|<function=|\[TOOL_CALLS\]|<｜(?:tool|DSML)|<invoke name|(?:<\|start\|>assistant ?)?<\|channel\|>[a-z]+ to=|<\|start\|>assistant to=",
     )
 });
 
-/// Unicode's classes take long to compile, and a tool's name is ASCII.
+/// Replaces `\w` with its ASCII form. Unicode classes are slow to compile, and a tool's name is
+/// ASCII.
 fn ascii(source: &str) -> String {
     source.replace(r"[\w", "[A-Za-z0-9_").replace(r"\w", "[A-Za-z0-9_]")
 }
 
-/// The calls that `reply` holds as text, and the words before them. A model may also leave a call in its thinking.
+/// The text before the calls in `reply`, and the calls. A model may also leave a call in its
+/// thinking.
 pub fn calls(reply: &Reply) -> Option<(String, Vec<Call>)> {
     match without_reasoning(&reply.content) {
         "" => {
@@ -92,13 +96,14 @@ pub fn calls(reply: &Reply) -> Option<(String, Vec<Call>)> {
     }
 }
 
-/// Calls must end the text: an answer that goes on after one is only quoting it.
+/// Calls must end the text. If the text continues after a call, the call is only quoted.
 fn at_the_end(text: &str) -> Option<(String, Vec<Call>)> {
     let start = markup(text)?;
     Some((text[..start].trim_end().into(), read_all(&text[start..])?))
 }
 
-/// Whether `text` holds a call's markup other than as an example, which `calls` could not read.
+/// Whether `text` has call markup that is not quoted. Use this after `calls` has found no valid
+/// call.
 pub fn has_broken_call(text: &str) -> bool {
     let starts_a_line = |at: usize| at == 0 || text[..at].ends_with(['\n', '.', '。', '>']);
     markup(text).is_some_and(starts_a_line)
@@ -126,7 +131,7 @@ fn read_all(mut text: &str) -> Option<Vec<Call>> {
             None => text = &text[WRAPPING.find(text)?.end()..],
         }
     }
-    Some(calls).filter(|calls| !calls.is_empty())
+    (!calls.is_empty()).then_some(calls)
 }
 
 fn read_marked(text: &str) -> Option<(Vec<Call>, &str)> {
@@ -156,10 +161,10 @@ fn from_gemma(arguments: &str) -> String {
     pieces.map(as_json).collect()
 }
 
-/// `text` without the reasoning that a server has left at its start. Reasoning that never ends is left in.
+/// Removes the reasoning that a server left at the start of `text`. Unclosed reasoning is kept.
 pub fn without_reasoning(text: &str) -> &str {
     let text = text.trim();
-    // gpt-oss speaks in channels, and only the last can be for us.
+    // gpt-oss writes in channels. Only the last channel can be the reply.
     if text.starts_with("<|channel|>") || text.starts_with("<|start|>") {
         let last = text.trim_end_matches("<|end|>").rsplit("<|end|>").next().unwrap_or(text);
         return match last.split_once("<|message|>") {
@@ -177,7 +182,8 @@ pub fn without_reasoning(text: &str) -> &str {
     if rest.len() < text.len() {
         return rest;
     }
-    // Some templates open the tag themselves, so only its end is in the reply. An answer may speak of the tag too.
+    // Some chat templates write the opening tag, so the reply has only the closing tag. But an
+    // answer may also mention that tag.
     let Some((before, after)) = text.split_once("</think>") else { return text };
     let is_quoted = before.contains("<think>") || before.matches('`').count() % 2 == 1;
     let is_in_a_sentence = before.trim_end_matches(' ').len() < before.len()
@@ -227,7 +233,7 @@ mod tests {
     }
 
     #[test]
-    fn reasoning_goes_and_talk_of_it_stays() {
+    fn reasoning_is_removed_but_a_mention_of_its_tag_is_kept() {
         for text in
             ["Hm.\n</think>\n\nHi", "Hm.</think>Hi", "<|channel>thought\nHm.<channel|>Hi", "```\nx\n```\n</think>Hi"]
         {

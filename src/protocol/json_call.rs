@@ -1,4 +1,4 @@
-//! A tool call that a model wrote as JSON in its text, because it was trained on that form.
+//! Parses a tool call that a model wrote as JSON in its text. Many models are trained on that form.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,8 @@ pub fn read(text: &str) -> Option<(Vec<Call>, &str)> {
     let objects: Vec<&RawValue> = serde_json::from_str(json.get()).unwrap_or(vec![json]);
     let calls = objects.into_iter().map(|object| call(object, tagged)).collect::<Option<Vec<_>>>()?;
     let rest = &text[json.get().len()..];
-    Some((calls, rest.trim_start().strip_prefix("</tool_call>").unwrap_or(rest))).filter(|(calls, _)| !calls.is_empty())
+    let rest = rest.trim_start().strip_prefix("</tool_call>").unwrap_or(rest);
+    (!calls.is_empty()).then_some((calls, rest))
 }
 
 /// The length of the JSON object that `text` starts with.
@@ -34,7 +35,8 @@ fn call(object: &RawValue, tagged: bool) -> Option<Call> {
     let input = match field(&["action_input", "arguments", "parameters", "args", "input", "tool_input"]) {
         Some(input) if input.get() == "null" => String::new(),
         Some(input) => serde_json::from_str(input.get()).unwrap_or(input.get().to_string()),
-        // Any record may have a name, so with no arguments it takes more to be a call.
+        // Any JSON record may have a "name". Without arguments, it is a call only in tags or as
+        // "action".
         None if tagged || fields.contains_key("action") => String::new(),
         None => return None,
     };

@@ -1,4 +1,8 @@
-//! How a conversation becomes a request, and a reply a decision.
+//! The protocols: how the model asks for a tool. A protocol writes the messages and parses the
+//! replies.
+//!
+//! There are two: ReAct in `react/`, and function calling in `calls.rs`. The loop uses them through
+//! the [`Protocol`] trait. They read the profile and the tools' specs, and send nothing themselves.
 
 mod calls;
 mod dialects;
@@ -15,24 +19,25 @@ use crate::model::{Flow, Request};
 use crate::tool::{Args, ToolError};
 use crate::{Call, Message, Mode, Reply, Spec};
 
-/// An agreement with the model on how it asks for a tool and how it says that it is done.
+/// The format in which the model asks for a tool or gives its answer.
 pub trait Protocol: Send + Sync {
-    /// A request that holds the system prompt, and whatever else every request needs in this protocol.
+    /// A request that holds the system prompt, and whatever else every request needs in this
+    /// protocol.
     fn rules(&self, setup: &Setup) -> Request;
-    /// What a reply means.
+    /// Parses a reply.
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn;
-    /// A turn as the history keeps it.
+    /// Writes a turn as a message for the history.
     fn write(&self, turn: &Turn, setup: &Setup) -> Message;
-    /// A tool's result as the history keeps it.
+    /// Writes a tool's result as a message for the history.
     fn observation(&self, call: &Call, text: &str) -> Message;
-    /// The text that such a message was made from.
+    /// The result's text in a message that `observation` wrote.
     fn result_in<'a>(&self, observation: &'a Message) -> &'a str;
-    /// The arguments in a call's input.
+    /// Parses and checks a call's input.
     fn arguments(&self, spec: &Spec, input: &str) -> Result<Args, ToolError>;
-    /// What can be said of a reply that is still arriving.
+    /// Inspects a reply that is still streaming.
     fn preview(&self, partial: &str) -> Preview;
-    /// Whether a reply looks like an answer that the stop word cut short. A server does not say.
-    fn may_have_met_the_stop_word(&self, _: &Reply, _: &Setup) -> bool {
+    /// Whether the stop word may have cut an answer short. A server does not report that.
+    fn may_be_cut_by_stop_word(&self, _: &Reply, _: &Setup) -> bool {
         false
     }
 }
@@ -48,6 +53,6 @@ pub fn of(mode: Mode) -> &'static dyn Protocol {
 pub struct Preview {
     /// The text that is safe to show. It only grows as the reply does.
     pub thought: String,
-    /// Whether the rest of the reply can matter.
+    /// Whether the rest of the reply is needed.
     pub flow: Flow,
 }

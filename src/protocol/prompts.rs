@@ -1,5 +1,7 @@
-//! The loop's own notes to a model. The system prompt and the examples are in `profiles/`, and each
-//! tool describes itself. `tests/cli/snapshots/` has whole first requests, in files named `first_request`.
+//! The loop's own messages to the model. Most are sent only when something goes wrong.
+//!
+//! The system prompt and the examples are in `profiles/`, and each tool describes itself. To see a
+//! whole request, open a file named `first_request` in `tests/cli/snapshots/`.
 
 use crate::{Mode, text};
 
@@ -21,7 +23,7 @@ pub fn examples_follow(count: usize) -> String {
 pub const NO_OUTPUT: &str = "(no output)";
 pub const CALL_INTERRUPTED: &str = "The call was interrupted.";
 pub const CRASHED: &str = "The tool crashed.";
-/// Stands in for the answer to a question that was left.
+/// Replaces the answer to a question that was interrupted.
 pub const UNANSWERED: &str = "(This was interrupted, and is left unanswered.)";
 
 /// A file's text, as it is attached to a question.
@@ -39,18 +41,21 @@ pub const REPEATED: &str = "You already did this, and its result is above. Answe
 pub const SAME_RESULT: &str = "That gave the same as before. Do something else, or finish.";
 pub const FAILED_BEFORE: &str = "You already did this, and it failed. Do what its error says, or something else.";
 
-/// `problem` is one sentence, such as "The reply has no Action line." `Problem`, in `protocol/turn.rs`, has them all.
+/// The note after a malformed reply. `problem` is one sentence from `Problem` in `turn.rs`, such as
+/// "The reply has no Action line."
 pub fn correction(problem: &str, mode: Mode, tools: &[&str]) -> String {
     let how_to_act = match mode {
         Mode::React => "To use a tool, write `Action:`, its name, and its input in square brackets".into(),
-        // Ollama drops a call to a tool that does not exist, and all that we see is an empty reply.
+        // Ollama drops a call to an unknown tool, and we get an empty reply. So list the tools.
         Mode::Calls => format!("If you need a tool, call one of these: {}", tools.join(", ")),
     };
     format!("{problem} {how_to_act}. To answer, {}.", how_to_answer(mode))
 }
 
+/// The note before the last step. It repeats the question, which may be far back in the history.
 pub fn wrap_up(question: &str, mode: Mode) -> String {
-    let (question, how) = (text::cut_middle(question, 150), how_to_answer(mode));
+    let question = text::cut_middle(question, 150);
+    let how = how_to_answer(mode);
     format!("The question was: {question}\nThis is your last step. Give your best answer from what you know: {how}.")
 }
 

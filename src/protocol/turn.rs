@@ -1,4 +1,4 @@
-//! A reply, understood. From here on, the loop is the same in both protocols.
+//! A parsed reply. Both protocols produce a [`Turn`], so the loop is the same for both.
 
 use crate::{Call, Thinking};
 
@@ -8,9 +8,9 @@ use crate::{Call, Thinking};
 pub struct Turn {
     /// The text before the decision. For a malformed reply, all its text.
     pub thought: String,
-    /// What it wants.
+    /// What the model wants to do.
     pub decision: Decision,
-    /// Some services want a reasoning model's thinking back.
+    /// A reasoning model's thinking. Some services require it in the next request.
     pub(crate) thinking: Thinking,
     /// Whether the length limit ended the answer.
     pub(crate) cut_off: bool,
@@ -24,7 +24,7 @@ pub enum Decision {
     Finish(String),
     /// To have these tools run.
     Act(Vec<Call>),
-    /// We cannot tell.
+    /// The reply could not be parsed.
     Malformed(Problem),
 }
 
@@ -64,7 +64,7 @@ impl Turn {
         Self { thought: thought.into(), decision, thinking: Thinking::default(), cut_off: false }
     }
 
-    /// Its text, if it is plain prose with no trace of the format.
+    /// The text of a reply that is plain prose, with no label at all.
     pub(crate) fn prose(&self) -> Option<&str> {
         let is_prose = self.decision == Decision::Malformed(Problem::NoAction) && !self.thought.is_empty();
         is_prose.then_some(&self.thought)

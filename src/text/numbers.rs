@@ -1,4 +1,4 @@
-//! Finds the same number in two texts, however each writes it.
+//! Finds the same number in two texts, even if they write it differently.
 
 use std::sync::LazyLock;
 
@@ -6,44 +6,50 @@ use regex::Regex;
 
 use crate::text;
 
-/// Counts and list numbers are everywhere, so a match of theirs says nothing.
-const FEWEST_DIGITS: usize = 3;
+/// Short numbers, such as counts and list numbers, often match by accident.
+const MIN_DIGITS: usize = 3;
 
-/// Digits, with the marks that any language puts between them.
+/// Digits with their thousands separators and decimal marks.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[0-9]+(?:[.,][0-9]+|[ \u{a0}\u{202f}][0-9]{3}\b)*"));
 
-/// The numbers in `text` that are long enough to tell apart.
-pub fn long(text: &str) -> impl Iterator<Item = &str> {
-    let all = NUMBER.find_iter(text).map(|number| number.as_str());
-    all.filter(|number| number.matches(|c: char| c.is_ascii_digit()).count() >= FEWEST_DIGITS)
+/// The numbers in `text`.
+pub fn all(text: &str) -> impl Iterator<Item = &str> {
+    NUMBER.find_iter(text).map(|number| number.as_str())
 }
 
-/// Whether `text` has `number`, however rounded, grouped or scaled.
+/// The numbers in `text` that have at least [`MIN_DIGITS`] digits.
+pub fn long(text: &str) -> impl Iterator<Item = &str> {
+    all(text).filter(|number| digits(number).len() >= MIN_DIGITS)
+}
+
+/// Whether `text` contains `number`. Rounding, separators and powers of ten are ignored.
 pub fn gives(text: &str, number: &str) -> bool {
     readings(text).any(|known| rounds_to(&figures(known), &figures(number)))
 }
 
-/// Whether `text` has the very digits of `number`, however grouped.
+/// Whether `text` contains a number with exactly the digits of `number`.
 pub fn has(text: &str, number: &str) -> bool {
     readings(text).any(|known| digits(known) == digits(number))
 }
 
-/// A space may group one number or part two, so both readings count.
+/// A space may be a thousands separator or stand between two numbers. Returns both readings.
 fn readings(text: &str) -> impl Iterator<Item = &str> {
-    NUMBER.find_iter(text).flat_map(|number| number.as_str().split(' ').chain([number.as_str()]))
+    all(text).flat_map(|number| number.split(' ').chain([number]))
 }
 
 fn digits(number: &str) -> String {
     number.replace(|c: char| !c.is_ascii_digit(), "")
 }
 
-/// The digits that count: `0.0510` and `510,000` are both `51`.
+/// The significant digits: `0.0510` and `510,000` are both `51`.
 fn figures(number: &str) -> String {
     digits(number).trim_matches('0').into()
 }
 
 fn rounds_to(known: &str, wanted: &str) -> bool {
-    let start = known.get(..wanted.len()).filter(|_| known.len() > wanted.len());
-    let rounded_up = start.and_then(|start| start.parse::<u64>().ok()?.checked_add(1));
-    known.starts_with(wanted) || rounded_up.is_some_and(|up| figures(&up.to_string()) == wanted)
+    if known.starts_with(wanted) {
+        return true;
+    }
+    let Some(Ok(prefix)) = known.get(..wanted.len()).map(str::parse::<u64>) else { return false };
+    figures(&prefix.saturating_add(1).to_string()) == wanted
 }

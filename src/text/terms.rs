@@ -1,4 +1,4 @@
-//! The words of a text that are worth matching, in a form in which `founded` meets `founder`.
+//! Splits text into search terms. Words are stemmed, so that `founded` matches `founder`.
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -7,39 +7,42 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::text::is_han;
 
-/// The hash of a word's stem, or of a pair of Chinese characters. Numbers keep an index small and quick.
+/// The hash of a word's stem, or of a pair of Chinese characters. Hashes keep an index small and
+/// fast.
 pub type Term = u32;
 pub type Terms = BTreeSet<Term>;
 
-const FILLER: &str = "a about an and are as at be been by can did do does for from had has have he her his how i in \
+const STOP_WORDS: &str = "a about an and are as at be been by can did do does for from had has have he her his how i in \
     is it its many me much of on or s she tell than that the their there they this to was were what when where \
     which who whom whose why with you";
-/// Particles and question words. A pair that held one would match by accident.
-const HAN_FILLER: [char; 9] = ['的', '是', '了', '吗', '呢', '哪', '谁', '什', '么'];
-/// How many words' stems a thread remembers.
-const REMEMBERED: usize = 200_000;
+/// Particles and question words. A pair that contains one would match by accident.
+const HAN_STOP_WORDS: [char; 9] = ['的', '是', '了', '吗', '呢', '哪', '谁', '什', '么'];
+/// The most stems in a thread's cache.
+const CACHE_SIZE: usize = 200_000;
 
-/// The terms to look for when `text` is asked.
+/// The distinct terms of `text`.
 pub fn terms(text: &str) -> Terms {
     words_and_pairs(text).into_iter().collect()
 }
 
-/// Each Chinese character alone, so that 出生 meets 生于, and a word of one character is found.
+/// A term for each Chinese character, so that 出生 matches 生于, and a word of one character is
+/// found.
 pub fn characters(text: &str) -> impl Iterator<Item = Term> {
-    text.chars().filter(|c| is_telling_han(*c)).map(|c| hash([c]))
+    text.chars().filter(|c| is_content_han(*c)).map(|c| hash([c]))
 }
 
-/// What a title names, without a remark or a site's name: `Mercury (planet) - Wikipedia`.
+/// A title without a remark or a site's name: `Mercury (planet) - Wikipedia` gives `Mercury`.
 pub fn bare(title: &str) -> &str {
     let ends = ["(", "（", " - ", " – ", " — ", "|", "_"].iter().filter_map(|mark| title.find(mark));
     &title[..ends.min().unwrap_or(title.len())]
 }
 
+/// The terms of the [`bare`] title.
 pub fn name(title: &str) -> Terms {
     terms(bare(title))
 }
 
-/// All the terms of a text that is searched, sorted, each as often as it occurs.
+/// A bag of words: all the terms of a text, sorted, with duplicates.
 #[derive(Debug, Clone, Default)]
 pub struct Bag(Box<[Term]>);
 
@@ -56,8 +59,8 @@ impl Bag {
     }
 
     pub fn count(&self, term: Term) -> usize {
-        // Hashes are spread evenly, so a term's size says about where it is. Walking from there reads
-        // neighbouring memory, which over thousands of pages is quicker than a binary search.
+        // Hashes are spread evenly, so a term's value predicts its position. A scan from there
+        // reads adjacent memory, which over thousands of pages is faster than a binary search.
         let guess = ((u64::from(term) * self.0.len() as u64) >> Term::BITS) as usize;
         let (below, above) = self.0.split_at(guess);
         let before = below.iter().rev().take_while(|other| **other >= term);
@@ -72,52 +75,52 @@ impl Bag {
 
 fn words_and_pairs(text: &str) -> Vec<Term> {
     let words = text.split(|c: char| is_han(c) || !c.is_alphanumeric());
-    let mut all: Vec<Term> = words.filter(|word| !word.is_empty()).filter_map(remembered).collect();
+    let mut all: Vec<Term> = words.filter(|word| !word.is_empty()).filter_map(cached_term).collect();
     if text.is_ascii() {
         return all;
     }
     // Chinese has no spaces, and most of its words are two characters long.
-    for run in text.split(|c| !is_telling_han(c)).filter(|run| !run.is_empty()) {
+    for run in text.split(|c| !is_content_han(c)).filter(|run| !run.is_empty()) {
         let run: Vec<char> = run.chars().collect();
         all.extend(run.windows(run.len().min(2)).map(|pair| hash(pair.iter().copied())));
     }
     all
 }
 
-fn is_telling_han(c: char) -> bool {
-    is_han(c) && !HAN_FILLER.contains(&c)
+fn is_content_han(c: char) -> bool {
+    is_han(c) && !HAN_STOP_WORDS.contains(&c)
 }
 
-/// The term of `word`. Stemming is slow, and most words have been seen before.
-fn remembered(word: &str) -> Option<Term> {
-    thread_local!(static SEEN: RefCell<HashMap<String, Option<Term>>> = RefCell::default());
-    SEEN.with_borrow_mut(|seen| {
+/// The term of `word`, or `None` for a stop word. Stemming is slow, so the result is cached.
+fn cached_term(word: &str) -> Option<Term> {
+    thread_local!(static CACHE: RefCell<HashMap<String, Option<Term>>> = RefCell::default());
+    CACHE.with_borrow_mut(|seen| {
         if let Some(term) = seen.get(word) {
             return *term;
         }
-        if seen.len() >= REMEMBERED {
+        if seen.len() >= CACHE_SIZE {
             seen.clear();
         }
         let lower = word.to_lowercase();
-        let is_filler = lower.len() <= 5 && FILLER.split(' ').any(|filler| filler == lower);
-        let term = (!is_filler).then(|| hash(stem(&lower).chars()));
+        let is_stop_word = lower.len() <= 5 && STOP_WORDS.split(' ').any(|stop_word| stop_word == lower);
+        let term = (!is_stop_word).then(|| hash(stem(&lower).chars()));
         seen.insert(word.to_string(), term);
         term
     })
 }
 
 fn stem(word: &str) -> String {
-    // The stemmer knows only English, and is slow on a run of data that is no word at all.
+    // The stemmer knows only English, and is slow on long data that is not a word.
     if word.len() > 30 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word.to_string();
     }
     let stem = Stemmer::create(Algorithm::English).stem(regular(word));
-    // It keeps the doer apart from the deed, but whoever asks for the founder wants "founded by".
-    let deed = stem.strip_suffix("er").or(stem.strip_suffix("or")).filter(|deed| deed.len() >= 4);
-    deed.unwrap_or(&stem).to_string()
+    // Remove -er and -or too, so that "founder" matches "founded".
+    let root = stem.strip_suffix("er").or(stem.strip_suffix("or")).filter(|root| root.len() >= 4);
+    root.unwrap_or(&stem).to_string()
 }
 
-/// Common English words whose relatives no ending leads to.
+/// Maps common irregular English words to a form that the stemmer can match.
 fn regular(word: &str) -> &str {
     match word {
         "born" => "birth",
@@ -137,7 +140,7 @@ fn regular(word: &str) -> &str {
     }
 }
 
-/// FNV-1a, over the bytes of each character's number.
+/// FNV-1a, over the bytes of each code point.
 fn hash(characters: impl IntoIterator<Item = char>) -> Term {
     let mut hash: u32 = 0x811c_9dc5;
     for c in characters {

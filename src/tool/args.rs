@@ -1,14 +1,14 @@
-//! Checking a call's input against its tool's spec.
+//! Checks a call's input against the tool's [`Spec`], and converts each value to its declared type.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
 use super::ToolError;
+use crate::Spec;
 use crate::types::schema;
-use crate::{Spec, Type};
 
-/// A call's arguments. Every required one is there, and every one has its declared type.
+/// A call's arguments. Every required argument is present, and each has its declared type.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Args(BTreeMap<String, Value>);
 
@@ -33,23 +33,23 @@ impl Args {
         self.0.get(name) == Some(&Value::Bool(true))
     }
 
-    /// All of them as a JSON object, which is the way to a list or an object among them.
+    /// All arguments as a JSON object. Use this to read an argument that is a list or an object.
     pub fn to_json(&self) -> Value {
         json!(self.0)
     }
 
-    /// Reads a JSON object of arguments, or one argument given bare.
+    /// Parses a ReAct input: a JSON object of arguments, or the value of the main argument alone.
     pub(crate) fn bind(spec: &Spec, input: &str) -> Result<Self, ToolError> {
         let input = input.trim();
         let is_json = input.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
         match spec.bare() {
-            _ if input.is_empty() || spec.params.is_empty() && !is_json => Self::check(spec, Map::new()),
-            Some(param) if !is_json => Self::check(spec, Map::from_iter([(param.name.clone(), json!(input))])),
+            _ if input.is_empty() || spec.params().is_empty() && !is_json => Self::check(spec, Map::new()),
+            Some(param) if !is_json => Self::check(spec, Map::from_iter([(param.name, json!(input))])),
             _ => Self::from_json(spec, input),
         }
     }
 
-    /// Reads a JSON object of arguments, which is all that a native call may hold.
+    /// Parses a JSON object of arguments. A native function call has no other form.
     pub(crate) fn from_json(spec: &Spec, input: &str) -> Result<Self, ToolError> {
         match serde_json::from_str(input) {
             _ if matches!(input.trim(), "" | "null") => Self::check(spec, Map::new()),
@@ -59,36 +59,34 @@ impl Args {
     }
 
     fn check(spec: &Spec, given: Map<String, Value>) -> Result<Self, ToolError> {
-        let schema = schema::plain(&spec.schema());
-        // In JSON Schema, an argument that is not listed is allowed unless the schema says otherwise.
-        let is_open = spec.given.is_some()
-            && (schema["additionalProperties"] != false || schema["patternProperties"].is_object());
+        let schema = spec.plain_schema();
+        // JSON Schema allows an argument that is not listed, unless the schema forbids it.
+        let allows_others =
+            spec.is_imported && (schema["additionalProperties"] != false || schema["patternProperties"].is_object());
+        let params = schema::params(&schema);
         let mut args = BTreeMap::new();
         for (name, value) in given {
-            let param = match spec.find(&name) {
-                Some(param) => param,
-                None if is_open => {
-                    args.insert(name, value);
-                    continue;
+            let Some(param) = schema::find(&params, &name) else {
+                if !allows_others {
+                    return Err(invalid(spec, &format!("there is no argument `{name}`")));
                 }
-                None => return Err(invalid(spec, &format!("there is no argument `{name}`"))),
+                args.insert(name, value);
+                continue;
             };
-            let expected = &schema["properties"][&param.name];
-            // Models fill an optional argument with null or "" to leave it out. A schema may give either a meaning.
+            // Models write null or "" to leave an argument out. An imported schema may allow these
+            // as real values.
             let is_blank = value.is_null() || !param.required && value == "";
-            let is_a_choice = expected["enum"].as_array().is_none_or(|choices| choices.contains(&value));
-            let has_meaning = spec.given.is_some() && schema::fits(expected, &value) && is_a_choice;
-            if is_blank && !has_meaning {
+            let is_allowed_choice = param.schema["enum"].as_array().is_none_or(|choices| choices.contains(&value));
+            let is_real_value = spec.is_imported && schema::fits(&param.schema, &value) && is_allowed_choice;
+            if is_blank && !is_real_value {
                 continue;
             }
-            let value = match param.kind {
-                Some(kind) => convert(value, kind),
-                None => fitted(value, expected),
+            let Some(value) = convert(value, &param.schema, spec) else {
+                return Err(invalid(spec, &format!("`{name}` must be of type {}", schema::shape(&param.schema))));
             };
-            let wrong = || invalid(spec, &format!("`{name}` must be of type {}", schema::shape(expected)));
-            args.insert(param.name.clone(), value.ok_or_else(wrong)?);
+            args.insert(param.name.clone(), value);
         }
-        match spec.params.iter().find(|param| param.required && !args.contains_key(&param.name)) {
+        match params.iter().find(|param| param.required && !args.contains_key(&param.name)) {
             Some(missing) => Err(invalid(spec, &format!("`{}` is missing", missing.name))),
             None => Ok(Self(args)),
         }
@@ -101,49 +99,45 @@ impl std::fmt::Display for Args {
     }
 }
 
-/// `value` as `kind`. A bare input is always text, so `"2"` is taken for 2.
-fn convert(value: Value, kind: Type) -> Option<Value> {
-    match (kind, &value) {
-        (Type::String, Value::String(_)) | (Type::Boolean, Value::Bool(_)) | (Type::Number, Value::Number(_)) => {
-            Some(value)
-        }
-        (Type::Integer, Value::Number(number)) => {
-            let whole = number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e15).map(|n| n as i64);
-            number.as_i64().or(whole).map(Value::from)
-        }
-        (_, Value::String(text)) => {
-            let value: Value = serde_json::from_str(&text.to_lowercase()).ok()?;
-            if value.is_string() { None } else { convert(value, kind) }
-        }
-        _ => None,
+/// Converts `value` to the type that `schema` declares, if that is possible.
+fn convert(mut value: Value, schema: &Value, spec: &Spec) -> Option<Value> {
+    if !schema::fits(schema, &value) {
+        // A bare input is always text, and models also put a number or a list in quotes.
+        let text = value.as_str()?.trim();
+        value = match text.to_lowercase().parse() {
+            // This accepts Python's `True` too.
+            Ok(flag) => Value::Bool(flag),
+            Err(_) => serde_json::from_str(text).ok()?,
+        };
     }
+    if !schema::fits(schema, &value) {
+        return None;
+    }
+    if !spec.is_imported && schema["type"] == "integer" && !value.is_i64() {
+        // `Args::integer` needs an i64, so convert 2.0 to 2. Refuse a number that is too large to
+        // convert exactly.
+        let number = value.as_f64()?;
+        return (number.abs() < 1e15).then(|| json!(number as i64));
+    }
+    Some(value)
 }
 
-/// `value` as `schema` wants it. Models also put a list or an object inside a string.
-fn fitted(value: Value, schema: &Value) -> Option<Value> {
-    if schema::fits(schema, &value) {
-        return Some(value);
-    }
-    let text = value.as_str()?;
-    // Python's `True` is taken too.
-    let inside = serde_json::from_str(text).ok().or(text.to_lowercase().parse().ok().map(Value::Bool))?;
-    schema::fits(schema, &inside).then_some(inside)
-}
-
+/// An error that tells the model why its input is invalid, and which arguments the tool expects.
 fn invalid(spec: &Spec, why: &str) -> ToolError {
-    let schema = schema::plain(&spec.schema());
-    let params = schema::properties(&schema).map(|(name, part, required)| {
-        let optional = if required { "" } else { ", optional" };
-        let said = part["description"].as_str().map(|said| format!(": {said}")).unwrap_or_default();
-        format!("\"{name}\" ({}{optional}){said}", schema::shape(part))
-    });
-    let expects = if spec.params.is_empty() { "no arguments".into() } else { params.collect::<Vec<_>>().join("; ") };
-    ToolError::new(format!("Invalid input: {why}. {} expects {expects}", spec.name))
+    let mut expected = Vec::new();
+    for param in spec.params() {
+        let optional = if param.required { "" } else { ", optional" };
+        let description = param.schema["description"].as_str().map(|text| format!(": {text}")).unwrap_or_default();
+        expected.push(format!("\"{}\" ({}{optional}){description}", param.name, schema::shape(&param.schema)));
+    }
+    let expected = if expected.is_empty() { "no arguments".into() } else { expected.join("; ") };
+    ToolError::new(format!("Invalid input: {why}. {} expects {expected}", spec.name))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Type;
 
     #[test]
     fn input_is_bound_to_the_spec_or_refused_with_what_is_expected() {
@@ -154,6 +148,8 @@ mod tests {
         assert_eq!(bind("{ a; }"), r#"{"url":"{ a; }"}"#);
         assert_eq!(bind(r#"{"URL": "x", "part": "2"}"#), r#"{"part":2,"url":"x"}"#);
         assert_eq!(bind(r#"{"url": "x", "part": null}"#), r#"{"url":"x"}"#);
+        assert_eq!(bind(r#"{"url": "x", "part": 2.0}"#), r#"{"part":2,"url":"x"}"#);
+        assert!(bind(r#"{"url": "x", "part": 1e30}"#).contains("`part` must be of type integer"));
         assert_eq!(
             bind(""),
             r#"Invalid input: `url` is missing. Read expects "url" (string): a page; "part" (integer, optional): which"#
@@ -165,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn a_json_schema_keeps_what_it_allows_and_mends_what_was_quoted() {
+    fn a_json_schema_keeps_what_it_allows_and_converts_quoted_values() {
         let properties = json!({
             "ids": {"type": "array", "items": {"type": "integer"}},
             "note": {"type": ["string", "null"]},

@@ -1,4 +1,4 @@
-//! A tool from a closure.
+//! Makes a [`Tool`] from a closure.
 
 use super::{Args, Context, Tool, ToolError};
 use crate::Spec;
@@ -18,7 +18,8 @@ pub fn from_fn(spec: Spec, run: impl Fn(&Args) -> Result<String, ToolError> + Se
 }
 
 impl FnTool {
-    /// Declares that the tool changes nothing, so that it may run beside others.
+    /// Declares that the tool changes nothing, so that it may run in parallel with other such
+    /// tools.
     pub fn read_only(self) -> Self {
         Self { read_only: true, ..self }
     }

@@ -1,22 +1,23 @@
-//! What a tool knows of the run that called it, and what it can say beside its text.
+//! The context of a tool call: what the loop tells the tool, and what the tool reports besides its
+//! text.
 
 use super::ToolError;
 use crate::types::event::Report;
 use crate::{Cancel, Message, Source};
 
-/// What a tool knows of the run that called it.
+/// Information about the run that called a tool.
 pub struct Context<'a> {
     pub(crate) question: &'a str,
     pub(crate) cancel: &'a Cancel,
-    /// The most tokens that the observation should be. The loop cuts a longer one.
+    /// The most tokens that the result should have. The loop cuts a longer result.
     pub(crate) room: usize,
     pub(crate) sizes: Sizes,
     pub(crate) report: Report<'a>,
-    /// Equal for the calls of one reply, which the model wrote before it saw any of their results.
+    /// An id that the calls of one reply share. The model wrote them all before it saw any result.
     pub(crate) turn: u64,
-    /// Equal for as long as the model can read all the results of this question.
+    /// An id that changes with each question, and when compaction removes a result.
     pub(crate) memory: u64,
-    /// What the model had before it when it wrote this reply.
+    /// The messages that the model had read when it wrote this reply.
     pub(crate) history: &'a [Message],
     /// Runs a task in a sub-agent, and returns the sub-agent's answer.
     pub(crate) delegate: Option<Delegate<'a>>,
@@ -61,17 +62,17 @@ impl<'a> Context<'a> {
         self.question
     }
 
-    /// A slow tool should check this, and give up when it is raised.
+    /// A slow tool should check this flag, and stop when it is set.
     pub fn cancel(&self) -> &Cancel {
         self.cancel
     }
 
-    /// Notes a page that the result shows text from, so that an answer can name it.
+    /// Records a page that the result quotes, so that the answer can name it as a source.
     pub fn cite(&mut self, source: Source) {
         self.sources.push(source);
     }
 
-    /// Notes that the call worked and there was nothing to find.
+    /// Records that the call succeeded but found nothing.
     pub fn found_nothing(&mut self) {
         self.found_nothing = true;
     }

@@ -1,4 +1,4 @@
-//! A worked example. A small model learns more from one than from a page of rules.
+//! A worked example for the prompt. A small model follows an example better than a list of rules.
 
 use crate::Call;
 

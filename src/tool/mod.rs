@@ -1,4 +1,7 @@
-//! What a tool is: a name, a description and a function. The bundled tools are in `tools/` and `coding/`.
+//! Defines what a tool is: a name, a description and a function.
+//!
+//! The loop calls tools through the [`Tool`] trait. This module calls only `types` and `text`. The
+//! bundled tools are in `tools/` and `coding/`.
 
 mod args;
 mod closure;
@@ -21,21 +24,23 @@ pub trait Tool: Send + Sync {
     /// Its name, description and arguments.
     fn spec(&self) -> Spec;
 
-    /// Does the work. `args` has been checked against the spec, and the result is shown to the model.
+    /// Does the work. `args` has been checked against the spec, and the result is shown to the
+    /// model.
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError>;
 
-    /// Whether it changes nothing, and so may run beside other such tools.
+    /// Whether the tool changes nothing. Such tools may run in parallel.
     fn read_only(&self) -> bool {
         false
     }
 
-    /// What the prompt says of it, which may be less than [`spec`](Self::spec), or nothing. A small model
-    /// chooses better among few tools and arguments. The guard `few-tools` switches this.
+    /// The spec that the prompt shows. It may have fewer arguments than [`spec`](Self::spec), and
+    /// `None` hides the tool. A small model chooses better among few tools and arguments. This is
+    /// used only while the guard `few-tools` is on.
     fn listed(&self) -> Option<Spec> {
         Some(self.spec())
     }
 
-    /// Two calls with the same identity are a repeat.
+    /// A key for detecting repeats: two calls with the same identity count as the same call.
     fn identity(&self, args: &Args) -> String {
         args.to_string()
     }
@@ -45,22 +50,24 @@ pub trait Tool: Send + Sync {
         Vec::new()
     }
 
-    /// Facts for the end of the prompt, in about `room` tokens. Tools that give the same text give it once.
+    /// Facts for the end of the prompt, in about `room` tokens. Adjacent duplicates are shown once.
     fn background(&self, _room: usize) -> Option<String> {
         None
     }
 
-    /// The name and text of each file that `question` names. The guard `named-files` shows the short ones.
+    /// The name and text of each file that `question` names. The guard `named-files` shows the
+    /// short ones.
     fn named_files(&self, _question: &str) -> Vec<(String, String)> {
         Vec::new()
     }
 
-    /// The same tool with `guard` switched off, if that makes a difference to it.
+    /// A copy of this tool with `guard` switched off, or `None` if the guard does not affect it.
     fn without(&self, _guard: Guard) -> Option<Arc<dyn Tool>> {
         None
     }
 
-    /// Is shown each result of a conversation that is taken up again, oldest first.
+    /// Called with each result of a resumed conversation, oldest first, so that the tool can
+    /// restore its state.
     fn recall(&self, _result: &Message) {}
 }
 
@@ -74,17 +81,17 @@ pub struct ToolError {
 }
 
 impl ToolError {
-    /// A failure that the same call would meet again.
+    /// A permanent failure: the same call would fail again.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), passing: false, refused: false }
     }
 
-    /// A failure that may pass, such as a timeout. Trying again does not count as a repeat.
+    /// A transient failure, such as a timeout. A retry does not count as a repeat.
     pub fn passing(message: impl Into<String>) -> Self {
         Self { passing: true, ..Self::new(message) }
     }
 
-    /// The user did not allow the call. That is no mistake of the model's.
+    /// The user did not allow the call. This is not the model's mistake.
     pub(crate) fn refused(message: impl Into<String>) -> Self {
         Self { refused: true, ..Self::new(message) }
     }

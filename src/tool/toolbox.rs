@@ -1,4 +1,4 @@
-//! The tools of one agent.
+//! The tools of one agent. The loop looks a tool up here by the name that the model wrote.
 
 use std::sync::Arc;
 
@@ -12,11 +12,12 @@ pub struct Toolbox {
 }
 
 impl Toolbox {
-    /// Adds a tool, in place of any that has its name.
+    /// Adds a tool. It replaces any tool that has the same name.
     pub fn add(&mut self, tool: Arc<dyn Tool>) {
         let spec = tool.spec();
         if let Some(at) = self.specs.iter().position(|old| old.name == spec.name) {
-            (self.tools[at], self.specs[at]) = (tool, spec);
+            self.tools[at] = tool;
+            self.specs[at] = spec;
         } else {
             self.tools.push(tool);
             self.specs.push(spec);
@@ -39,35 +40,37 @@ impl Toolbox {
     }
 
     pub fn find(&self, name: &str) -> Result<(&Spec, &dyn Tool), ToolError> {
-        let exact = self.specs.iter().position(|spec| spec.name == name);
-        match exact.or_else(|| self.specs.iter().position(|spec| spec.answers_to(name))) {
+        match Spec::position(name, &self.specs) {
             Some(at) => Ok((&self.specs[at], &*self.tools[at])),
             None => Err(unknown(name, &self.specs).into()),
         }
     }
 
-    /// Takes out what the guards in `off` do for the tools.
+    /// Replaces each tool with its version without the guards in `off`.
     pub fn switch_off(&mut self, off: &[Guard]) {
         if off.contains(&Guard::Tools) {
             *self = Self::default();
         }
         for (tool, spec) in self.tools.iter_mut().zip(&mut self.specs) {
             for guard in off {
-                if let Some(plainer) = tool.without(*guard) {
-                    (*spec, *tool) = (plainer.spec(), plainer);
+                if let Some(replacement) = tool.without(*guard) {
+                    *spec = replacement.spec();
+                    *tool = replacement;
                 }
             }
         }
     }
 
-    /// Shows every tool a message of a conversation that is taken up again, if that is a result.
+    /// Passes a result from a resumed conversation to every tool. Other messages are ignored.
     pub fn recall(&self, message: &Message) {
         if message.kind == crate::types::message::Kind::Observation {
-            self.tools.iter().for_each(|tool| tool.recall(message));
+            for tool in &self.tools {
+                tool.recall(message);
+            }
         }
     }
 
-    /// Whether `call` names a tool, and gives it input that it can take.
+    /// Whether `call` names an existing tool and has valid input.
     pub fn accepts(&self, call: &Call) -> bool {
         self.bound(call).is_some()
     }
@@ -77,7 +80,7 @@ impl Toolbox {
         self.bound(call).is_some_and(|(_, tool, _)| !tool.read_only())
     }
 
-    /// Equal for two calls that are the same in all that matters.
+    /// A key that is equal for two equivalent calls.
     pub fn identity(&self, call: &Call) -> String {
         match self.bound(call) {
             Some((spec, tool, args)) => format!("{} {}", spec.name, tool.identity(&args)),
@@ -91,9 +94,10 @@ impl Toolbox {
     }
 }
 
-/// What a model is told when it asks for a tool that is not there.
+/// The error for a model that asks for a tool that does not exist.
 pub fn unknown(name: &str, specs: &[Spec]) -> String {
-    let (name, names) = (crate::text::shorten(name, 20), specs.iter().map(Spec::name).collect::<Vec<_>>());
+    let name = crate::text::shorten(name, 20);
+    let names: Vec<_> = specs.iter().map(Spec::name).collect();
     if names.is_empty() {
         return format!("There is no tool called `{name}`, nor any other.");
     }

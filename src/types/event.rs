@@ -1,11 +1,11 @@
-//! The loop reports through events and nothing else. The trace and the run file are both made of them.
+//! The events that the loop reports. The trace and the run file are both made of events.
 
 use serde::{Deserialize, Serialize};
 
 use crate::types::message::is_default;
 use crate::{Guard, Message, Reply, Source, Spec, Usage, text};
 
-/// Where events go.
+/// The callback that receives events.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(&Event);
 
 /// Something that happened in a run.
@@ -13,10 +13,10 @@ pub(crate) type Report<'a> = &'a mut dyn FnMut(&Event);
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// What opens every request from here on.
+    /// The messages that start every later request.
     #[non_exhaustive]
     Prompt {
-        /// Who answers.
+        /// The model's name.
         model: String,
         /// The protocol.
         mode: Mode,
@@ -24,7 +24,7 @@ pub enum Event {
         messages: Vec<Message>,
         /// The tools offered for native function calling.
         tools: Vec<Spec>,
-        /// Where the server is told to stop the model.
+        /// The stop words: the server ends a reply when the model writes one.
         stop: Vec<String>,
     },
     /// A question begins.
@@ -33,20 +33,20 @@ pub enum Event {
         /// The question as it was asked.
         text: String,
     },
-    /// A message joined the history.
+    /// A message was added to the history.
     #[non_exhaustive]
     Message {
         /// The message.
         message: Message,
     },
-    /// A stretch of the history was replaced.
+    /// A range of the history was replaced.
     #[non_exhaustive]
     Rewrite {
         /// The position of its first message.
         start: usize,
         /// The position after its last message.
         end: usize,
-        /// What stands there now.
+        /// The messages that replace the range.
         with: Vec<Message>,
     },
     /// A step begins.
@@ -62,17 +62,17 @@ pub enum Event {
     Context {
         /// The request's tokens.
         used: usize,
-        /// The window's.
+        /// The size of the window in tokens.
         window: usize,
     },
     /// The history was shortened, or a summary failed to shorten it.
     #[non_exhaustive]
     Compaction {
-        /// By which means.
+        /// The method.
         tier: Tier,
-        /// The tokens of a request before.
+        /// The size of a request before, in tokens.
         before: usize,
-        /// And after.
+        /// The size after.
         after: usize,
         /// What the summary cost.
         usage: Usage,
@@ -89,7 +89,7 @@ pub enum Event {
         /// The piece.
         text: String,
     },
-    /// The model service failed for a passing reason, and is asked again after a wait.
+    /// The model service had a transient failure. The request is retried after a wait.
     #[non_exhaustive]
     Retry {
         /// What went wrong.
@@ -146,7 +146,7 @@ pub enum Event {
         /// What happened.
         event: Box<Event>,
     },
-    /// A guard stepped in.
+    /// A guard intervened.
     #[non_exhaustive]
     Guard {
         /// Which one.
@@ -157,7 +157,7 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "is_default")]
         sent_back: bool,
     },
-    /// The same from one of your own checks, or from the loop itself.
+    /// A note from one of your own checks, or from the loop itself.
     #[non_exhaustive]
     Note {
         /// The check's name, or what the note is about.
@@ -179,7 +179,7 @@ pub enum Event {
         usage: Usage,
         /// The time that it took.
         seconds: f64,
-        /// Those of the tools' pages that the answer rests on.
+        /// The pages that the answer is based on.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         sources: Vec<Source>,
     },
@@ -192,7 +192,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// The words of the check, or the part of the loop, that is called `by`.
+    /// A `Guard` event if `by` is a guard's name, and a `Note` otherwise.
     pub(crate) fn said_by(by: &str, text: &str, sent_back: bool) -> Self {
         match Guard::named(by) {
             Some(guard) => Self::Guard { guard, text: text.into(), sent_back },
@@ -200,9 +200,12 @@ impl Event {
         }
     }
 
-    /// The same event with `secrets` blanked out, if it holds any.
+    /// A copy with `secrets` redacted, or `None` if the event contains no secret.
     pub(crate) fn redacted(&self, secrets: &[String]) -> Option<Self> {
-        let json = secrets.first().and_then(|_| serde_json::to_string(self).ok())?;
+        if secrets.is_empty() {
+            return None;
+        }
+        let json = serde_json::to_string(self).ok()?;
         let blanked = text::redact(&json, secrets);
         if blanked == json { None } else { serde_json::from_str(&blanked).ok() }
     }
@@ -225,7 +228,7 @@ impl Event {
 pub enum Tier {
     /// Old tool output is cut short.
     Trim,
-    /// The model sums up the old turns.
+    /// The model summarises the old turns.
     Summary,
     /// Only the task, the last summary and the newest step stay.
     Essentials,

@@ -1,4 +1,4 @@
-//! The parts that can be switched off, so that a learner can see what each one is for.
+//! The names of the parts that can be switched off, so that a learner can see what each is for.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! What is said to a model, and what it says back.
+//! The messages that are sent to a model, and its reply.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,9 +10,9 @@ use crate::text::tokens;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Role {
-    /// The standing instructions.
+    /// The instructions for the whole conversation.
     System,
-    /// The person, or the loop on their behalf.
+    /// The user, or the loop speaking in the user's place.
     #[default]
     User,
     /// The model.
@@ -52,7 +52,7 @@ pub struct Message {
     pub thinking: Thinking,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) kind: Kind,
-    /// Whether it is a result that tells of a tool's failure.
+    /// Whether the message reports a tool's failure.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) failed: bool,
     /// The pages that a result shows text from.
@@ -70,7 +70,7 @@ impl Message {
         Self { kind, ..self }
     }
 
-    /// About how many tokens it takes in a prompt, with what a chat template puts around it.
+    /// Estimates its tokens in a prompt, including the markup that a chat template adds.
     pub(crate) fn tokens(&self) -> usize {
         let calls = self.calls.iter().map(|call| 20 + tokens(&call.tool) + tokens(&call.input));
         let thinking = if self.calls.is_empty() { 0 } else { tokens(&self.thinking.text) };
@@ -79,7 +79,7 @@ impl Message {
     }
 }
 
-/// A reasoning model's private working. Some services want it back with the next request.
+/// A reasoning model's thinking. Some services require it again in the next request.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -89,7 +89,7 @@ pub struct Thinking {
     /// The field that an OpenAI-compatible service sent it in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) field: Option<String>,
-    /// Anthropic's signed blocks, untouched.
+    /// Anthropic's signed blocks, unchanged.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) blocks: Vec<serde_json::Value>,
 }
@@ -105,12 +105,12 @@ impl Thinking {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Call {
-    /// Pairs a native call with its result. ReAct has no use for it.
+    /// Pairs a native call with its result. ReAct does not use it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
     /// The tool's name.
     pub tool: String,
-    /// A JSON object of arguments, or the one argument bare.
+    /// A JSON object of arguments, or the value of the main argument alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
 }
@@ -121,7 +121,8 @@ impl Call {
         Self { id: String::new(), tool: tool.into(), input: input.into() }
     }
 
-    /// The input as services want it back. They refuse broken JSON, even when their model wrote it.
+    /// The input as a JSON object. Invalid JSON becomes `{}`, because services refuse it in a
+    /// request.
     pub(crate) fn arguments(&self) -> serde_json::Value {
         serde_json::Value::Object(serde_json::from_str(&self.input).unwrap_or_default())
     }

@@ -1,21 +1,22 @@
-//! Reading a JSON Schema that somebody else wrote. Full validation is left to the tool that owns it.
+//! Reads the JSON Schema of a tool's arguments: simplifies it, checks a value's type, and describes
+//! it for a prompt. Full validation is left to the tool.
 
 use serde_json::{Map, Value, json};
 
 use crate::text;
 
-/// A few `$ref`s that point at each other could otherwise grow without end.
-const MOST_REFERENCES: usize = 200;
-const DEEPEST: usize = 32;
+/// Limits on expanding `$ref`s. References to references can otherwise grow exponentially.
+const MAX_REFERENCES: usize = 200;
+const MAX_DEPTH: usize = 32;
 /// The tokens that a description may take in a ReAct prompt.
-const GIST: usize = 50;
+const DESCRIPTION_TOKENS: usize = 50;
 
-/// The same schema in the few keywords that every reader knows: each `$ref` is replaced by what it points to,
-/// `allOf` is merged, `oneOf` becomes `anyOf`, and `const` an `enum`. Ollama drops all four.
+/// Rewrites `schema` with basic keywords only. Each `$ref` is expanded, `allOf` is merged, `oneOf`
+/// becomes `anyOf`, and `const` becomes `enum`. Ollama ignores all four.
 pub fn plain(schema: &Value) -> Value {
-    let mut rewriter = Rewriter { root: schema, inside: vec!["#"], followed: 0, some_are_left: false };
+    let mut rewriter = Rewriter { root: schema, inside: vec!["#"], followed: 0, has_unexpanded: false };
     let mut plain = rewriter.rewrite(schema, 0);
-    if !rewriter.some_are_left {
+    if !rewriter.has_unexpanded {
         plain.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
     }
     plain.into()
@@ -23,10 +24,10 @@ pub fn plain(schema: &Value) -> Value {
 
 struct Rewriter<'a> {
     root: &'a Value,
-    /// The references being replaced just now. To meet one again is to go in a circle.
+    /// The references that are being expanded now. One that appears again is a cycle.
     inside: Vec<&'a str>,
     followed: usize,
-    some_are_left: bool,
+    has_unexpanded: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -51,12 +52,12 @@ impl<'a> Rewriter<'a> {
         plain
     }
 
-    /// Only a place in the same schema is looked up. A reference to a URL is never fetched.
+    /// Expands a reference within the same schema. A reference to a URL is never fetched.
     fn follow(&mut self, target: &'a str, depth: usize) -> Map<String, Value> {
         let found = target.strip_prefix('#').and_then(|path| self.root.pointer(path));
-        let may_go_on = !self.inside.contains(&target) && self.followed < MOST_REFERENCES && depth < DEEPEST;
-        let Some(found) = found.filter(|_| may_go_on) else {
-            self.some_are_left = true;
+        let may_expand = !self.inside.contains(&target) && self.followed < MAX_REFERENCES && depth < MAX_DEPTH;
+        let (Some(found), true) = (found, may_expand) else {
+            self.has_unexpanded = true;
             return only("$ref", json!(target));
         };
         self.followed += 1;
@@ -91,13 +92,33 @@ fn types(schema: &Value) -> Vec<&str> {
     schema["type"].as_str().into_iter().chain(list(&schema["type"]).iter().filter_map(Value::as_str)).collect()
 }
 
-/// The properties of a [`plain`] schema: each one's name, its schema, and whether it is required.
-pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value, bool)> {
-    let named = schema["properties"].as_object().into_iter().flatten();
-    named.map(|(name, part)| (name.as_str(), part, list(&schema["required"]).contains(&json!(name))))
+/// One property of an object's schema. At the top level, it is one argument of the tool.
+pub struct Param {
+    pub name: String,
+    pub schema: Value,
+    pub required: bool,
 }
 
-/// Whether `value` is of a type that the [`plain`] `schema` allows. What is inside it is not looked at.
+/// The properties of a [`plain`] schema.
+pub fn params(schema: &Value) -> Vec<Param> {
+    let required = list(&schema["required"]);
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    properties
+        .map(|(name, part)| Param {
+            name: name.clone(),
+            schema: part.clone(),
+            required: required.contains(&json!(name)),
+        })
+        .collect()
+}
+
+/// Finds a property by its exact name, or else ignoring case.
+pub fn find<'a>(params: &'a [Param], name: &str) -> Option<&'a Param> {
+    let exact = params.iter().find(|param| param.name == name);
+    exact.or_else(|| params.iter().find(|param| param.name.eq_ignore_ascii_case(name)))
+}
+
+/// Whether `value` has a type that the [`plain`] `schema` allows. Nested values are not checked.
 pub fn fits(schema: &Value, value: &Value) -> bool {
     let is = |kind: &&str| match *kind {
         "string" => value.is_string(),
@@ -109,20 +130,23 @@ pub fn fits(schema: &Value, value: &Value) -> bool {
         "null" => value.is_null(),
         _ => true,
     };
-    let (types, choices, values) = (types(schema), list(&schema["anyOf"]), list(&schema["enum"]));
+    let types = types(schema);
+    let choices = list(&schema["anyOf"]);
+    let values = list(&schema["enum"]);
     let is_like = |other: &Value| std::mem::discriminant(other) == std::mem::discriminant(value);
     (types.is_empty() || types.iter().any(is))
         && (choices.is_empty() || choices.iter().any(|choice| fits(choice, value)))
         && (values.is_empty() || values.iter().any(is_like))
 }
 
-/// What a value of the [`plain`] `schema` looks like, in far fewer tokens than the schema takes:
+/// Describes the [`plain`] `schema` in far fewer tokens than its JSON takes:
 /// `{"tags": [string], "order": optional "asc" or "desc"}`.
 pub fn shape(schema: &Value) -> String {
-    let field = |(name, part, required): (&str, &Value, bool)| {
-        format!("{}: {}{}", json!(name), if required { "" } else { "optional " }, shape(part))
+    let field = |param: &Param| {
+        let optional = if param.required { "" } else { "optional " };
+        format!("{}: {optional}{}", json!(param.name), shape(&param.schema))
     };
-    let fields: Vec<String> = properties(schema).map(field).collect();
+    let fields: Vec<String> = params(schema).iter().map(field).collect();
     let of_type = |kind: &str| match kind {
         "array" if schema["items"].is_object() => format!("[{}]", shape(&schema["items"])),
         other => other.to_string(),
@@ -136,31 +160,31 @@ pub fn shape(schema: &Value) -> String {
     if choices.is_empty() { "any".into() } else { choices.join(" or ") }
 }
 
-/// What the [`plain`] `schema` says of its properties at every depth.
+/// The descriptions and defaults of the [`plain`] `schema`'s properties, at every depth.
 pub fn notes(schema: &Value) -> Vec<String> {
     let mut all = Vec::new();
-    for (name, part, _) in properties(schema) {
-        let said = gist(part["description"].as_str().unwrap_or_default());
+    for Param { name, schema: part, .. } in params(schema) {
+        let said = short_description(part["description"].as_str().unwrap_or_default());
         let default = if part["default"].is_null() { String::new() } else { format!("(default {})", part["default"]) };
         let note = format!("{} {default}", said.trim_end_matches('.'));
         if !note.trim().is_empty() {
             all.push(format!("{name}: {}", note.trim()));
         }
-        all.extend(notes(part));
+        all.extend(notes(&part));
     }
     let inner = list(&schema["anyOf"]).iter().chain(schema.get("items"));
     all.extend(inner.flat_map(notes));
     all
 }
 
-/// The first sentences of a description, which is often written at a length meant for large models.
-pub fn gist(description: &str) -> String {
+/// The first sentences of a description. Descriptions are often too long for a small model.
+pub fn short_description(description: &str) -> String {
     let whole = text::one_line(description);
-    let start = text::head(&whole, GIST);
+    let start = text::head(&whole, DESCRIPTION_TOKENS);
     let ends = [". ", "。"].into_iter().filter_map(|stop| Some(start.rfind(stop)? + stop.len()));
     match ends.max() {
         Some(end) if start.len() < whole.len() => start[..end].trim_end().into(),
-        _ => text::shorten(&whole, GIST),
+        _ => text::shorten(&whole, DESCRIPTION_TOKENS),
     }
 }
 
@@ -170,9 +194,9 @@ mod tests {
 
     #[test]
     fn only_a_long_description_is_cut_and_at_the_end_of_a_sentence() {
-        assert_eq!(gist("Reads.\n Writes"), "Reads. Writes");
-        assert_eq!(gist(&format!("Reads a.txt. {}", "More ".repeat(99))), "Reads a.txt.");
-        assert_eq!(gist(&format!("读文件。{}", "长".repeat(99))), "读文件。");
+        assert_eq!(short_description("Reads.\n Writes"), "Reads. Writes");
+        assert_eq!(short_description(&format!("Reads a.txt. {}", "More ".repeat(99))), "Reads a.txt.");
+        assert_eq!(short_description(&format!("读文件。{}", "长".repeat(99))), "读文件。");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Where a result's text came from.
+//! The page or file that a tool's result came from.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +14,13 @@ pub struct Source {
     /// The number that stands for it in a list of search results.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) handle: Option<usize>,
-    /// What the model was shown of it. The run file has that in the observation.
+    /// The text that the model saw. It is not saved, because the observation contains it.
     #[serde(skip)]
     pub(crate) shown: String,
 }
 
 impl Source {
-    /// A source, of which the model is `shown` this text.
+    /// A source. `shown` is the part of its text that the model sees.
     pub fn new(title: &str, url: &str, shown: &str) -> Self {
         Self { title: title.into(), url: url.into(), handle: None, shown: shown.into() }
     }

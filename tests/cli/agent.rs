@@ -84,7 +84,7 @@ fn a_repeat_is_not_run_and_a_stuck_model_is_wrapped_up_early() {
 }
 
 #[test]
-fn a_call_that_failed_in_passing_may_be_tried_again() {
+fn a_call_with_a_transient_failure_may_be_tried_again() {
     let site =
         Server::scripted([Answer::raw(503, "busy"), Answer::raw(200, "It works.").header("content-type: text/plain")]);
     let read = format!("Action: ReadWeb[{}/page]", site.url);

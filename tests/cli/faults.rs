@@ -22,7 +22,8 @@ fn capped(mut command: Command, file_size: libc::rlim_t) -> Command {
                 return Err(std::io::Error::last_os_error());
             }
         }
-        // SAFETY: no handler is involved. Without its signal, a file's cap makes a write fail as on a full disk.
+        // SAFETY: no handler is involved. Without its signal, a file's cap makes a write fail as on
+        // a full disk.
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
         Ok(())
     };

@@ -17,7 +17,6 @@ fn spellings(clean: &str) -> Vec<Vec<u8>> {
         format!("\r\n \n{clean}\n\t\n").into(),
         wide(&format!("\u{feff}{windows}"), u16::to_le_bytes),
         wide(&format!("\u{feff}{clean}"), u16::to_be_bytes),
-        wide(&windows, u16::to_le_bytes),
     ]
 }
 
@@ -35,8 +34,10 @@ fn a_piped_question() {
     }
     user.pipe(gbk(clean), &[]).answered("ok").traced("is not UTF-8, so it is read as GBK");
     user.pipe(format!("\x1b[1;32m{clean}\x1b[0m"), &[]).answered("ok");
-    assert!((0..10).all(|request| server.last_said(request).starts_with(clean.trim())));
+    assert!((0..9).all(|request| server.last_said(request).starts_with(clean.trim())));
     user.pipe(b"\xff\xfe\0\0Q\0\0\0", &[]).failed(2, "is not text");
+    let no_bom: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    user.pipe(no_bom, &[]).failed(2, "is not text").traced("UTF-8");
 }
 
 #[test]

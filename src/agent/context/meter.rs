@@ -1,18 +1,19 @@
-//! How full the window is. The server counts what was sent, and we estimate what came since.
+//! Measures how full the window is: the server's count for the last request, plus our estimate for
+//! the messages since then.
 
 #[derive(Debug, Default)]
 pub struct Meter {
     /// The server's count for the last request, and our estimate for the same one.
     last: Option<(usize, usize)>,
-    /// A window that the server has shown to be the real one, by refusing more.
+    /// The size of a request that the server refused. The real window is smaller than this.
     ceiling: Option<usize>,
-    /// A summary that failed is not asked for again in the same question.
+    /// Whether a summary has failed during this question.
     pub summary_failed: bool,
 }
 
 impl Meter {
     pub fn counted(&mut self, count: usize, estimate: usize) {
-        // Some servers leave the cached prefix out, and such a count says nothing of the whole.
+        // Some servers do not count the cached prefix. Ignore such a count.
         if count >= estimate / 3 && estimate > 0 {
             self.last = Some((count, estimate));
         }
@@ -29,7 +30,7 @@ impl Meter {
         claimed.min(self.ceiling.map_or(usize::MAX, |ceiling| ceiling.max(4096)))
     }
 
-    /// The tokens of a request that we estimate at `estimate`.
+    /// Corrects our `estimate` of a request with the server's last count.
     pub fn tokens(&self, estimate: usize) -> usize {
         match self.last {
             Some((count, then)) if estimate >= then => count.saturating_add(estimate - then),

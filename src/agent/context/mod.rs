@@ -1,4 +1,5 @@
-//! Keeping the history inside the window. These are pure functions; `agent/compact.rs` decides when.
+//! The three ways to shorten a history. These are pure functions, and `agent/compact.rs` calls
+//! them.
 
 mod meter;
 mod summary;
@@ -16,7 +17,7 @@ pub fn tokens(messages: &[Message]) -> usize {
     messages.iter().map(Message::tokens).sum()
 }
 
-/// A history, cut only between steps, so that no call is parted from its result.
+/// A history split between steps, so that no call is separated from its result.
 pub struct Parts<'a> {
     /// Earlier questions and their answers.
     pub earlier: &'a [Message],
@@ -45,7 +46,7 @@ impl<'a> Parts<'a> {
 
     /// The history with `summary` in place of all that is old.
     fn with_summary(&self, summary: &[Message]) -> Vec<Message> {
-        // It follows the task if it covers work on it. A new question stays the last word.
+        // A summary of work on the task follows the task. A new question stays the last message.
         let [first, second] = if self.steps.is_empty() { [summary, self.task] } else { [self.task, summary] };
         [first, second, self.newest].concat()
     }
@@ -75,9 +76,10 @@ pub fn essentials(history: &[Message], budget: usize) -> Vec<Message> {
     Parts { newest: &newest, ..parts }.with_summary(summary.as_slice())
 }
 
-/// `message` with its text, its thinking and each text argument of its calls, cut to `limit` tokens.
+/// `message` with its text, its thinking and each text argument of its calls, cut to `limit`
+/// tokens.
 fn cut(message: &Message, limit: usize) -> Message {
-    // The margin keeps what has been cut once from being cut again.
+    // The margin prevents a second cut of text that was cut before.
     let shorter = |long: &str| {
         if text::tokens(long).saturating_sub(16) > limit { text::cut_middle(long, limit) } else { long.into() }
     };

@@ -1,4 +1,4 @@
-//! The second tier: the model sums up the old turns.
+//! The second tier of compaction: the model summarises the old turns.
 
 use super::Parts;
 use crate::model::Request;
@@ -6,7 +6,7 @@ use crate::protocol::prompts;
 use crate::types::message::Kind;
 use crate::{Message, Role, text};
 
-/// A request that fits in `room` tokens and asks for at most `length`.
+/// A request of about `room` tokens that asks for a summary of at most `length` tokens.
 pub fn summary_request(parts: &Parts, room: usize, length: usize) -> Request {
     let line = |message: &Message| {
         let speaker = match (message.kind, message.role) {

@@ -1,4 +1,4 @@
-//! `OLLAMA_HOST`, read as Ollama itself reads it.
+//! Parses `OLLAMA_HOST` in the same way as Ollama.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
@@ -13,7 +13,7 @@ pub fn parse_host(value: &str) -> Result<Url, String> {
         Some((scheme, rest)) if scheme.eq_ignore_ascii_case("https") => ("https", rest, 443),
         Some(_) => return Err(not_an_address(value)),
     };
-    // In a URL any of these would end the host, and the port would be lost without a word.
+    // In a URL, any of these would end the host, and the port would be silently lost.
     if rest.contains(['?', '#', '\\']) || rest.contains(char::is_control) {
         return Err(not_an_address(value));
     }

@@ -1,4 +1,5 @@
-//! Ollama's `/api/chat`: one JSON request in, one JSON object for each line out.
+//! The client for Ollama's `/api/chat`. It posts one JSON request, and reads one JSON object from
+//! each line of the response. `service/` does the sending.
 
 mod host;
 mod store;
@@ -17,16 +18,16 @@ use super::{Chunk, Error, Flow, Model, Options, Request};
 use crate::{Call, Message, Reply, Spec, Type};
 
 /// A window takes memory even when it is empty, so we do not ask for all that a model has.
-const USUAL_WINDOW: usize = 16_384;
+const DEFAULT_WINDOW: usize = 16_384;
 
 /// A model served by [Ollama](https://ollama.com).
 pub struct Ollama {
     model: String,
     service: Service,
-    known: store::Known,
+    cache: store::DetailsCache,
     /// The window to ask for, unless the user or the model sets one.
     preferred_window: AtomicUsize,
-    /// Set once the model has thought although it was told not to, as gpt-oss does.
+    /// Set once the model has thought although thinking was off, as gpt-oss does.
     always_thinks: AtomicBool,
 }
 
@@ -44,8 +45,8 @@ impl Ollama {
         Ok(Self {
             model: model.into(),
             service,
-            known: store::Known::default(),
-            preferred_window: USUAL_WINDOW.into(),
+            cache: store::DetailsCache::default(),
+            preferred_window: DEFAULT_WINDOW.into(),
             always_thinks: false.into(),
         })
     }
@@ -72,13 +73,14 @@ impl Ollama {
             "options": {"num_ctx": self.window_of(details)},
         });
         if !request.tools.is_empty() {
-            body["tools"] = request.tools.iter().map(|spec| super::openai::function(&spec.plain())).collect();
+            body["tools"] = request.tools.iter().map(tool).collect();
         }
         if request.must_call && !request.tools.is_empty() && !self.thinks() {
             body["format"] = json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
         }
         if request.must_finish && !self.thinks() {
-            // The key's name is the last thing that the model reads. After "input", it copies the question.
+            // The key's name is the last thing that the model reads. After "input", it copies the
+            // question.
             body["format"] = call_schema(&Spec::new("Finish", "").required("answer", Type::String, ""));
         }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
@@ -96,7 +98,9 @@ impl Ollama {
             body["options"]["seed"] = json!(seed);
         }
         // Thinking would count against the cap.
-        if let Some(cap) = request.max_tokens.filter(|_| !self.thinks()) {
+        if let Some(cap) = request.max_tokens
+            && !self.thinks()
+        {
             body["options"]["num_predict"] = json!(cap);
         }
         body
@@ -112,7 +116,7 @@ impl Model for Ollama {
         let body = self.body(request, self.details(&request.cancel)?);
         let mut draft = Draft::new(on_chunk);
         self.service.stream("/api/chat", &body, Framing::Lines, &mut draft, &request.cancel, &mut take)?;
-        self.known.settle();
+        self.cache.stop_asking();
         let mut reply = draft.finish();
         if request.must_call && body.get("format").is_some() {
             take_forced_call(&mut reply);
@@ -120,7 +124,7 @@ impl Model for Ollama {
         if !reply.thinking.text.trim().is_empty() && !self.thinks() {
             self.always_thinks.store(true, Ordering::Relaxed);
             if reply.content.is_empty() && reply.calls.is_empty() {
-                // The stop word may have ended its thinking. This time none is sent.
+                // The stop word may have ended its thinking. Retry: this time no stop word is sent.
                 return self.chat(request, on_chunk);
             }
         }
@@ -128,7 +132,7 @@ impl Model for Ollama {
     }
 
     fn window(&self) -> Option<usize> {
-        self.service.options.context.or_else(|| Some(self.window_of(self.known_details())))
+        self.service.options.context.or_else(|| Some(self.window_of(self.cached_details())))
     }
 
     fn prefer_window(&self, tokens: usize) {
@@ -136,18 +140,18 @@ impl Model for Ollama {
     }
 
     fn parameters(&self) -> Option<u64> {
-        self.known_details().parameters
+        self.cached_details().parameters
     }
 }
 
-/// Adds one line of the stream to the reply, and says if it was the last.
+/// Adds one line of the stream to the reply. Returns whether it was the last.
 pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     let message = &line["message"];
     draft.thinking(message["thinking"].as_str().unwrap_or_default());
     draft.content(message["content"].as_str().unwrap_or_default());
     for call in message["tool_calls"].as_array().into_iter().flatten() {
-        let (name, arguments) = (&call["function"]["name"], &call["function"]["arguments"]);
-        let input = match arguments {
+        let name = &call["function"]["name"];
+        let input = match &call["function"]["arguments"] {
             Value::Null => "{}".into(),
             Value::String(text) => text.clone(),
             object => object.to_string(),
@@ -161,16 +165,26 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     line["done"] == true
 }
 
-/// `format` lets the model write only what fits a schema.
+/// A tool's definition. Ollama knows only the basic keywords of JSON Schema.
+fn tool(spec: &Spec) -> Value {
+    let mut tool = spec.function();
+    tool["function"]["parameters"] = spec.plain_schema();
+    tool
+}
+
+/// The schema of a call to `spec`. With a schema in `format`, the model can write only matching
+/// JSON.
 fn call_schema(spec: &Spec) -> Value {
-    let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain().schema()});
+    let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain_schema()});
     json!({"type": "object", "properties": properties, "required": ["name", "arguments"]})
 }
 
-/// A call that `format` has forced arrives as text. It is a call because we asked for one.
+/// A call that `format` forced arrives as text. Move it to the reply's calls.
 fn take_forced_call(reply: &mut Reply) {
     let call: Value = serde_json::from_str(&reply.content).unwrap_or_default();
-    if let (Some(name), true) = (call["name"].as_str(), call["arguments"].is_object()) {
+    if let Some(name) = call["name"].as_str()
+        && call["arguments"].is_object()
+    {
         reply.calls.push(Call::new(name, call["arguments"].to_string()));
         reply.content.clear();
     }

@@ -1,4 +1,5 @@
-//! Ollama's other endpoints: which models it has, what they can do, and getting more.
+//! Ollama's other endpoints: list the installed models, read a model's details, and download a
+//! model.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
@@ -12,14 +13,14 @@ use crate::model::error::Cause;
 use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
-/// Ollama's defaults are for prose, and so are a model's own. An agent has to copy names, numbers and
-/// a format that it has just read, and each penalty punishes exactly that.
+/// The defaults of Ollama and of most models suit prose. An agent must copy names, numbers and a
+/// format that it has just read, and each penalty discourages that.
 const SAMPLING: [(&str, f64); 4] =
     [("temperature", 0.2), ("repeat_penalty", 1.0), ("presence_penalty", 0.0), ("frequency_penalty", 0.0)];
 const UNKNOWN_WINDOW: usize = 8192;
 
-/// What stands in while the server has said nothing of the model.
-static GUESS: LazyLock<Details> = LazyLock::new(|| details(&Value::Null));
+/// The details that we assume until the server has reported any.
+static ASSUMED: LazyLock<Details> = LazyLock::new(|| details(&Value::Null));
 
 #[derive(Clone)]
 pub struct Details {
@@ -30,7 +31,7 @@ pub struct Details {
     own_window: Option<usize>,
     /// The model's own stop words.
     pub stop: Vec<String>,
-    /// What the model itself sets of [`SAMPLING`].
+    /// The model's own value for each option in [`SAMPLING`].
     own: [Option<f64>; SAMPLING.len()],
 }
 
@@ -41,50 +42,56 @@ impl Details {
         self.own_window.unwrap_or(preferred).min(largest)
     }
 
-    /// The sampling options to send. The model's own stand if they are stricter than ours, and while it
-    /// thinks: its makers chose them so that a long thought does not go round in circles.
-    pub fn sampling(&self, thinks: bool) -> impl Iterator<Item = (&'static str, f64)> {
-        let stands = move |own: f64, ours: f64| thinks || own < ours;
-        let both = SAMPLING.into_iter().zip(self.own);
-        both.filter(move |((_, ours), own)| !own.is_some_and(|own| stands(own, *ours))).map(|(option, _)| option)
+    /// The sampling options to send. The model's own value is kept if it is lower than ours. It is
+    /// also kept during thinking, where it prevents endless repetition.
+    pub fn sampling(&self, thinks: bool) -> Vec<(&'static str, f64)> {
+        let mut options = Vec::new();
+        for ((name, ours), own) in SAMPLING.into_iter().zip(self.own) {
+            if !own.is_some_and(|own| thinks || own < ours) {
+                options.push((name, ours));
+            }
+        }
+        options
     }
 }
 
-/// A model's details are kept once they are known, because Ollama reloads it whenever `num_ctx` changes.
+/// Caches a model's details. They must not change, because Ollama reloads the model whenever
+/// `num_ctx` changes.
 #[derive(Default)]
-pub struct Known {
+pub struct DetailsCache {
     details: OnceLock<Details>,
     asked: AtomicBool,
 }
 
-impl Known {
-    /// Called once the model has replied. A server that chats and gave no details never will.
-    pub fn settle(&self) {
-        self.details.get_or_init(|| GUESS.clone());
+impl DetailsCache {
+    /// Stops asking for details. A server that can chat but has given no details never will.
+    pub fn stop_asking(&self) {
+        self.details.get_or_init(|| ASSUMED.clone());
     }
 }
 
 impl Ollama {
-    /// A failure is not kept: the user may yet start the server or pull the model. The chat request reports it.
-    /// Only a busy server is an error here. It would load the model anew for a guessed window.
+    /// A failure is not cached, because the user may still start the server or pull the model. The
+    /// chat request reports it. Only a busy server is an error here: a guessed window would make it
+    /// reload the model.
     pub(crate) fn details(&self, cancel: &Cancel) -> Result<&Details, Error> {
-        self.known.asked.store(true, Ordering::Relaxed);
-        if let Some(details) = self.known.details.get() {
+        self.cache.asked.store(true, Ordering::Relaxed);
+        if let Some(details) = self.cache.details.get() {
             return Ok(details);
         }
         match self.show(&self.model, cancel) {
-            Ok(show) => Ok(self.known.details.get_or_init(|| details(&show))),
+            Ok(show) => Ok(self.cache.details.get_or_init(|| details(&show))),
             Err(error) if error.cause == Cause::Busy => Err(error),
-            Err(_) => Ok(&GUESS),
+            Err(_) => Ok(&ASSUMED),
         }
     }
 
-    /// This is wanted often and cannot be cancelled, so it asks the server only if nothing has yet.
-    pub(super) fn known_details(&self) -> &Details {
-        if !self.known.asked.load(Ordering::Relaxed) {
+    /// This is called often and cannot be cancelled, so it asks the server at most once.
+    pub(super) fn cached_details(&self) -> &Details {
+        if !self.cache.asked.load(Ordering::Relaxed) {
             self.details(&Cancel::default()).ok();
         }
-        self.known.details.get().unwrap_or(&GUESS)
+        self.cache.details.get().unwrap_or(&ASSUMED)
     }
 
     fn show(&self, model: &str, cancel: &Cancel) -> Result<Value, Error> {
@@ -96,8 +103,10 @@ impl Ollama {
     /// ```no_run
     /// use thinkloop::{Cancel, model::Ollama};
     ///
-    /// let (server, never) = (Ollama::new("", Default::default())?, Cancel::default());
-    /// let newest = server.installed(&never)?.into_iter().find(|name| server.can_chat(name, &never));
+    /// let server = Ollama::new("", Default::default())?;
+    /// let never = Cancel::default();
+    /// let names = server.installed(&never)?;
+    /// let newest = names.iter().find(|name| server.can_chat(name, &never));
     /// # Ok::<(), thinkloop::model::Error>(())
     /// ```
     pub fn installed(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
@@ -114,7 +123,8 @@ impl Ollama {
         }
     }
 
-    /// Downloads this client's model. `progress` gets a status, and the bytes done and due of one layer.
+    /// Downloads this client's model. `progress` gets a status, and the completed and total bytes
+    /// of one layer.
     pub(crate) fn pull(&self, cancel: &Cancel, progress: &mut dyn FnMut(&str, u64, u64)) -> Result<(), Error> {
         let mut take = |line: &Value, _: &mut Draft| {
             let bytes = |name| line[name].as_u64().unwrap_or(0);

@@ -1,4 +1,5 @@
-//! A model reads one text, not a list of messages. Ollama makes that text with the model's chat template.
+//! Shows the text that the model really reads. Ollama builds it from the messages, with the model's
+//! chat template.
 
 use serde_json::{Value, json};
 
@@ -9,11 +10,12 @@ use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
 impl Ollama {
-    /// The text that the chat request `body` becomes. The switch is undocumented, so a server may give none.
+    /// The text that the chat request `body` becomes. The option is undocumented, so a server may
+    /// return none.
     pub(crate) fn rendered(&self, body: &Value, cancel: &Cancel) -> Result<Option<String>, Error> {
         let mut body = body.clone();
         body["_debug_render_only"] = json!(true);
-        // A server that does not know the switch starts to answer, and should not go far.
+        // A server that ignores the option starts to answer, so limit the answer.
         body["options"]["num_predict"] = json!(1);
         let mut text = None;
         let mut take = |line: &Value, _: &mut Draft| {

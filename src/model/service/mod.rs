@@ -1,4 +1,5 @@
-//! What the model clients share: post a request, read its stream, and bound every wait.
+//! What the HTTP clients share: post a request, read its stream, and limit every wait and size.
+//! This calls `http/`, and `refusal.rs` interprets the server's errors.
 
 mod refusal;
 mod repeats;
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use url::Url;
 
-use super::draft::{Draft, MOST_PARTS};
+use super::draft::{Draft, MAX_PARTS};
 use super::error::Cause;
 use super::lines::{Framing, Lines};
 use super::{Error, ErrorKind, Flow, Options};
@@ -17,14 +18,14 @@ use crate::{Cancel, Reply, http, text};
 /// A cold model on a CPU is silent while it loads and reads the prompt.
 const FIRST_BYTE: Duration = Duration::from_secs(600);
 const BETWEEN_CHUNKS: Duration = Duration::from_secs(120);
-/// The least time that an unwanted stream gets to end by itself and report its token counts.
+/// The least time that a stream gets to end and report its token counts, before we close it.
 const GRACE: Duration = Duration::from_millis(250);
 /// The most bytes in one reply, and in one message of a stream.
-const LARGEST: usize = 4 << 20;
+const MAX_REPLY_BYTES: usize = 4 << 20;
 /// The most bytes in the stream of one reply. Each token comes wrapped in a few hundred.
-const LARGEST_STREAM: usize = 64 << 20;
+const MAX_STREAM_BYTES: usize = 64 << 20;
 
-/// A model server: where it is, and what to advise when it fails.
+/// A model server's address, and the advice to give when it fails.
 pub struct Service {
     pub base: Url,
     pub options: Options,
@@ -33,7 +34,7 @@ pub struct Service {
     pub if_unreachable: String,
     /// What to do when the model is unknown.
     pub if_no_model: String,
-    /// What to do when it wants a key and got none.
+    /// What to do when the server needs a key and got none.
     pub if_no_key: &'static str,
 }
 
@@ -41,7 +42,7 @@ pub struct Service {
 pub fn key_header(options: &Options, name: &'static str, prefix: &str) -> Result<Vec<(&'static str, String)>, Error> {
     match &options.api_key {
         Some(key) if !key.chars().all(|c| c.is_ascii_graphic()) => {
-            Err(Error::fatal("The API key holds a space or a character that no key has. Copy it again."))
+            Err(Error::fatal("The API key holds a space or an invalid character. Copy it again."))
         }
         key => Ok(key.iter().map(|key| (name, format!("{prefix}{key}"))).collect()),
     }
@@ -67,14 +68,15 @@ impl Service {
         Err(self.refusal(Some(&response), &String::from_utf8_lossy(&body)))
     }
 
-    /// One small question to the service, answered in one piece of JSON.
+    /// Sends a request whose response is one JSON object, and not a stream.
     pub fn ask(&self, path: &str, body: Option<&Value>, cancel: &Cancel) -> Result<Value, Error> {
         let wait = self.options.timeout.unwrap_or(Duration::from_secs(30));
-        let body = self.send(path, body, wait, cancel)?.read_up_to(LARGEST, http::after(wait));
+        let body = self.send(path, body, wait, cancel)?.read_up_to(MAX_REPLY_BYTES, http::after(wait));
         self.parse(&String::from_utf8_lossy(&body.map_err(|error| self.explain(error, wait))?))
     }
 
-    /// Posts `body` and hands each message of the stream to `take`, which says if it was the last.
+    /// Posts `body`, and calls `take` with each message of the stream. `take` returns true for the
+    /// last.
     pub fn stream(
         &self,
         path: &str,
@@ -100,22 +102,26 @@ impl Service {
         cancel: &Cancel,
         take: &mut dyn FnMut(&Value, &mut Draft) -> bool,
     ) -> Result<(), Error> {
-        self.options.tap.iter().for_each(|tap| tap(path, body));
+        if let Some(tap) = &self.options.tap {
+            tap(path, body);
+        }
         let mut wait = self.options.timeout.unwrap_or(FIRST_BYTE);
         let mut deadline = http::after(wait);
         let response = self.send(path, Some(body), wait, cancel)?;
-        let (mut lines, mut pace, mut received) = (Lines::default(), Pace::default(), 0);
+        let mut lines = Lines::default();
+        let mut timer = CloseTimer::default();
+        let mut received = 0;
         // Ollama holds a tool call back until it is whole, and a call may hold a whole file.
         let next_wait =
             self.options.timeout.unwrap_or(if body["tools"].is_array() { FIRST_BYTE } else { BETWEEN_CHUNKS });
         // Pulling a model streams its progress for hours, and makes no reply.
         let is_download = body["messages"].is_null();
-        // The messages since the reply last grew. Blanks before its first word add nothing to it.
+        // Counts the messages since the reply last grew. Leading whitespace does not make it grow.
         let mut idle = 0;
         loop {
-            let bytes = match response.read(pace.close_at.map_or(deadline, |soon| soon.min(deadline))) {
+            let bytes = match response.read(timer.close_at.map_or(deadline, |soon| soon.min(deadline))) {
                 Err(http::Error::Cancelled) => return Err(Error::cancelled()),
-                Err(_) if draft.complete || pace.close_at.is_some_and(|at| at <= Instant::now()) => return Ok(()),
+                Err(_) if draft.complete || timer.close_at.is_some_and(|at| at <= Instant::now()) => return Ok(()),
                 read => read.map_err(|error| self.explain(error, wait))?,
             };
             // The end of the stream also ends its last line and its last event.
@@ -128,20 +134,22 @@ impl Service {
                     return Ok(());
                 }
                 idle += 1;
-                // Only more of the reply buys more time: pings and empty chunks could go on for ever.
+                // Only new content extends the deadline. Pings and empty chunks could continue
+                // forever.
                 if draft.size() != size || is_download {
-                    (wait, deadline, idle) = (next_wait, http::after(next_wait), 0);
+                    wait = next_wait;
+                    deadline = http::after(wait);
+                    idle = 0;
                 }
-                pace.note(draft.flow);
-                self.within(draft.parts(), MOST_PARTS, "a reply of more than 1,000 calls or blocks")?;
+                timer.note(draft.flow);
+                self.within(draft.parts(), MAX_PARTS, "a reply of more than 1,000 calls or blocks")?;
             }
-            received += bytes.as_ref().filter(|_| !is_download).map_or(0, Vec::len);
-            self.within(received, LARGEST_STREAM, "a stream of more than 64 MB")?;
-            self.within(
-                draft.size().max(lines.waiting()).max(framing.waiting()),
-                LARGEST,
-                "a reply of more than 4 MB",
-            )?;
+            if !is_download {
+                received += bytes.as_ref().map_or(0, Vec::len);
+            }
+            self.within(received, MAX_STREAM_BYTES, "a stream of more than 64 MB")?;
+            let largest = draft.size().max(lines.waiting()).max(framing.waiting());
+            self.within(largest, MAX_REPLY_BYTES, "a reply of more than 4 MB")?;
             if bytes.is_none() {
                 let only_blanks = matches!(framing, Framing::Lines) && idle >= repeats::REPEATS;
                 return if draft.complete { Ok(()) } else { Err(self.ended_early(&draft.reply, only_blanks)) };
@@ -162,7 +170,7 @@ impl Service {
         Ok(())
     }
 
-    /// A message as JSON. An error can come this way too, under status 200.
+    /// Parses a message as JSON. A message can be an error, even under status 200.
     fn parse(&self, message: &str) -> Result<Value, Error> {
         match serde_json::from_str::<Value>(message) {
             Ok(value) if !value["error"].is_null() => Err(self.refusal(None, message)),
@@ -203,15 +211,15 @@ impl std::fmt::Display for Service {
     }
 }
 
-/// Decides when to close a stream whose listener has had enough. A slow model gets longer.
+/// Decides when to close a stream whose rest is not needed. A slow model gets more time.
 #[derive(Default)]
-struct Pace {
+struct CloseTimer {
     last: Option<Instant>,
     gap: Duration,
     close_at: Option<Instant>,
 }
 
-impl Pace {
+impl CloseTimer {
     fn note(&mut self, flow: Flow) {
         let gap = self.last.replace(Instant::now()).map(|last| last.elapsed());
         self.gap = self.gap.max(gap.unwrap_or_default());

@@ -1,4 +1,4 @@
-//! Reading a service's error: what it means, and whether asking again can help.
+//! Classifies a service's error: its cause, its remedy, and whether a retry can help.
 
 use std::time::Duration;
 
@@ -27,10 +27,11 @@ const TOO_LONG: &[&str] = &[
     "input is too long",
     "request_too_large",
 ];
-/// A model that does not fit in memory is reported with a word about its context too.
-const NO_ROOM: &[&str] = &["memory", "failed to load", "unable to load"];
+/// An error about memory may mention the context too, and is not about the prompt's length.
+const OUT_OF_MEMORY: &[&str] = &["memory", "failed to load", "unable to load"];
 const BUSY: &[&str] = &["busy", "overloaded", "too many requests", "concurren", "rate limit", "rate_limit", "no slot"];
-const NO_MONEY: &[&str] = &[
+const BROKEN_CALL: &[&str] = &["error parsing tool call", "failed to parse tool call", "xml syntax error"];
+const NO_CREDIT: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
     "credit balance is too low",
@@ -38,8 +39,8 @@ const NO_MONEY: &[&str] = &[
     "organization_usage_limit_exceeded",
     "exceeded_current_quota_error",
 ];
-/// Failures that come as a 500, or with no status at all, and will come again.
-const LASTING: &[&str] = &[
+/// Permanent failures that arrive as a 500, or with no status.
+const PERMANENT: &[&str] = &[
     "requires more system memory",
     "unable to load model",
     "error loading model",
@@ -51,7 +52,7 @@ const LASTING: &[&str] = &[
 ];
 
 impl Service {
-    /// The error for a refused request. There is no `response` when it came inside a stream.
+    /// The error for a rejected request. `response` is `None` if the error arrived inside a stream.
     pub(super) fn refusal(&self, response: Option<&http::Response>, body: &str) -> Error {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let places = [&json["error"]["message"], &json["error"], &json["message"]];
@@ -66,10 +67,10 @@ impl Service {
         let says = |words: &[&str]| words.iter().any(|word| body.contains(word));
 
         let (mut kind, remedy) = match code {
-            _ if says(TOO_LONG) && !says(NO_ROOM) => {
+            _ if says(TOO_LONG) && !says(OUT_OF_MEMORY) => {
                 (ErrorKind::TooLong, "Shorten the input, or give the model a larger window with --context.")
             }
-            _ if says(NO_MONEY) || code == Some(402) => (ErrorKind::Fatal, "Check the account's balance and limits."),
+            _ if says(NO_CREDIT) || code == Some(402) => (ErrorKind::Fatal, "Check the account's balance and limits."),
             _ if says(&["does not support tools", "--jinja"]) => {
                 (ErrorKind::Fatal, "Use --mode react, which works with any model.")
             }
@@ -85,12 +86,12 @@ impl Service {
             Some(404) if says(&["model"]) => (ErrorKind::Fatal, &*self.if_no_model),
             Some(300..=399 | 404 | 405) => (ErrorKind::Fatal, "Check the address and --provider."),
             Some(408 | 409 | 429) => (ErrorKind::Passing, ""),
-            None | Some(500..) if !says(LASTING) => (ErrorKind::Passing, ""),
+            None | Some(500..) if !says(PERMANENT) => (ErrorKind::Passing, ""),
             _ => (ErrorKind::Fatal, "Check the settings, or try another model."),
         };
         match response.and_then(|response| response.header("x-should-retry")) {
             Some("false") if kind == ErrorKind::Passing => kind = ErrorKind::Fatal,
-            Some("true") if kind == ErrorKind::Fatal && !says(NO_MONEY) && code != Some(401) => {
+            Some("true") if kind == ErrorKind::Fatal && !says(NO_CREDIT) && code != Some(401) => {
                 kind = ErrorKind::Passing
             }
             _ => {}
@@ -100,8 +101,9 @@ impl Service {
         let message = format!("{self} {what}{colon}{}. {remedy}", said.trim_end_matches('.'));
         let refused = matches!(code, Some(400 | 422)).then_some(said);
         let cause = match kind {
+            _ if says(BROKEN_CALL) => Cause::BrokenCall,
             ErrorKind::Passing if says(&["token repeat limit"]) => Cause::Repeats,
-            // This error quotes the model, who may have written any word.
+            // This error quotes the model's text, which may contain any of the words in `BUSY`.
             ErrorKind::Passing if says(&["tool call"]) => Cause::Other,
             ErrorKind::Passing if matches!(code, Some(429 | 503 | 529)) || says(BUSY) => Cause::Busy,
             _ => Cause::Other,

@@ -1,4 +1,4 @@
-//! A file's text in a code fence, directly after `Action: write_file[path]`.
+//! Reads and writes a file's text in a code fence, directly after `Action: write_file[path]`.
 //!
 //! A small model has read much code in fences, and little in JSON strings. In JSON it drops line
 //! breaks, or writes what the program should print in place of the program.
@@ -41,7 +41,7 @@ pub fn write(call: &Call) -> Option<String> {
     (call.tool == TOOL).then(|| format!("{TOOL}[{path}]\n{}", text::fenced(path, content)))
 }
 
-/// Whether a reply that is still arriving may go on with a fence, although its action is closed.
+/// Whether a fence may still follow the closed action of a streaming reply.
 pub fn may_follow(partial: &str) -> bool {
     partial.split_once("write_file[").is_some_and(|(_, input)| !input.starts_with('{'))
 }
@@ -54,10 +54,11 @@ fn block_after_the_action<'a>(text: &'a str, path: &str) -> Option<&'a str> {
     (has_label && block.starts_with("```")).then_some(block)
 }
 
-/// The text up to the line that closes the fence. `None` means that it is in doubt which line that is.
+/// The text up to the line that closes the fence. Returns `None` if that line is ambiguous.
 fn inside<'a>(block: &'a str, path: &str) -> Option<&'a str> {
     let (opener, body) = block.split_once('\n')?;
-    let (length, language) = (text::backticks(opener), language(opener));
+    let length = text::backticks(opener);
+    let language = language(opener);
     let end = line_starts(body).find(|at| text::backticks(&body[*at..]) >= length)?;
     let (closer, rest) = body[end..].split_once('\n').unwrap_or((&body[end..], ""));
     // A fence that names a language opens a block, so the file has a fence of its own.

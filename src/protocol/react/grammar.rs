@@ -1,19 +1,23 @@
-//! The parser for a reply that keeps to the format:
+//! Parses a ReAct reply that follows the format exactly:
 //!
 //! ```text
 //! Thought: any text, or no such line at all
 //! Action: Name[input]
 //! ```
+//!
+//! The model writes free text, so a reply may have no valid action. That is not an error of the
+//! program. The parser returns a `Problem`, and the loop tells the model about it.
 
 use crate::Reply;
 use crate::protocol::Problem;
 
-/// A reply, taken apart.
+/// The parts of a reply.
 #[derive(Debug, PartialEq)]
 pub struct Parsed {
-    /// What stands before the action, without its `Thought:`.
+    /// The text before the action, without the label `Thought:`.
     pub thought: String,
-    /// The reply up to the end of the action. Whatever follows the first action is dropped.
+    /// The reply up to the end of the first action. Later text is dropped, because the model wrote
+    /// it without knowing the result.
     pub text: String,
     pub action: Result<Action, Problem>,
 }
@@ -32,6 +36,7 @@ pub struct Action {
 pub fn parse(reply: &Reply) -> Parsed {
     let text = reply.content.trim();
     let action = match find_action(text) {
+        // If there is no action, name the most useful cause.
         Err(_) if reply.cut_off => Err(Problem::CutOff),
         Err(_) if text.is_empty() => Err(Problem::Empty),
         Err(Problem::NoAction) if text.starts_with("Thought:") => Err(Problem::OnlyThought),
@@ -43,6 +48,7 @@ pub fn parse(reply: &Reply) -> Parsed {
 }
 
 fn find_action(text: &str) -> Result<Action, Problem> {
+    // `Action:` counts only at the start of a line. Elsewhere it is part of a sentence.
     let starts_a_line = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
     let start = text.match_indices("Action:").map(|(at, _)| at).find(starts_a_line).ok_or(Problem::NoAction)?;
 
@@ -54,7 +60,7 @@ fn find_action(text: &str) -> Result<Action, Problem> {
     Ok(Action { start, end: Some(end), name: name.trim().into(), input: inside[..length].trim().into() })
 }
 
-/// The position of the `]` that closes a bracket already open. The input may hold pairs of its own.
+/// The position of the `]` that closes the input. The input may contain pairs of brackets.
 fn closing_bracket(inside: &str) -> Option<usize> {
     let mut depth = 1;
     for (at, c) in inside.char_indices() {

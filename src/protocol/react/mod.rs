@@ -1,6 +1,17 @@
 //! ReAct: the model asks for tools in plain text, so it works with any model.
 //!
-//! The server knows nothing of the tools: `Request::tools` stays empty. That is for function calling, in `calls.rs`.
+//! The system prompt lists the tools and asks for replies in this form:
+//!
+//! ```text
+//! Thought: I should multiply.
+//! Action: Calculator[17 * 23]
+//! ```
+//!
+//! We parse the action, run the tool, and send back `Observation: 17 * 23 = 391`. The model ends
+//! with `Action: Finish[its answer]`. To the server all of this is ordinary chat: `Request::tools`
+//! stays empty.
+//!
+//! `grammar.rs` parses a correct reply, and `tolerant/` parses the common mistakes.
 
 mod fence;
 mod grammar;
@@ -16,7 +27,8 @@ use crate::tool::{self, Args, ToolError};
 use crate::types::message::Kind;
 use crate::{Call, Guard, Message, Reply, Role, Spec};
 
-/// Left alone, a model goes on to write the tool's result itself. So the server stops it at these words.
+/// The stop word. A model only continues text, so after its action it would invent the result too.
+/// The server ends the reply when the model writes this.
 const STOP: &str = "\nObservation:";
 const OBSERVATION: &str = "Observation: ";
 
@@ -24,13 +36,14 @@ pub struct ReAct;
 
 impl Protocol for ReAct {
     fn rules(&self, setup: &Setup) -> Request {
-        // A line for each tool, in the order that they were added, such as `- Search[query]: Searches the web for facts.`
+        // One line for each tool, such as `- Search[query]: Searches the web for facts.`
         let tools = setup.listed().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
         let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
         let system = match setup.whole_system_prompt() {
             Some(whole) => whole.replace("{tools}", &tools),
             None if !setup.uses(Guard::Tools) => setup.prompt().into(),
             None => {
+                // The usual case: the profile's prompt, then its format with the tools filled in.
                 let format = setup.table().react_format.0.replace("{thought}", thought).replace("{tools}", &tools);
                 format!("{}\n\n{format}", setup.prompt())
             }
@@ -68,7 +81,7 @@ impl Protocol for ReAct {
         Message::new(Role::Assistant, format!("Thought: {}\n{action}", turn.thought))
     }
 
-    /// A chat has no role for a tool that the server knows nothing of, so the result is the user's turn.
+    /// The server does not know about the tools, so the result is sent as a `user` message.
     fn observation(&self, _: &Call, text: &str) -> Message {
         Message::new(Role::User, format!("{OBSERVATION}{text}")).of_kind(Kind::Observation)
     }
@@ -77,7 +90,7 @@ impl Protocol for ReAct {
         observation.content.strip_prefix(OBSERVATION).unwrap_or(&observation.content)
     }
 
-    /// What stands in the brackets is the tool's one argument, or else a JSON object of several.
+    /// The text in the brackets is the tool's main argument, or a JSON object of several arguments.
     fn arguments(&self, spec: &Spec, input: &str) -> Result<Args, ToolError> {
         Args::bind(spec, input)
     }
@@ -90,13 +103,13 @@ impl Protocol for ReAct {
         preview
     }
 
-    fn may_have_met_the_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
+    fn may_be_cut_by_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
         let is_open_file = self.read(reply, setup).decision == Decision::Malformed(Problem::OpenFence);
         is_open_file || tolerant::is_open_answer(reply, setup.tools.specs())
     }
 }
 
-/// A model that has no tools was told of no format, so its prose is its answer.
+/// A model without tools was not given the format, so its plain text is its answer.
 fn prose_as_answer(turn: Turn, setup: &Setup) -> Turn {
     match turn.prose() {
         Some(prose) if !setup.uses(Guard::Tools) => Turn::new("", Decision::Finish(prose.into())),
@@ -104,8 +117,8 @@ fn prose_as_answer(turn: Turn, setup: &Setup) -> Turn {
     }
 }
 
-/// The answer as far as it got, if the length limit ended the reply inside an answer.
-/// An action that was cut is never run.
+/// The partial answer, if the length limit ended the reply inside an answer. A partial tool call is
+/// never run.
 fn cut_answer(reply: &Reply, setup: &Setup) -> Option<Turn> {
     ["", "]"].into_iter().find_map(|end| {
         let closed = Reply::new(format!("{}{end}", reply.content.trim_end()));
@@ -114,11 +127,11 @@ fn cut_answer(reply: &Reply, setup: &Setup) -> Option<Turn> {
     })
 }
 
-/// From a reply to a turn: find the action, then check that it is one that can be taken.
+/// Finds the action in a reply, then checks that its tool exists.
 pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
     let mut found = grammar::parse(reply);
     if tolerate && !tolerant::is_plain(&found, reply, specs) {
-        // Markdown, quotes, JSON, `Final Answer:` and the many other ways to miss the format. Prose is still no action.
+        // Accept other spellings, such as Markdown, JSON or `Final Answer:`.
         found = tolerant::parse(reply, specs);
     }
     let decision = found.action.and_then(|action| decide(action.name, action.input, specs));

@@ -1,4 +1,5 @@
-//! Streaming the thought while holding the action back until it is parsed.
+//! Inspects a streaming ReAct reply: which text can be shown already, and whether the stream can be
+//! closed. The thought is shown, and the action is held back until it is parsed.
 
 use std::sync::LazyLock;
 
@@ -8,49 +9,54 @@ use super::tolerant;
 use crate::model::Flow;
 use crate::protocol::Preview;
 
-/// The bytes after an action that are waited for, in case they change its meaning.
+/// How many bytes after an action we wait for, in case they change its meaning.
 const TRAILING: usize = 400;
 
 /// Whatever may begin an action or an invented observation.
-static HOLD: LazyLock<Regex> = LazyLock::new(|| {
+static HOLD_BACK: LazyLock<Regex> = LazyLock::new(|| {
     crate::text::pattern(
         r"(?i-u:\b(?:action|observation|final[ _]answer|answer[* ]*:))|行动|动作|操作|观察|最[终后]|答案|回答[* ]*[:：]|[<{]|\S*[\[(【［（]|[A-Za-z0-9_*`]+「",
     )
 });
 
 pub fn preview(partial: &str) -> Preview {
-    // A word is whole only if a space follows it, so the end is kept as it came.
+    // A word is complete only if a space follows it, so keep the trailing whitespace.
     let text = tolerant::clean(partial) + &partial[partial.trim_end().len()..];
-    let safe = match HOLD.find(&text) {
+    let safe = match HOLD_BACK.find(&text) {
         Some(label) => label.start(),
-        // The last word may yet grow into a label. Chinese has no spaces, so there it is three characters.
+        // The last word may become a label. Chinese has no spaces, so hold back three characters.
         None if text.ends_with(|c: char| !c.is_ascii()) => text.char_indices().rev().nth(2).map_or(0, |(at, _)| at),
         None => text.trim_end_matches(|c: char| c.is_ascii() && !c.is_whitespace()).len(),
     };
     let safe = text[..safe].trim_end();
-    // So may "Final", and "Thought" is not known to be a label until its colon comes.
+    // "Final" may become a label too. "Thought" is a label only once its colon arrives.
     let safe = safe.strip_suffix("Final").unwrap_or(safe);
     let undecided = safe.chars().count() < 12 && !safe.contains([':', '：']);
     Preview { thought: if undecided { String::new() } else { tolerant::thought(safe) }, flow: flow(&text) }
 }
 
-/// Whether the rest of the reply can still matter.
+/// Whether the rest of the reply is needed.
 fn flow(text: &str) -> Flow {
     let Ok(action) = tolerant::find_action(text, &[]) else {
-        return if tolerant::starts_with_a_label(text) && goes_in_circles(text) { Flow::Enough } else { Flow::More };
+        return if tolerant::starts_with_a_label(text) && is_repeating(text) { Flow::Enough } else { Flow::More };
     };
     let is_answer = action.name == "Finish";
-    if !is_answer && tolerant::own_words(text).len() < text.len() {
-        // The model is making a result up.
+    if !is_answer && tolerant::before_observation(text).len() < text.len() {
+        // The model is inventing an observation.
         return Flow::Enough;
     }
-    // A reply that opens with prose may be reasoning, whose draft of an action a `</think>` will take back.
-    let Some(end) = action.end.filter(|_| tolerant::starts_with_a_label(text)) else { return Flow::More };
+    // A reply that starts with prose may be reasoning. Its action is then only a draft, and a
+    // `</think>` will follow.
+    if !tolerant::starts_with_a_label(text) {
+        return Flow::More;
+    }
+    let Some(end) = action.end else { return Flow::More };
     let rest = &text[end..];
     if tolerant::next_label(rest).is_some() {
         return Flow::Enough;
     }
-    // A bracket in the middle of a line, or in an answer of several, may turn out to be part of the text.
+    // A bracket in the middle of a line, or in an answer of several, may turn out to be part of the
+    // text.
     let ends_its_line = rest.lines().next().unwrap_or_default().trim().is_empty();
     if !ends_its_line || is_answer && action.input.contains('\n') {
         return Flow::More;
@@ -58,8 +64,9 @@ fn flow(text: &str) -> Flow {
     if rest.len() > TRAILING { Flow::Enough } else { Flow::UnlessMore }
 }
 
-/// Whether a thought has said its last words many times. At a low temperature it will never stop.
-fn goes_in_circles(text: &str) -> bool {
+/// Whether a thought has repeated its last words many times. At a low temperature it will never
+/// stop.
+fn is_repeating(text: &str) -> bool {
     let last_words = text.char_indices().rev().nth(80).map(|(at, _)| &text[at..]);
     !text.contains("Action") && last_words.is_some_and(|words| text.matches(words).count() >= 5)
 }

@@ -1,4 +1,4 @@
-//! Finding the bracket that closes an input, when the input holds brackets and quotes of its own.
+//! Finds the bracket that closes an input, when the input contains brackets and quotes too.
 
 use std::sync::LazyLock;
 
@@ -10,8 +10,10 @@ use crate::text::pattern;
 const SQUARE: (&[char], &[char]) = (&['[', '【', '［'], &[']', '】', '］']);
 const ROUND: (&[char], &[char]) = (&['(', '（'], &[')', '）']);
 
-/// `[0, 1)` opens a bracket that nothing will close.
-static INTERVAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\[[^\[\]()\n]{1,12},[^\[\]()\n]{1,12}\)"));
+/// The two ends of an interval, such as `0, 1`.
+pub const INTERVAL_ENDS: &str = r"[^\[\]()\n]{1,12},[^\[\]()\n]{1,12}";
+/// The square bracket of `[0, 1)` is never closed.
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^\[{INTERVAL_ENDS}\)")));
 
 pub fn opens(c: char) -> bool {
     SQUARE.0.contains(&c) || ROUND.0.contains(&c)
@@ -25,29 +27,32 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
     let after = |close: usize| &inside[close + inside[close..].chars().next().map_or(0, char::len_utf8)..];
     let json = inside.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
 
-    // A quote may be an apostrophe or an inch mark. But if it is ignored, the line must bear that out.
+    // A quote may be an apostrophe or an inch mark. So try again without quotes, but then the
+    // bracket must end its line.
     let unquoted = || closing(inside, pair, None).filter(|close| !json && ends_the_line(after(*close)));
     let mut close = closing(inside, pair, Some(json)).or_else(unquoted)?;
 
-    // In `Finish[Use (0, 1] here.]` the first bracket was text, because the line ends with a spare one.
+    // In `Finish[Use (0, 1] here.]` the first `]` is text, because the line ends with another.
     let line = after(close).lines().next().unwrap_or_default();
-    if let Some(spare) =
-        closing(line, pair, None).filter(|spare| !json && (*spare > 0 || has_spare_round(&inside[..close])))
+    let has_open_interval = inside[..close].matches('(').count() > inside[..close].matches(')').count();
+    if !json
+        && let Some(next) = closing(line, pair, None)
+        && (next > 0 || has_open_interval)
     {
-        let later = inside.len() - after(close).len() + spare;
-        close = if ends_the_line(after(later)) { later } else { close };
+        let later = inside.len() - after(close).len() + next;
+        if ends_the_line(after(later)) {
+            close = later;
+        }
     }
     Some((&inside[..close], after(close)))
 }
 
-/// Whether `text` opens an interval such as `(0, 1]`.
-fn has_spare_round(text: &str) -> bool {
-    text.matches('(').count() > text.matches(')').count()
-}
-
-/// The first closing bracket without a partner. `quotes` says to skip quoted text, and if it may span lines.
+/// The first unmatched closing bracket. With `quotes`, quoted text is skipped, and the value says
+/// whether a quote may span lines.
 fn closing(text: &str, (open, close): (&[char], &[char]), quotes: Option<bool>) -> Option<usize> {
-    let (mut depth, mut skip_to, mut previous) = (0, 0, ' ');
+    let mut depth = 0;
+    let mut skip_to = 0;
+    let mut previous = ' ';
     for (at, c) in text.char_indices() {
         match (c, quotes) {
             _ if at < skip_to => {}

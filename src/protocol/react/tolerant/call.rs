@@ -1,10 +1,10 @@
-//! Reading one action from the place where it starts. The caller fills in `start`.
+//! Parses one action, given the position where it starts. The caller sets `Action::start`.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::labels::{after_input_label, ends_the_line, own_words, until_next, until_the_turn_ends};
+use super::labels::{after_input_label, before_observation, ends_the_line, until_next, until_the_turn_ends};
 use super::{answer, brackets, input};
 use crate::protocol::react::grammar::Action;
 use crate::protocol::{Problem, json_call};
@@ -20,7 +20,8 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r#"^["'\[]?({word})(?: ({word}))?(?: ({word}))?"#))
 });
 
-static GOES_ON: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(?:[-+*/^×÷]|\*\*) ?[0-9(]"));
+/// An arithmetic operator and its operand.
+static CONTINUATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(?:[-+*/^×÷]|\*\*) ?[0-9(]"));
 
 /// What follows `Action:`.
 pub fn labelled(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
@@ -36,13 +37,13 @@ pub fn labelled(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem
     }
     let words = NAME.captures(rest).ok_or(Problem::NotACall)?;
     let first = words.get(1).map_or(0, |word| word.start());
-    // The name is as many of the words as an input follows.
+    // Try one word as the name, then two, then three, until an input follows.
     let ends: Vec<_> = words.iter().skip(1).flatten().map(|word| word.end()).collect();
     let mut attempts = ends.iter().map(|end| named(text, &rest[first..*end], &rest[*end..], specs));
     attempts.find(|attempt| *attempt != Err(Problem::NotACall)).unwrap_or(Err(Problem::NotACall))
 }
 
-/// `Name[input]` with no label, which counts only for a name that we know.
+/// `Name[input]` with no label. This is an action only if the tool exists.
 pub fn bare(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
     if let Some(action) = printed(text, &text[at..], specs) {
         return Ok(action);
@@ -51,7 +52,7 @@ pub fn bare(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
     spec_of(name, specs).ok_or(Problem::NoAction)?;
     let rest = &text[at + name.len()..];
     let action = named(text, name, rest, specs);
-    // Corner brackets are also the quotes of ordinary prose, so with no label they must end the line.
+    // Corner brackets are also ordinary quotation marks, so without a label they must end the line.
     if rest.trim_start_matches(['*', '`']).starts_with('「') && !action.as_ref().is_ok_and(|a| a.end.is_some()) {
         return Err(Problem::NoAction);
     }
@@ -60,11 +61,16 @@ pub fn bare(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
 
 /// `print(Search("tides"))`, from a model that was trained to call tools in Python.
 fn printed(text: &str, rest: &str, specs: &[Spec]) -> Option<Action> {
-    let rest = rest.strip_prefix("print").filter(|rest| rest.starts_with('(') && spec_of("print", specs).is_none())?;
+    let rest = rest.strip_prefix("print")?;
+    if !rest.starts_with('(') || spec_of("print", specs).is_some() {
+        return None;
+    }
     let (inside, after) = brackets::split(rest)?;
     let inside = inside.trim();
     let (name, input) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c))?);
-    spec_of(name, specs).filter(|_| input.starts_with(brackets::opens))?;
+    if spec_of(name, specs).is_none() || !input.starts_with(brackets::opens) {
+        return None;
+    }
     // In `print(Search("tides")[0])` the model wants more than the call.
     let action = named(inside, name, input, specs).ok().filter(|action| action.end == Some(inside.len()))?;
     Some(Action { end: Some(text.len() - after.len()), ..action })
@@ -104,74 +110,80 @@ pub fn json(text: &str, at: usize, specs: &[Spec]) -> Result<Action, Problem> {
     Ok(Action { start: at, end: Some(text.len() - rest.len()), name: spec.map_or(call.tool, |spec| spec.name), input })
 }
 
-/// The action of `name`, whose input is somewhere at the start of `rest`.
+/// Parses the action of the tool `name`. Its input is at the start of `rest`.
 fn named(text: &str, name: &str, rest: &str, specs: &[Spec]) -> Result<Action, Problem> {
     let spec = spec_of(name, specs);
-    let finishes = spec.as_ref().is_some_and(|spec| spec.name == "Finish");
-    let spaced = rest.starts_with(' ');
-    let rest = rest.strip_prefix([']', '"', '\'']).unwrap_or(rest).trim_start_matches(['*', '`', ' ']);
-    let labelled = after_input_label(rest).or(rest.strip_prefix([':', '：']).filter(|_| spec.is_some()));
-    let action = |input, after: Option<&str>| {
-        let name = spec.as_ref().map_or(name, |spec| &spec.name).into();
-        Ok(Action { start: 0, end: after.map(|after| text.len() - after.len()), name, input })
-    };
+    let spec = spec.as_ref();
     if spec.is_none() && ["tool", "toolname", "工具", "工具名", "工具名称"].contains(&&*text::letters(name)) {
         return Err(Problem::Placeholder);
     }
-    if let Some(rest) = labelled.filter(|_| finishes) {
-        let answer = answer(text, text.len() - rest.len(), text.len() - rest.len())?.input;
-        return action(input::plain(&answer, spec.as_ref(), false)?, None);
+    let name = spec.map_or(name, Spec::name);
+    let needs_input = spec.is_some_and(Spec::needs_input);
+    let has_space = rest.starts_with(' ');
+    let rest = rest.strip_prefix([']', '"', '\'']).unwrap_or(rest).trim_start_matches(['*', '`', ' ']);
+    let action = |input, after: Option<&str>| {
+        Ok(Action { start: 0, end: after.map(|after| text.len() - after.len()), name: name.into(), input })
+    };
+
+    // `Action Input: tides`, or after a known tool `Search: tides`.
+    let mut unenclosed = after_input_label(rest);
+    if spec.is_some() {
+        unenclosed = unenclosed.or(rest.strip_prefix([':', '：']));
     }
-    if let Some(rest) = labelled.or(Some(rest).filter(|rest| spec.is_some() && rest.starts_with(['{', '"', '「']))) {
+    if name == "Finish"
+        && let Some(rest) = unenclosed
+    {
+        let at = text.len() - rest.len();
+        return action(input::plain(&answer(text, at, at)?.input, spec, false)?, None);
+    }
+    // `Search "tides"`
+    if spec.is_some() && rest.starts_with(['{', '"', '「']) {
+        unenclosed = unenclosed.or(Some(rest));
+    }
+    if let Some(rest) = unenclosed {
         let (written, after) = unbracketed(rest)?;
-        let nothing = ["none", "null", "n/a", "无"].contains(&&*written.trim().to_lowercase());
-        if let Some(spec) = spec.as_ref().filter(|spec| written.is_empty() && spec.params.iter().any(|p| p.required)) {
-            return Err(Problem::NoInput(spec.name.clone()));
+        if written.is_empty() && needs_input {
+            return Err(Problem::NoInput(name.into()));
         }
-        return action(if nothing { String::new() } else { input::plain(written, spec.as_ref(), false)? }, after);
+        let is_nothing = ["none", "null", "n/a", "无"].contains(&&*written.trim().to_lowercase());
+        return action(if is_nothing { String::new() } else { input::plain(written, spec, false)? }, after);
     }
-    if let Some(inside) = rest.strip_prefix('[').filter(|_| finishes) {
-        let (answer, after) = answer::bracketed(inside).ok_or(Problem::Unclosed)?;
-        return match after.filter(|after| answer.trim().is_empty() && after_input_label(after).is_some()) {
-            Some(labelled) => named(text, name, labelled, specs),
-            None => action(input::plain(answer, spec.as_ref(), false)?, after),
-        };
-    }
+
     // "None (no tool is needed)" is a remark. `Search (tides)` is a call.
     if rest.starts_with(brackets::opens) && (spec.is_some() || text::letters(name) != "none") {
-        let (inside, after) = brackets::split(rest).ok_or(Problem::Unclosed)?;
+        let (inside, after) = match rest.strip_prefix('[') {
+            Some(inside) if name == "Finish" => answer::bracketed(inside),
+            _ => brackets::split(rest).map(|(inside, after)| (inside, Some(after))),
+        }
+        .ok_or(Problem::Unclosed)?;
+        let following = after.unwrap_or_default();
         // In `Calculator(1 + 2) / 3` the brackets belong to the input.
-        if rest.starts_with('(') && GOES_ON.is_match(after) {
-            return action(own_words(rest).lines().next().unwrap_or_default().trim().into(), None);
+        if rest.starts_with('(') && CONTINUATION.is_match(following) {
+            return action(before_observation(rest).lines().next().unwrap_or_default().trim().into(), None);
         }
         // With a space before it, `(no input needed)` is a remark.
-        if spaced
-            && rest.starts_with('(')
-            && inside.starts_with("no ")
-            && spec.as_ref().is_some_and(|s| s.params.iter().all(|p| !p.required))
-        {
-            return action(String::new(), Some(after));
+        if has_space && rest.starts_with("(no ") && spec.is_some() && !needs_input {
+            return action(String::new(), after);
         }
-        if inside.trim().is_empty() && after_input_label(after).is_some() {
-            return named(text, name, after, specs);
+        // `Search[]`, with `Action Input:` after it.
+        if inside.trim().is_empty() && after_input_label(following).is_some() {
+            return named(text, name, following, specs);
         }
-        return action(input::plain(inside, spec.as_ref(), rest.starts_with(['(', '（']))?, Some(after));
+        return action(input::plain(inside, spec, rest.starts_with(['(', '（']))?, after);
     }
-    match &spec {
-        // `Action: Finish`, with the answer on the next line, or else under a label of its own.
-        Some(_) if finishes && rest.starts_with('\n') && !until_next(rest).trim().is_empty() => {
-            action(until_next(rest).trim().into(), None)
-        }
-        Some(_) if finishes => Err(Problem::NotACall),
-        Some(spec) if ends_the_line(rest) && spec.params.iter().any(|p| p.required) => {
-            Err(Problem::NoInput(spec.name.clone()))
-        }
-        Some(_) if ends_the_line(rest) => action(String::new(), None),
-        _ => Err(Problem::NotACall),
+
+    // `Action: Finish`, with the answer on the next line.
+    if name == "Finish" && rest.starts_with('\n') && !until_next(rest).trim().is_empty() {
+        return action(until_next(rest).trim().into(), None);
     }
+    if name == "Finish" || spec.is_none() || !ends_the_line(rest) {
+        return Err(Problem::NotACall);
+    }
+    if needs_input { Err(Problem::NoInput(name.into())) } else { action(String::new(), None) }
 }
 
-/// An input that no bracket encloses: a JSON object, a fenced block, a quoted string, or else one line.
+/// An input that no bracket encloses: a JSON object, a fenced block, a quoted string, or else one
+/// line.
 fn unbracketed(rest: &str) -> Result<(&str, Option<&str>), Problem> {
     if until_next(rest).trim().is_empty() {
         return Ok(("", None));
@@ -180,7 +192,7 @@ fn unbracketed(rest: &str) -> Result<(&str, Option<&str>), Problem> {
     if let Some((_, block)) = rest.strip_prefix("```").and_then(|fence| fence.split_once('\n')) {
         return block.split_once("```").map(|(block, after)| (block, Some(after))).ok_or(Problem::Unclosed);
     }
-    let line = own_words(until_next(rest)).lines().next().unwrap_or_default().trim_end();
+    let line = before_observation(until_next(rest)).lines().next().unwrap_or_default().trim_end();
     let closed = json_call::object_length(rest).or(brackets::quoted(rest, true).filter(|length| *length >= line.len()));
     match closed {
         Some(length) => Ok((&rest[..length], Some(&rest[length..]))),

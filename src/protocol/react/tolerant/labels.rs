@@ -1,4 +1,4 @@
-//! Finding the labels in a reply, under their Markdown and in either language.
+//! Finds labels such as `Action:` in a reply, in English or Chinese, with or without Markdown.
 
 use std::sync::LazyLock;
 
@@ -30,7 +30,7 @@ static INPUT_LABEL: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"^[\s,，]*{LEAD}(?:{INPUT}){COLON}(?:\*\*|__)?")));
 static NEXT_LABEL: LazyLock<Regex> = LazyLock::new(|| {
     let labels = format!("{ACTION}|{FINAL}|{OBSERVATION}|{THOUGHT}|(?i-u:question)");
-    // A stop word can leave its first letters behind.
+    // A stop word can leave its first letters in the reply.
     pattern(&format!(r"\n{LEAD}(?:(?:{labels}){COLON}|Observ[a-z]*\s*$)"))
 });
 /// The tokens with which chat templates open and close a turn.
@@ -39,6 +39,7 @@ static TURN_START: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TURN_END: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"<[|｜][^<>\s]*>|<[^<>\s]*\|>|<end_of_turn>|<eos>|</s>\s*$"));
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
     Action,
@@ -58,7 +59,8 @@ pub enum Place {
     MidSentence,
 }
 
-/// Each label: where its decoration starts, what it is, how it stands, and where its content starts.
+/// Finds each label. An item is the start of its decoration, its kind, its place in the line, and
+/// the start of its content.
 pub fn find(text: &str) -> impl Iterator<Item = (usize, Label, Place, usize)> {
     LABEL.captures_iter(text).filter_map(|found| {
         let all = found.get(0)?;
@@ -66,7 +68,7 @@ pub fn find(text: &str) -> impl Iterator<Item = (usize, Label, Place, usize)> {
         let labels = [Label::Action, Label::FinalAnswer, Label::Answer, Label::Observation, Label::Json, Label::Bare];
         let label = labels[groups.iter().position(|group| found.name(group).is_some())?];
         let before = &text[..all.start()];
-        // No decoration is longer than this, so one endless line is not searched over and over.
+        // Look back at most 40 characters, to keep the cost linear on a very long line.
         let near = before.char_indices().rev().take(40).find(|(_, c)| *c == '\n').map(|(at, _)| at + 1);
         let line = near.or((before.len() <= 40).then_some(0)).filter(|line| ONLY_LEAD.is_match(&before[*line..]));
         let undecorated = before.trim_end_matches([' ', '\t', '*', '`']);
@@ -86,21 +88,21 @@ pub fn find(text: &str) -> impl Iterator<Item = (usize, Label, Place, usize)> {
     })
 }
 
-/// A reply without its template tokens and its thinking. Thinking that never ends is left in.
+/// Removes the template tokens and the thinking from a reply. Unclosed thinking is kept.
 pub fn clean(reply: &str) -> String {
     let text = reply.replace("\r\n", "\n");
     let text = TURN_START.replace(dialects::without_reasoning(&text), "");
     dialects::without_reasoning(&text).to_string()
 }
 
-/// Whether `text` opens as the format does, with a thought or an action.
+/// Whether `text` starts with a thought's or an action's label.
 pub fn starts_with_a_label(text: &str) -> bool {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{LEAD}(?:{THOUGHT}|{ACTION}){COLON}")));
     OPENING.is_match(text)
 }
 
-/// `text` up to an observation that the model made up.
-pub fn own_words(text: &str) -> &str {
+/// `text` up to an observation that the model invented.
+pub fn before_observation(text: &str) -> &str {
     static INVENTED: LazyLock<Regex> =
         LazyLock::new(|| pattern(&format!("(?m)(?:^{LEAD}(?:{OBSERVATION})|Observation){COLON}")));
     &text[..INVENTED.find(text).map_or(text.len(), |label| label.start())]
@@ -108,7 +110,7 @@ pub fn own_words(text: &str) -> &str {
 
 /// The text before an action, without its label and its fences.
 pub fn thought(before: &str) -> String {
-    let text = THOUGHT_LABEL.replace(own_words(before), "");
+    let text = THOUGHT_LABEL.replace(before_observation(before), "");
     let lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with("```")).collect();
     lines.join("\n").trim().trim_end_matches(['*', '#', '-', '>', ' ', '\n']).to_string()
 }
@@ -136,7 +138,7 @@ pub fn until_the_turn_ends(rest: &str) -> &str {
 
 /// Whether nothing but punctuation or another label stands between here and the end of the line.
 pub fn ends_the_line(rest: &str) -> bool {
-    let line = own_words(until_next(rest.lines().next().unwrap_or_default()));
+    let line = before_observation(until_next(rest.lines().next().unwrap_or_default()));
     let line = line.trim_start_matches(|c: char| !c.is_alphanumeric());
     line.is_empty() || line.starts_with("Action:")
 }

@@ -1,6 +1,8 @@
-//! The other ways in which models write an action. You can skip this folder on a first reading.
+//! Parses the other ways in which models write an action. You can skip this folder on a first
+//! reading.
 //!
-//! The rule throughout: accept what can mean only one thing, and refuse the rest.
+//! `react/mod.rs` calls this when `grammar.rs` is not enough. The rule is to accept what can have
+//! only one meaning, and to refuse the rest.
 
 mod answer;
 mod brackets;
@@ -8,7 +10,7 @@ mod call;
 mod input;
 mod labels;
 
-pub use labels::{clean, next_label, own_words, starts_with_a_label, thought};
+pub use labels::{before_observation, clean, next_label, starts_with_a_label, thought};
 
 use super::grammar::{Action, Parsed};
 use crate::protocol::{Problem, dialects, json_call};
@@ -16,9 +18,10 @@ use crate::text::is_in_a_fence;
 use crate::{Reply, Spec};
 use labels::{Label, Place};
 
-/// Whether the plain parser has read all of `reply`, and nothing in it could mean something else.
+/// Whether `grammar.rs` parsed all of `reply`, and nothing in it is ambiguous.
 pub fn is_plain(found: &Parsed, reply: &Reply, specs: &[Spec]) -> bool {
-    let (Ok(action), text) = (&found.action, reply.content.trim()) else { return false };
+    let Ok(action) = &found.action else { return false };
+    let text = reply.content.trim();
     let spec = call::spec_of(&action.name, specs).filter(|spec| spec.name == action.name);
     let thought_is_plain =
         action.start == 0 || text.starts_with("Thought:") && labels::find(&found.thought).count() == 0;
@@ -32,7 +35,7 @@ pub fn parse(reply: &Reply, specs: &[Spec]) -> Parsed {
     let text = clean(&reply.content);
     let written = if text.is_empty() { Err(Problem::Empty) } else { find_action(&text, specs) };
     let action = match written {
-        // An input with no closing bracket may have lost its end to the length limit.
+        // The length limit may have cut an input that has no closing bracket.
         Ok(Action { end: None, .. }) | Err(_) if reply.cut_off => Err(Problem::CutOff),
         Ok(action) => Ok(action),
         Err(problem) => function_call(reply, &text, specs).ok_or(match problem {
@@ -42,11 +45,12 @@ pub fn parse(reply: &Reply, specs: &[Spec]) -> Parsed {
         }),
     };
     let (start, end) = action.as_ref().map_or((0, None), |action| (action.start, action.end));
-    let said = own_words(&text[..end.unwrap_or(text.len())]).trim();
+    let said = before_observation(&text[..end.unwrap_or(text.len())]).trim();
     Parsed { thought: thought(&text[..start]), text: said.into(), action }
 }
 
-/// A model that was trained on function calling may do that, although no function was offered.
+/// A model that was trained on function calling may write such a call, even if no function was
+/// offered.
 fn function_call(reply: &Reply, text: &str, specs: &[Spec]) -> Option<Action> {
     let (start, call) = match reply.calls.first() {
         Some(call) => (text.len(), call.clone()),
@@ -59,13 +63,13 @@ fn function_call(reply: &Reply, text: &str, specs: &[Spec]) -> Option<Action> {
     Some(Action { start, end: Some(text.len()), name: call.tool, input })
 }
 
-/// Whether `reply` is an answer that nothing has closed, and whose next line could have been `Observation:`.
+/// Whether `reply` is an unclosed answer whose next line could have been `Observation:`.
 pub fn is_open_answer(reply: &Reply, specs: &[Spec]) -> bool {
     let text = clean(&reply.content);
     !reply.cut_off
         && match find_action(&text, specs) {
             Ok(Action { name, input, end: None, .. }) if name == "Finish" => {
-                text.ends_with(']') || answer::invites_a_label(&input)
+                text.ends_with(']') || answer::may_continue_with_label(&input)
             }
             Err(Problem::Unclosed) => text.contains("Finish["),
             _ => false,
@@ -78,21 +82,22 @@ fn is_quoted(text: &str, at: usize) -> bool {
     !starts_with_a_label(text) && !text.starts_with("```") && is_in_a_fence(text, at)
 }
 
-/// The first action that the model meant, as against one that it only mentions.
+/// Finds the first real action. An action that the model only mentions is skipped.
 pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
     if text.starts_with("<think>") {
         return Err(Problem::StillThinking);
     }
-    // Used if nothing better comes: a doubtful action, or else the first line that tried to be one.
-    let (mut doubtful, mut problem) = (None, None);
-    // A reply with more labels than this is rambling, and reading them all would be quadratic.
+    // Fallbacks: an ambiguous action, or else the problem of the first invalid action.
+    let mut ambiguous = None;
+    let mut problem = None;
+    // The limit keeps the cost linear for a reply that is full of labels.
     for (start, label, place, after) in labels::find(text).take(200) {
         if is_quoted(text, start) {
             continue;
         }
         let found = match label {
-            // From here on the model is answering a result that it made up.
-            Label::Observation if doubtful.is_some() || problem.is_some() => break,
+            // The text after this label responds to an invented result.
+            Label::Observation if ambiguous.is_some() || problem.is_some() => break,
             Label::Observation => continue,
             Label::Action => call::labelled(text, after, specs),
             Label::Bare => call::bare(text, after, specs),
@@ -101,11 +106,8 @@ pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
         };
         let action = match found {
             Ok(action) => Action { start, ..action },
-            Err(wrong) if place == Place::MidSentence => {
-                problem = problem.or(Some(wrong).filter(|wrong| *wrong == Problem::Placeholder));
-                continue;
-            }
             Err(Problem::NoAction) => continue,
+            Err(wrong) if place == Place::MidSentence && wrong != Problem::Placeholder => continue,
             Err(wrong @ (Problem::NotACall | Problem::Placeholder)) => {
                 problem.get_or_insert(wrong);
                 continue;
@@ -117,12 +119,12 @@ pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
             (Label::Action | Label::FinalAnswer | Label::Json, Place::LineStart) => return Ok(action),
             (Label::Action | Label::FinalAnswer | Label::Json, Place::SentenceStart) if alone => return Ok(action),
             (Label::Bare, Place::LineStart) if alone && action.name == "Finish" => return Ok(action),
-            (Label::Action, Place::SentenceStart) => doubtful = doubtful.or(Some(action)),
+            (Label::Action, Place::SentenceStart) => ambiguous = ambiguous.or(Some(action)),
             (_, Place::MidSentence) if action.end.is_none() => {}
-            _ if alone => doubtful = doubtful.or(Some(action)),
+            _ if alone => ambiguous = ambiguous.or(Some(action)),
             _ => {}
         }
     }
     let broken = || if text.contains(json_call::TAG) { Problem::BrokenCall } else { Problem::NoAction };
-    doubtful.ok_or_else(|| problem.unwrap_or_else(broken))
+    ambiguous.ok_or_else(|| problem.unwrap_or_else(broken))
 }
