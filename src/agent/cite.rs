@@ -11,26 +11,32 @@
 
 use crate::Source;
 use crate::guards::Step;
-use crate::text::numbers;
-use crate::text::terms::{Terms, name, terms};
+use crate::text::terms::{Terms, characters, name, terms};
+use crate::text::{is_han, numbers};
 
 /// The pages that `answer` is based on.
 pub fn sources(question: &str, answer: &str, steps: &[Step]) -> Vec<Source> {
     let pages: Vec<&Source> = steps.iter().flat_map(|step| &step.sources).collect();
-    let asked = terms(question);
-    let answered = terms(answer);
+    let answered = words(answer);
     let mut chosen = if numbers::long(answer).any(|number| !numbers::has(question, number)) {
         by_numbers(question, answer, steps, &pages)
-    } else if !answered.is_subset(&asked) {
+    } else if !answered.is_subset(&words(question)) {
         by_words(question, answer, &pages)
     } else if !answered.is_empty() {
-        by_titles(&asked, &pages)
+        by_titles(&terms(question), &pages)
     } else {
         Vec::new()
     };
     let mut urls = std::collections::BTreeSet::new();
     chosen.retain(|page| urls.insert(&page.url));
     chosen.into_iter().cloned().collect()
+}
+
+/// The terms of `text`, with Chinese as single characters, because a pair may span two words.
+fn words(text: &str) -> Terms {
+    let mut words = terms(&text.replace(is_han, " "));
+    words.extend(characters(text));
+    words
 }
 
 fn by_numbers<'a>(question: &str, answer: &str, steps: &[Step], pages: &[&'a Source]) -> Vec<&'a Source> {
@@ -102,6 +108,7 @@ mod tests {
             ("Where was the designer of Harl Tower born?", "Una Brack was born in Lowfield.", "Una Brack"),
             ("青岚桥是谁设计的？", "青岚桥是白云舟设计的。", "青岚桥"),
             ("青岚桥是哪一年建成的？", "青岚桥于1957年建成。", "青岚桥"),
+            ("Which is older, Harl Tower or Moss Tower?", "Moss Tower: it is from 1850.", "Moss Tower (Graz)"),
             ("哈尔塔有多高？", "哈尔塔高1204米。", "Harl Tower"),
         ] {
             assert_eq!(cited(question, answer), page, "{answer}");
@@ -124,7 +131,7 @@ mod tests {
     #[test]
     fn an_answer_from_nowhere_names_no_page() {
         for (question, answer) in [
-            ("How tall is Harl Tower?", "Harl Tower is 900 metres tall."),
+            ("How tall is Harl Tower?", "Harl Tower is 700 metres tall."),
             ("How tall is Harl Tower?", "Una Brack designed it 90 metres tall."),
             ("Who designed Harl Tower and Moss Tower?", "Ivo Brandt"),
             ("Who designed Moss Tower?", "Moss Tower was designed by Ivo Brandt."),

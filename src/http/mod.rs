@@ -39,19 +39,6 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn get(url: Url) -> Self {
-        Self { url, headers: Vec::new(), body: None, proxy: None }
-    }
-
-    pub fn post(url: Url, content_type: &str, body: String) -> Self {
-        Self { body: Some(body), ..Self::get(url) }.header("content-type", content_type)
-    }
-
-    pub fn header(mut self, name: &'static str, value: &str) -> Self {
-        self.headers.push((name, value.to_string()));
-        self
-    }
-
     /// Sends the request and waits for the headers. Redirects are not followed.
     pub fn send(self, deadline: Instant, cancel: &Cancel) -> Result<Response, Error> {
         let (connection, pieces) = worker::start(self)?;

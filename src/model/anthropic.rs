@@ -42,7 +42,7 @@ impl Anthropic {
             "system": (!system.is_empty()).then_some(system),
             "messages": messages(&turns),
             "stream": true,
-            // Without it, every step frees_enough for the whole prompt again.
+            // Without it, every step pays for the whole prompt again.
             "cache_control": {"type": "ephemeral"},
             "temperature": options.temperature,
             "thinking": thinking,

@@ -108,7 +108,9 @@ mod tests {
         for size in 1..=text.len() {
             let mut listen = |_: Chunk| Flow::More;
             let mut draft = Draft::new(&mut listen);
-            text.chunks(size).for_each(|piece| draft.content(&String::from_iter(piece)));
+            for piece in text.chunks(size) {
+                draft.content(&String::from_iter(piece));
+            }
             let reply = draft.finish();
             assert_eq!((&*reply.thinking.text, &*reply.content), ("1 < 2", "Use <think> tags"));
         }

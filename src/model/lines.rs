@@ -60,7 +60,8 @@ impl Framing {
                 return None;
             }
         };
-        Some(message.trim().to_string()).filter(|message| !message.is_empty())
+        let message = message.trim();
+        (!message.is_empty()).then(|| message.into())
     }
 
     pub fn waiting(&self) -> usize {

@@ -122,7 +122,8 @@ mod tests {
     fn waits(cause: Cause, retry_after: Option<u64>) -> (Vec<Duration>, String) {
         let retry_after = retry_after.map(Duration::from_secs);
         let error = Error { cause, retry_after, ..Error::new(ErrorKind::Passing, "No.") };
-        let (mut tries, mut waits) = (Tries::default(), Vec::new());
+        let mut tries = Tries::default();
+        let mut waits = Vec::new();
         loop {
             match tries.next_wait(&error, waits.iter().sum()) {
                 Ok(wait) => waits.push(wait),

@@ -47,9 +47,10 @@ fn figures(number: &str) -> String {
 }
 
 fn rounds_to(known: &str, wanted: &str) -> bool {
-    if known.starts_with(wanted) {
-        return true;
+    if known.len() <= wanted.len() {
+        return known == wanted;
     }
-    let Some(Ok(prefix)) = known.get(..wanted.len()).map(str::parse::<u64>) else { return false };
-    figures(&prefix.saturating_add(1).to_string()) == wanted
+    let prefix = &known[..wanted.len()];
+    let rounded_up = prefix.parse::<u64>().map(|prefix| figures(&prefix.saturating_add(1).to_string()));
+    prefix == wanted || rounded_up.is_ok_and(|rounded_up| rounded_up == wanted)
 }

@@ -137,7 +137,9 @@ fn a_tool_runs_by_itself() {
     let user = User::alone();
     user.run(&["tool", "Calculator", "-0.1+0.4"]).answered("-0.1 + 0.4 = 0.3");
     user.pipe("5!\n", &["tool", "calculator"]).answered("5! = 120");
-    assert_eq!(user.run(&["tool", "Calculator", "1/0"]).status, 1);
+    let by_zero = user.run(&["tool", "Calculator", "1/0"]);
+    assert_eq!(by_zero.status, 1);
+    has(&by_zero.out, "zero");
     has(&user.run(&["tool", "GetWeather", "北京", "--offline"]).traced("sample data").out, "°C");
     has(&user.run(&["tool", "GetCurrentTime", "Tokyo"]).out, "(UTC+09:00, Asia/Tokyo)");
     let today = || chrono::Utc::now().format("%A, %Y-%m-%d").to_string();
@@ -160,5 +162,7 @@ fn control_codes_never_reach_the_terminal() {
 fn a_stuck_model_that_comes_up_with_a_new_action_goes_on() {
     let add = "Action: Calculator[2+3]";
     let server = Server::saying(&[add, add, add, add, "Action: Calculator[2*3]", "Action: Finish[6]"]);
-    lacks(&User::of(&server).run(&["Q"]).answered("6").traced("2 * 3 = 6").trace, "best answer so far");
+    let ran = User::of(&server).run(&["Q"]);
+    ran.answered("6").traced("Guard (wrap-up)").traced("2 * 3 = 6");
+    lacks(&ran.trace, "kept repeating itself");
 }

@@ -22,6 +22,8 @@ fn every_call_is_paired_with_its_result_in_order() {
     assert_eq!((&schema["name"], &schema["parameters"]["required"]), (&json!("Calculator"), &json!(["expression"])));
     let messages = server.messages(1);
     let (turn, results) = messages[messages.len() - 5..].split_first().unwrap();
+    assert_eq!(turn["tool_calls"].as_array().unwrap().len(), 4);
+    has(results[0]["content"].as_str().unwrap(), "= 391");
     for (call, result) in turn["tool_calls"].as_array().unwrap().iter().zip(results) {
         assert!(call["function"]["arguments"].is_object() && call["id"].is_string());
         assert_eq!(

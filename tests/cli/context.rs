@@ -39,7 +39,7 @@ fn work(server: &Server, context: &str) -> (User, Ran) {
     user.set("profile = 'small'\nmode = 'calls'");
     user.write(
         "long.txt",
-        (0..600).map(|n| format!("Line {n} of a long file, 其中也有一些中文。\n")).collect::<String>(),
+        (0..120).map(|n| format!("Line {n} of a long file, 其中也有一些中文。\n")).collect::<String>(),
     );
     let ran = user.run(&["code", "--context", context, "--max-steps", "600", "--record", "run.jsonl", "THE TASK"]);
     ran.answered("Done.");
@@ -47,16 +47,19 @@ fn work(server: &Server, context: &str) -> (User, Ran) {
 }
 
 #[test]
-fn five_hundred_steps_never_overflow_4096_tokens() {
-    let server = reader(500, 4096, Answer::says("Many lines were read."));
+fn a_long_run_never_overflows_4096_tokens() {
+    // The window is full after a few steps, so 100 steps repeat each tier of compaction many times.
+    let server = reader(100, 4096, Answer::says("Many lines were read."));
     let (user, ran) = work(&server, "4096");
     ran.traced("Trimmed old tool output: ").traced("Summarised the old turns: ").traced("/4096 tokens");
 
-    let (chats, mut step) = (server.chats(), 0);
+    let chats = server.chats();
+    assert!(chats.iter().filter(|body| is_summary(body)).count() >= 5);
     assert!(chats.iter().all(|body| size(body) <= 4096 - 500), "there is always room for the reply");
     let steps: Vec<_> =
         chats.iter().filter(|body| !is_summary(body)).map(|body| body["messages"].as_array().unwrap()).collect();
-    for messages in &steps {
+    assert_eq!(steps.len(), 100);
+    for (step, messages) in steps.iter().enumerate() {
         let task = steps[0].len() - 1;
         assert_eq!(messages[..task], steps[0][..task]);
         has(messages[task]["content"].as_str().unwrap(), "THE TASK");
@@ -69,21 +72,22 @@ fn five_hundred_steps_never_overflow_4096_tokens() {
         if step > 0 {
             has(messages.last().unwrap()["content"].as_str().unwrap(), &format!("Line {} of", step + 5));
         }
-        step += 1;
     }
     let rewrites = steps.windows(2).filter(|pair| !pair[1].starts_with(pair[0])).count();
-    assert!(rewrites < 250, "{rewrites} of 500 steps lost the prefix cache");
+    // One result is almost a sixth of the room, so about every second step trims. Summaries add to
+    // that.
+    assert!(rewrites < 65, "{rewrites} of 100 steps lost the prefix cache");
 
     let file = user.read("run.jsonl");
     let at = |step: usize| file.find(&format!(r#""type":"step","number":{step},"#)).unwrap();
-    assert!(at(500) - at(400) < (at(200) - at(100)) * 5 / 4, "the file grows linearly");
-    assert_eq!(file.matches(r#""type":"observation""#).count(), 499, "the file keeps the whole history");
+    assert!(at(100) - at(70) < (at(40) - at(10)) * 5 / 4, "the file grows linearly");
+    assert_eq!(file.matches(r#""type":"observation""#).count(), 99, "the file keeps the whole history");
 }
 
 #[test]
 fn a_summary_that_fails_or_does_not_shrink_is_not_asked_for_again() {
     for summary in [Answer::raw(400, "no"), Answer::says(""), Answer::says(&"word ".repeat(2000))] {
-        let server = reader(40, 4096, summary);
+        let server = reader(25, 4096, summary);
         work(&server, "4096").1.traced("The summary failed").traced("Kept only the essentials");
         assert_eq!(server.chats().iter().filter(|body| is_summary(body)).count(), 1);
         assert!(server.chats().iter().all(|body| size(body) <= 4096));

@@ -123,12 +123,14 @@ fn each_guard_can_be_switched_off() {
         (User::of(&server).run(&["--without", guards, "--max-steps", "3", "Q"]), server)
     };
     without("correction", &["Hello"]).0.failed(1, "no Action line");
-    without("tolerance", &["Final Answer: 1", FINISH]).0.traced("Malformed");
+    without("tolerance", &["Final Answer: 1", FINISH]).0.answered("done").traced("Malformed");
     lacks(&without("wrap-up,repeats", &[ADD, ADD, ADD]).0.failed(1, "step limit").trace, "Guard");
     lacks(&without("thought", &[ADD, FINISH]).1.chats()[1].to_string(), "Thought");
     without("tools", &["It is Paris."]).0.answered("It is Paris.");
     lacks(&without("tools", &[FINISH]).1.chats()[0].to_string(), "Calculator");
-    let plain = without("examples,stop,reply-cap", &[FINISH]).1;
+    // Only the small profile has examples to switch off.
+    let plain = Server::saying(&[FINISH]);
+    User::of(&plain).run(&["--profile", "small", "--without", "examples,stop,reply-cap", "Q"]).answered("done");
     let options = &plain.chats()[0]["options"];
     assert_eq!((plain.messages(0).len(), &options["stop"], &options["num_predict"]), (2, &Value::Null, &Value::Null));
 }

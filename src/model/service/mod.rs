@@ -51,15 +51,15 @@ pub fn key_header(options: &Options, name: &'static str, prefix: &str) -> Result
 impl Service {
     /// Sends `body` to `path`, or a GET if there is none. Any status but success is an error.
     fn send(&self, path: &str, body: Option<&Value>, wait: Duration, cancel: &Cancel) -> Result<http::Response, Error> {
-        let url = http::join(&self.base, path);
-        let mut request = match body {
-            Some(body) => http::Request::post(url, "application/json", body.to_string()),
-            None => http::Request::get(url),
-        };
-        request.proxy = self.options.proxy.clone();
-        request.headers.extend(self.headers.clone());
+        let mut headers = self.headers.clone();
         // Compression would make the server hold chunks back.
-        let request = request.header("accept-encoding", "identity");
+        headers.push(("accept-encoding", "identity".into()));
+        if body.is_some() {
+            headers.push(("content-type", "application/json".into()));
+        }
+        let url = http::join(&self.base, path);
+        let request =
+            http::Request { url, headers, body: body.map(Value::to_string), proxy: self.options.proxy.clone() };
         let response = request.send(http::after(wait), cancel).map_err(|error| self.explain(error, wait))?;
         if (200..300).contains(&response.status) {
             return Ok(response);
@@ -86,14 +86,15 @@ impl Service {
         cancel: &Cancel,
         take: &mut dyn FnMut(&Value, &mut Draft) -> bool,
     ) -> Result<(), Error> {
-        match self.follow(path, body, framing, draft, cancel, take) {
+        match self.read_stream(path, body, framing, draft, cancel, take) {
+            // The server stopped a model that repeated itself. That is a cut reply, not a failure.
             Err(error) if error.cause == Cause::Repeats => draft.reply.cut_off = true,
             result => result?,
         }
         Ok(())
     }
 
-    fn follow(
+    fn read_stream(
         &self,
         path: &str,
         body: &Value,
@@ -142,14 +143,14 @@ impl Service {
                     idle = 0;
                 }
                 timer.note(draft.flow);
-                self.within(draft.parts(), MAX_PARTS, "a reply of more than 1,000 calls or blocks")?;
+                self.check_limit(draft.parts(), MAX_PARTS, "a reply of more than 1,000 calls or blocks")?;
             }
             if !is_download {
                 received += bytes.as_ref().map_or(0, Vec::len);
             }
-            self.within(received, MAX_STREAM_BYTES, "a stream of more than 64 MB")?;
+            self.check_limit(received, MAX_STREAM_BYTES, "a stream of more than 64 MB")?;
             let largest = draft.size().max(lines.waiting()).max(framing.waiting());
-            self.within(largest, MAX_REPLY_BYTES, "a reply of more than 4 MB")?;
+            self.check_limit(largest, MAX_REPLY_BYTES, "a reply of more than 4 MB")?;
             if bytes.is_none() {
                 let only_blanks = matches!(framing, Framing::Lines) && idle >= repeats::REPEATS;
                 return if draft.complete { Ok(()) } else { Err(self.ended_early(&draft.reply, only_blanks)) };
@@ -163,7 +164,7 @@ impl Service {
         Error { cause, ..Error::new(ErrorKind::Passing, format!("{self} ended its reply before it was complete.")) }
     }
 
-    fn within(&self, amount: usize, limit: usize, what: &str) -> Result<(), Error> {
+    fn check_limit(&self, amount: usize, limit: usize, what: &str) -> Result<(), Error> {
         if amount > limit {
             return Err(Error::fatal(format!("{self} sent {what}. Check that it is a model server.")));
         }
