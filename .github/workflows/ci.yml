@@ -23,12 +23,14 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt --no-self-update
       - run: rustup default stable
-      - run: cargo fmt --check
+      - run: cargo fmt --all --check
       - run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo doc --locked --no-deps --lib
         env:
           RUSTDOCFLAGS: -D warnings
       - run: cargo test --locked
+      # One lesson for each of the package's features.
+      - run: for number in 1 3 9; do cargo lesson "$number" --replay </dev/null; done
       - run: cargo test --locked --package my-agent
       # Git Bash and Cargo disagree about what a file URL is.
       - run: scripts/check-install --no-model

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const REMEDY: &str = "Install the lesson's server with `pip install mcp-server-time`, or name one in MCP_SERVER.\n\
-                      To go on with no server, unset MCP_SERVER and add `-- --replay`.";
+                      To go on with no server, unset MCP_SERVER and add `--replay`.";
 
 pub struct Server {
     child: Child,

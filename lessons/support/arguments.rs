@@ -1,6 +1,6 @@
-//! `cargo lesson NAME [QUESTION]… [-- SWITCH…]`
+//! `cargo lesson NUMBER [QUESTION]… [SWITCH]…`
 
-use super::{NAME, Result};
+use super::{Result, command};
 
 /// The switches of every lesson. They change nothing that is sent.
 const COMMON: [&str; 2] = ["--replay", "--show-request"];
@@ -15,13 +15,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn read(default: &str, own: &[&str]) -> Result<Self> {
         let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().trim().to_string());
-        // After a question, Cargo passes the `--` on.
+        // Cargo's users often write `--` before the switches. It is allowed, and means nothing.
         let given = given.filter(|word| !word.is_empty() && word != "--");
         let (flags, words): (Vec<_>, Vec<_>) = given.partition(|word| word.starts_with("--"));
 
         let known = [own, &COMMON].concat();
         if let Some(flag) = flags.iter().find(|flag| !known.contains(&flag.as_str())) {
-            let usage = format!("cargo lesson {NAME} [\"QUESTION\"] [-- {}]", known.join(" "));
+            let usage = format!("{} [\"QUESTION\"] [{}]", command(), known.join(" "));
             return Err(format!("This lesson has no switch {flag}. Run it as: {usage}").into());
         }
         // Whole sentences are a question each. Loose words are one question that lacks its quotes.

@@ -6,21 +6,25 @@
 #![allow(dead_code, unused_imports)]
 
 mod arguments;
+#[cfg(feature = "library")]
+mod code;
 mod connect;
 #[path = "../../src/model/ollama/host.rs"]
 mod host;
+#[cfg(feature = "tools")]
 mod record;
 mod recording;
 mod replay;
 mod server;
 mod terminal;
+#[cfg(feature = "library")]
 mod translate;
 mod typed;
 mod wire;
 
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Value, json};
 
@@ -28,10 +32,13 @@ use arguments::Arguments;
 use connect::{Api, Service};
 use server::StandIn;
 pub use terminal::{ask, note, print, read_line, show, somebody_types};
-use translate::Translator;
 
 /// The running lesson, such as `03_loop`.
 const NAME: &str = env!("CARGO_BIN_NAME");
+
+/// The folder `lessons`. It is read at run time, since Cargo does not rebuild a moved checkout.
+static COURSE: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into());
 
 /// Any failure, as a sentence. `?` turns every other error into one.
 pub struct Error(pub String);
@@ -49,6 +56,11 @@ impl std::fmt::Debug for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&terminal::printable(&self.0))
     }
+}
+
+/// The command that runs this lesson, such as `cargo lesson 3`.
+fn command() -> String {
+    format!("cargo lesson {}", NAME[..2].trim_start_matches('0'))
 }
 
 /// One message of a conversation. The role is `system`, `user` or `assistant`.
@@ -82,6 +94,11 @@ impl Lesson {
     }
 
     fn new(api: Api, arguments: Arguments) -> Result<Self> {
+        // Lesson 15 expects this variable to name the checkout, and Cargo sets it to `lessons`.
+        // SAFETY: a lesson calls this function first, before it has a second thread.
+        unsafe { std::env::set_var("CARGO_MANIFEST_DIR", COURSE.join("..")) };
+
+        #[cfg(feature = "tools")]
         if let Some(file) = connect::variable("LESSON_RECORD") {
             return Self::behind(record::start(&file, api, &arguments)?, arguments);
         }
@@ -96,9 +113,14 @@ impl Lesson {
     /// Prints the run's first line, which says who answers.
     fn choose(api: Api, hosted: Option<Service>, arguments: Arguments) -> Result<Self> {
         let live = match hosted {
+            #[cfg(not(feature = "library"))]
+            Some(_) if api == Api::Ollama => {
+                return Err("OPENAI_BASE_URL needs the feature `library`. Run this with `cargo lesson`.".into());
+            }
+            #[cfg(feature = "library")]
             Some(service) if api == Api::Ollama => {
                 note(&format!("live: {}, translated from Ollama's API to the OpenAI-compatible one", service.model));
-                return Self::behind(Arc::new(Translator::new(service)), arguments);
+                return Self::behind(Arc::new(translate::Translator::new(service)), arguments);
             }
             None if !arguments.has("--replay") => connect::ollama(api)?,
             hosted => hosted,
@@ -129,7 +151,7 @@ impl Lesson {
         if self.flag("--show-request") {
             print(&format!("\nPOST {path} {request:#}\n"));
         }
-        let remedy = if self.stand_in.is_none() { "\nTo go on without this model, add `-- --replay`." } else { "" };
+        let remedy = if self.stand_in.is_none() { "\nTo go on without this model, add `--replay`." } else { "" };
         connect::post(&self.http, &format!("{}{path}", self.url), self.key.as_deref(), request)
             .map_err(|error| Error(error.0 + remedy))
     }
@@ -144,6 +166,7 @@ impl Lesson {
 }
 
 /// A new folder with these files in it, far from your own. It is kept, so that you can look inside.
+#[cfg(feature = "tools")]
 pub fn scratch_folder(files: &[(&str, &str)]) -> Result<PathBuf> {
     let folder = tempfile::Builder::new().prefix("thinkloop-lesson-").tempdir()?.keep();
     for (name, text) in files {

@@ -3,14 +3,23 @@
 //! The first line names the model, the date and the question. Each further line is a step's request
 //! with the chunks of its reply, or a tool's result.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::wire::{list, text};
-use super::{NAME, Result};
+use super::{COURSE, NAME, Result};
 
 pub type Recording = Vec<Value>;
+
+/// How a lesson's code compares with the code that made a recording.
+#[derive(PartialEq)]
+pub enum Code {
+    NotRecorded,
+    Same,
+    /// It holds a message that shows the first change.
+    Changed(String),
+}
 
 /// The code of a lesson whose requests the library words, which its recordings keep. While that code is
 /// the same, a request can differ only because a later library words it differently, and the replay goes on.
@@ -20,11 +29,31 @@ pub fn library_lesson() -> Option<Vec<&'static str>> {
     source.contains("use thinkloop::").then(|| code.collect())
 }
 
+/// Compares a library lesson's code with the code in a recording's header, whatever the formatting.
+#[cfg(feature = "library")]
+pub fn compare_code(header: &Value) -> Code {
+    let (Some(recorded), Some(now)) = (header["code"].as_array(), library_lesson()) else {
+        return Code::NotRecorded;
+    };
+    let recorded: Vec<&str> = recorded.iter().map(text).collect();
+    match super::code::first_change(&recorded, &now) {
+        Some((old, new)) => {
+            Code::Changed(format!("The first change in main.rs:\n  recorded: {old}\n  now:      {new}"))
+        }
+        None => Code::Same,
+    }
+}
+
+#[cfg(not(feature = "library"))]
+pub fn compare_code(_header: &Value) -> Code {
+    Code::NotRecorded
+}
+
 /// The command that plays a recording.
 pub fn command(header: &Value) -> String {
     let questions: String = text(&header["question"]).lines().map(|line| format!(" \"{line}\"")).collect();
     let flags: String = list(&header["flags"]).iter().map(|flag| format!(" {}", text(flag))).collect();
-    format!("  cargo lesson {NAME}{questions}{}{flags}", if flags.is_empty() { "" } else { " --" })
+    format!("  {}{questions}{flags}", super::command())
 }
 
 /// The first place where two requests differ. `place` names these two parts of them.
@@ -53,9 +82,7 @@ pub fn difference(place: &str, recorded: &Value, now: &Value) -> Option<String> 
 }
 
 pub fn read_all() -> Result<Vec<Recording>> {
-    // Asked of Cargo first: it does not build again when the checkout has been moved or copied.
-    let root = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    let folder = PathBuf::from(root).join("lessons").join(NAME).join("recordings");
+    let folder = COURSE.join(NAME).join("recordings");
     let damaged = |path: &Path| format!("{} is missing or damaged. Restore it with `git restore`.", path.display());
     let mut files: Vec<_> =
         folder.read_dir().map_err(|_| damaged(&folder))?.flatten().map(|file| file.path()).collect();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use super::arguments::Arguments;
-use super::recording::{self, Recording, difference};
+use super::recording::{self, Code, Recording, difference};
 use super::server::{Sink, StandIn};
 use super::terminal::{self, note, print};
 use super::typed::Player;
@@ -123,7 +123,7 @@ fn exchange(recording: &Recording, step: u64) -> Option<&Value> {
 /// The chunks of the recorded reply, if it is a reply to this request.
 fn answer<'a>(recording: &'a Recording, step: u64, request: &Value) -> Option<&'a [Value]> {
     let line = exchange(recording, step)?;
-    let same_code = recording::library_lesson().is_some_and(|code| recording[0]["code"] == json!(code));
+    let same_code = recording::compare_code(&recording[0]) == Code::Same;
     (same_code || line["request"] == *request).then(|| list(&line["chunks"]))
 }
 
@@ -131,12 +131,11 @@ fn why_not(recording: &Recording, step: u64, request: &Value) -> String {
     let Some(line) = exchange(recording, step) else {
         return "It ends before that.".into();
     };
-    let in_code = recording[0].get("code").and_then(|recorded| {
-        let code = recording::library_lesson()?;
-        let (old, new) = list(recorded).iter().zip(code).find(|(old, new)| old != new)?;
-        Some(format!("\nThe first change in main.rs:\n  recorded: {}\n  now:      {new}", text(old)))
-    });
-    difference("request", &line["request"], request).unwrap_or_default() + &in_code.unwrap_or_default()
+    let in_request = difference("request", &line["request"], request).unwrap_or_default();
+    match recording::compare_code(&recording[0]) {
+        Code::Changed(in_code) => format!("{in_request}\n{in_code}"),
+        Code::Same | Code::NotRecorded => in_request,
+    }
 }
 
 fn how_to_go_on(arguments: &Arguments) -> String {

@@ -14,7 +14,7 @@ use super::server::{Sink, StandIn};
 use super::wire::{arguments, list, stop_at, stop_words, text};
 
 const ADVICE: &str = "A lesson's settings are OPENAI_BASE_URL, OPENAI_API_KEY and THINKLOOP_MODEL. \
-                      To go on without this service, add `-- --replay`.";
+                      To go on without this service, add `--replay`.";
 
 pub struct Translator {
     service: Service,

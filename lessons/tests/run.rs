@@ -1,30 +1,13 @@
 //! Running a lesson's real program.
 
-use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-
-/// `cargo test --test lessons` builds no examples, and stale ones would prove nothing.
-static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    // Cargo sets these for a test. Passed on, they would make it rebuild dependencies.
-    for (name, _) in std::env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
-            cargo.env_remove(name);
-        }
-    }
-    cargo.args(["build", "--examples", "--message-format=json-render-diagnostics"]).current_dir(crate::root());
-    let built = cargo.output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().flatten();
-    messages.filter_map(|m| Some((m["target"]["name"].as_str()?.into(), m["executable"].as_str()?.into()))).collect()
-});
 
 static NO_MODELS: LazyLock<Server> = LazyLock::new(|| Server::new(&[], Vec::new()));
 
@@ -38,7 +21,8 @@ pub struct Run {
 
 /// A lesson beside an Ollama that has no model, with none of your own settings.
 pub fn command(name: &str) -> Command {
-    let mut command = Command::new(PROGRAMS.get(name).unwrap_or_else(|| panic!("Cargo.toml has no example {name}")));
+    // Cargo builds all programs of the package before this test, into one folder.
+    let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_lesson")).with_file_name(name));
     without_settings(&mut command).env("OLLAMA_HOST", &NO_MODELS.url);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -42,23 +42,26 @@ fn every_recording_still_fits_its_program() {
 fn another_question_is_told_what_is_recorded_and_how_to_go_live() {
     let run = lesson("03_loop", &["What", "is", "new?"], "", &[]);
     assert!(!run.ok);
-    for part in ["No recording covers", "cargo lesson 03_loop \"What do 37 lamps cost?\"", "ollama pull"] {
+    for part in ["No recording covers", "cargo lesson 3 \"What do 37 lamps cost?\"", "ollama pull"] {
         assert!(run.text.contains(part), "{}", run.text);
     }
     assert!(!run.text.contains("--replay"), "{}", run.text);
     assert!(lesson("03_loop", &["What is new?", "--replay"], "", &[]).text.contains("leave out --replay"));
 }
 
-/// Plays one recording in a checkout of its own, with `old` replaced by `new` in it.
+/// Plays one recording in a checkout of its own, with each old text replaced by its new one.
 /// This also shows that a checkout which has moved since its build uses its own recordings.
-fn play_changed(name: &str, file: &str, old: &str, new: &str) -> Run {
+fn play_changed(name: &str, file: &str, changes: &[(&str, &str)]) -> Run {
     let (checkout, folder) = (tempfile::tempdir().unwrap(), format!("lessons/{name}/recordings"));
-    let recording = read(&root().join(&folder).join(file));
-    assert!(recording.contains(old), "{old}");
+    let mut recording = read(&root().join(&folder).join(file));
+    for (old, new) in changes {
+        assert!(recording.contains(old), "{old}");
+        recording = recording.replace(old, new);
+    }
     std::fs::create_dir_all(checkout.path().join(&folder)).unwrap();
-    std::fs::write(checkout.path().join(&folder).join(file), recording.replace(old, new)).unwrap();
+    std::fs::write(checkout.path().join(&folder).join(file), recording).unwrap();
     let flags: &[&str] = if file == "again.jsonl" { &["--measure-again"] } else { &[] };
-    lesson(name, flags, "", &[("CARGO_MANIFEST_DIR", checkout.path().to_str().unwrap())])
+    lesson(name, flags, "", &[("CARGO_MANIFEST_DIR", checkout.path().join("lessons").to_str().unwrap())])
 }
 
 #[test]
@@ -73,7 +76,7 @@ fn a_changed_request_is_told_where_it_differs_and_how_to_undo_it() {
         ("\"think\":false,", "", "request.think:\n  recorded: nothing\n  now:      false\n"),
         ("\"step\":2", "\"step\":9", "It ends before that."),
     ] {
-        let run = play_changed("02_tool", "multiply.jsonl", old, new);
+        let run = play_changed("02_tool", "multiply.jsonl", &[(old, new)]);
         assert!(!run.ok && run.text.contains(said) && run.text.contains("git restore lessons"), "{}", run.text);
     }
 }
@@ -84,12 +87,14 @@ fn the_library_lesson_notices_the_learners_words_and_not_the_librarys() {
     for words in
         ["Tells on which shelf", "Where can I get pens?", "The mug is on shelf D2.", "Where do we keep chairs?"]
     {
-        let run = play_changed("09_library", "again.jsonl", words, "Other words");
+        let run = play_changed("09_library", "again.jsonl", &[(words, "Other words")]);
         assert!(!run.ok && run.text.contains("The first change in main.rs"), "{}", run.text);
         assert!(run.text.lines().any(|line| line.starts_with("  now:") && line.contains(words)), "{}", run.text);
     }
     let system = r#""role":"system","content":""#;
-    let run = play_changed("09_library", "again.jsonl", system, &format!("{system}As an older library put it. "));
+    let older_prompt = format!("{system}As an older library put it. ");
+    let older_layout = ("let mut right = 0;", r#"let mut right","=0;"#);
+    let run = play_changed("09_library", "again.jsonl", &[(system, &older_prompt), older_layout]);
     assert!(run.ok, "{}", run.text);
 }
 

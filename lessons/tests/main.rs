@@ -7,7 +7,9 @@
 
 mod calling;
 mod editions;
+mod formatting;
 mod hosted;
+mod launcher;
 mod links;
 mod live;
 mod mcp;
@@ -20,8 +22,9 @@ mod typed;
 
 use std::path::{Path, PathBuf};
 
+/// The checkout.
 fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 /// A text file with LF line ends, however Git checked it out.
@@ -38,8 +41,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// The lessons' names, in order.
 fn lessons() -> Vec<String> {
-    let folders = entries(&root().join("lessons")).into_iter().filter(|folder| folder.join("main.rs").exists());
+    let folders = entries(&root().join("lessons")).into_iter().filter(|folder| folder.join("recordings").exists());
     let names: Vec<String> = folders.map(|folder| folder.file_name().unwrap().to_string_lossy().into()).collect();
-    assert!(names.len() >= 13, "lessons are missing: {names:?}");
+    assert!(names.len() >= 16, "lessons are missing: {names:?}");
     names
 }

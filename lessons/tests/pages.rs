@@ -22,12 +22,12 @@ fn folders() -> Vec<PathBuf> {
     lessons().iter().map(|name| course.join(name)).chain([course.clone()]).collect()
 }
 
-/// Runs `NAME ARGUMENT…`, written as in a shell.
+/// Runs `NUMBER ARGUMENT…`, written as in a shell.
 fn play(command: &str, typed: &str) -> run::Run {
     let word = Regex::new(r#""[^"]*"|\S+"#).unwrap();
     let words: Vec<_> = word.find_iter(command).map(|word| word.as_str().trim_matches('"')).collect();
-    assert!(!words.get(1).is_some_and(|w| w.starts_with("--") && *w != "--"), "Cargo needs a `--` in: {command}");
-    run::lesson(words[0], &words[1..], typed, &[])
+    let number: usize = words[0].parse().unwrap_or_else(|_| panic!("name the lesson by its number: {command}"));
+    run::lesson(&lessons()[number - 1], &words[1..], typed, &[])
 }
 
 fn is_replayed(output: &str) -> bool {
@@ -138,7 +138,7 @@ fn the_editing_agent_is_at_most_200_lines() {
 fn the_check_notices_drift() {
     let folder = root().join("lessons/02_tool");
     let code = "<!-- code: calculator.rs | pub fn calculate -->\n```rust\npub fn calculate() {}\n```\n";
-    for page in [code, "```console\n$ cargo lesson 02_tool\nModel: 42\n```\n"] {
+    for page in [code, "```console\n$ cargo lesson 2\nModel: 42\n```\n"] {
         let (fresh, _) = refreshed(page, &folder);
         assert_ne!(fresh, page);
         assert_eq!(refreshed(&fresh, &folder).0, fresh);
