@@ -76,7 +76,22 @@ fn commit<'a>(mistake: &'a str, solution: &str) -> Option<(&'a str, String)> {
     let mut lines = mistake.lines();
     let check = lines.next()?.strip_prefix("check ")?.split_once(':')?.0;
     let (right, wrong) = (lines.next()?.strip_prefix("- ")?, lines.next()?.strip_prefix('+')?.trim_start());
-    (solution.matches(right).count() == 1).then(|| (check, solution.replace(right, wrong)))
+    Some((check, replace_once(solution, right, wrong)?))
+}
+
+/// Replaces `old` if it is in `code` exactly once. Spaces are ignored, since rustfmt may split a line.
+fn replace_once(code: &str, old: &str, new: &str) -> Option<String> {
+    let visible: Vec<(usize, char)> = code.char_indices().filter(|(_, c)| !c.is_whitespace()).collect();
+    let wanted: String = old.split_whitespace().collect();
+    let is_wanted = |window: &&[(usize, char)]| window.iter().map(|(_, c)| *c).eq(wanted.chars());
+    let found: Vec<_> = visible.windows(wanted.chars().count().max(1)).filter(is_wanted).collect();
+    let [window] = found[..] else {
+        return None;
+    };
+    let (start, _) = window.first()?;
+    let (last_start, last) = window.last()?;
+    let end = last_start + last.len_utf8();
+    Some(format!("{}{new}{}", &code[..*start], &code[end..]))
 }
 
 fn unexpected(rule: &str, verdict: Verdict) -> String {

@@ -65,7 +65,8 @@ impl Server {
                 return Ok(response.to_string());
             }
         }
-        Err(self.failure(&format!("did not answer in {PATIENCE:?}")).into())
+        let timeout = format!("did not answer in {PATIENCE:?}");
+        Err(self.failure(&timeout).into())
     }
 
     fn failure(&self, what: &str) -> String {

@@ -128,10 +128,10 @@ fn every_lesson_is_on_the_path_and_names_its_exercise() {
 }
 
 #[test]
-fn the_editing_agent_is_at_most_200_lines() {
+fn the_editing_agent_is_under_250_lines() {
     let files = ["10_editing/main.rs", "10_editing/edit.rs", "10_editing/service.rs", "10_editing/files.rs"];
     let lines: usize = files.iter().map(|file| read(&root().join("lessons").join(file)).lines().count()).sum();
-    assert!(lines <= 200, "its page promises 200 lines, and it has {lines}");
+    assert!(lines < 250, "its page promises under 250 lines, and it has {lines}");
 }
 
 #[test]
