@@ -87,13 +87,15 @@ fn find<'a>(lessons: &'a [Lesson], wanted: &str) -> Result<&'a Lesson, String> {
 
 /// The smallest feature in Cargo.toml that this run needs.
 fn feature(lesson: &Lesson, arguments: &[OsString]) -> &'static str {
-    let names_a_service = env::var("OPENAI_BASE_URL").is_ok_and(|url| !url.trim().is_empty());
     let replays = arguments.iter().any(|word| word == "--replay");
+    let uses = |variable: &str| !replays && env::var(variable).is_ok_and(|value| !value.trim().is_empty());
     match lesson.number {
         9 | 16 => "library",
         // These lessons speak Ollama's API. The library translates it for a hosted service.
-        1..=8 if names_a_service && !replays => "library",
-        1 => "http",
+        1..=8 if uses("OPENAI_BASE_URL") => "library",
+        1 if uses("OLLAMA_HOST") => "remote",
+        // A recording and the Ollama on this machine need no TLS, which takes long to build.
+        1 => "local",
         _ => "tools",
     }
 }

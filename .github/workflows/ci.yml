@@ -29,7 +29,7 @@ jobs:
         env:
           RUSTDOCFLAGS: -D warnings
       - run: cargo test --locked
-      # One lesson for each of the package's features.
+      # These three are built with different features.
       - run: for number in 1 3 9; do cargo lesson "$number" --replay </dev/null; done
       - run: cargo test --locked --package my-agent
       # Git Bash and Cargo disagree about what a file URL is.

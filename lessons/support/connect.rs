@@ -1,20 +1,19 @@
 //! Finding a live model, and posting to it.
 
 use std::io::BufReader;
-use std::sync::Arc;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use serde_json::Value;
-use ureq::tls::{RootCerts, TlsConfig};
-use url::{Host, Url};
+use ureq::http::Uri;
 
-use super::{Result, host, note};
+use super::{Result, address, note};
 
 /// On a CPU, minutes of silence are normal.
-const PATIENCE: Option<Duration> = Some(Duration::from_secs(900));
+pub const PATIENCE: Option<Duration> = Some(Duration::from_secs(900));
 
 /// Keys that a learner may have set, and where each is good.
-const KEYS: [(&str, &str); 5] = [
+pub const KEYS: [(&str, &str); 5] = [
     ("OPENAI_API_KEY", "https://api.openai.com/v1"),
     ("DEEPSEEK_API_KEY", "https://api.deepseek.com"),
     ("MOONSHOT_API_KEY", "https://api.moonshot.cn/v1"),
@@ -36,44 +35,27 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn new(model: &str, url: &Url, patience: Option<Duration>) -> Self {
-        // As in src/http/worker.rs: the provider that replaces ring is slow to build.
-        #[allow(deprecated)]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let local = match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        };
+    pub fn new(model: &str, url: &str, patience: Option<Duration>) -> Self {
         let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(if local { None } else { ureq::Proxy::try_from_env() })
+            .proxy(if is_local(url) { None } else { ureq::Proxy::try_from_env() })
             .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(patience);
-        let url = url.as_str().trim_end_matches('/').into();
+        #[cfg(feature = "remote")]
+        let config = config.tls_config(address::tls());
+        let url = url.trim_end_matches('/').into();
         Self { model: model.into(), url, http: config.build().into(), key: None }
     }
 }
 
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_string()).filter(|value| !value.is_empty())
+fn is_local(url: &str) -> bool {
+    let uri: Uri = url.parse().unwrap_or_default();
+    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
-/// The OpenAI-compatible service, if one is named. A key alone is not enough to spend your money.
-pub fn hosted() -> Result<Option<Service>> {
-    let Some(address) = variable("OPENAI_BASE_URL") else {
-        return Ok(None);
-    };
-    let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.ok_or("OPENAI_BASE_URL is not a URL. Write it like https://api.deepseek.com")?;
-    let model = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
-    // A service's own key goes to that service only.
-    let own = KEYS.iter().find(|(_, home)| Url::parse(home).is_ok_and(|home| home.origin() == url.origin()));
-    let key = own.and_then(|(name, _)| variable(name)).or_else(|| variable("OPENAI_API_KEY"));
-    Ok(Some(Service { key, ..Service::new(&model, &url, PATIENCE) }))
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_string()).filter(|value| !value.is_empty())
 }
 
 /// Says so if a key is set and none is `used`, since its owner expects that it is.
@@ -101,11 +83,10 @@ pub fn note_ignored_keys(used: Option<&str>, replaying: bool) {
 
 /// Ollama's model, or `None` if there is none.
 pub fn ollama(api: Api) -> Result<Option<Service>> {
-    let address = variable("OLLAMA_HOST");
-    let mut ollama = Service::new("", &host::parse_host(address.as_deref().unwrap_or_default())?, PATIENCE);
+    let mut ollama = Service::new("", &address::ollama()?, PATIENCE);
     let installed = installed(&ollama).unwrap_or_default();
     let Some(first) = installed.first() else {
-        if address.is_some() {
+        if variable("OLLAMA_HOST").is_some() {
             note("no chat model answers at OLLAMA_HOST");
         }
         return Ok(None);

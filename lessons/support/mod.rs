@@ -5,12 +5,13 @@
 // Each lesson compiles this module for itself, and uses only a part.
 #![allow(dead_code, unused_imports)]
 
+#[cfg_attr(feature = "remote", path = "remote.rs")]
+#[cfg_attr(not(feature = "remote"), path = "local.rs")]
+mod address;
 mod arguments;
 #[cfg(feature = "library")]
 mod code;
 mod connect;
-#[path = "../../src/model/ollama/host.rs"]
-mod host;
 #[cfg(feature = "tools")]
 mod record;
 mod recording;
@@ -103,7 +104,7 @@ impl Lesson {
             return Self::behind(record::start(&file, api, &arguments)?, arguments);
         }
         let replaying = arguments.has("--replay");
-        let hosted = if replaying { None } else { connect::hosted()? };
+        let hosted = if replaying { None } else { address::hosted()? };
         let key = hosted.as_ref().and_then(|service| service.key.clone());
         let lesson = Self::choose(api, hosted, arguments);
         connect::note_ignored_keys(key.as_deref(), replaying);
@@ -115,7 +116,7 @@ impl Lesson {
         let live = match hosted {
             #[cfg(not(feature = "library"))]
             Some(_) if api == Api::Ollama => {
-                return Err("OPENAI_BASE_URL needs the feature `library`. Run this with `cargo lesson`.".into());
+                return Err("This build cannot use OPENAI_BASE_URL. Run the lesson with `cargo lesson`.".into());
             }
             #[cfg(feature = "library")]
             Some(service) if api == Api::Ollama => {

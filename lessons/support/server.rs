@@ -25,7 +25,7 @@ pub trait StandIn: Send + Sync {
 
 pub fn start(stand_in: Arc<dyn StandIn>) -> Result<Service> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
-    let url = format!("http://{}", listener.local_addr()?).parse()?;
+    let url = format!("http://{}", listener.local_addr()?);
     // No time limit, since a person may be typing the reply.
     let service = Service::new(&stand_in.model(), &url, None);
     std::thread::spawn(move || {

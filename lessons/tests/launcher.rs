@@ -9,7 +9,8 @@ use crate::{lessons, read, root};
 /// The exit status, and all that was printed.
 fn launch(arguments: &[&str], variables: &[(&str, &str)]) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lesson"));
-    without_settings(&mut command).env("CARGO", "echo").envs(variables.iter().copied());
+    without_settings(&mut command).env_remove("OLLAMA_HOST");
+    command.env("CARGO", "echo").envs(variables.iter().copied());
     let output = command.args(arguments).output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     (output.status.code().unwrap(), text)
@@ -72,9 +73,17 @@ fn each_lesson_is_built_with_only_the_feature_that_it_requires() {
 fn a_hosted_service_adds_the_library_only_where_a_lesson_needs_translating() {
     let hosted = [("OPENAI_BASE_URL", "http://127.0.0.1:0")];
     for (arguments, feature) in
-        [(&["1"][..], "library"), (&["8"], "library"), (&["1", "--replay"], "http"), (&["10"], "tools")]
+        [(&["1"][..], "library"), (&["8"], "library"), (&["1", "--replay"], "local"), (&["10"], "tools")]
     {
         let (_, text) = launch(arguments, &hosted);
+        assert!(text.contains(&format!("--features {feature} ")), "{text}");
+    }
+}
+
+#[test]
+fn the_first_lesson_gets_tls_when_ollama_may_be_on_another_machine() {
+    for (arguments, feature) in [(&["1"][..], "remote"), (&["1", "--replay"], "local")] {
+        let (_, text) = launch(arguments, &[("OLLAMA_HOST", "https://127.0.0.1:0")]);
         assert!(text.contains(&format!("--features {feature} ")), "{text}");
     }
 }
