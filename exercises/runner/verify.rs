@@ -79,7 +79,7 @@ fn commit<'a>(mistake: &'a str, solution: &str) -> Option<(&'a str, String)> {
     Some((check, replace_once(solution, right, wrong)?))
 }
 
-/// Replaces `old` if it is in `code` exactly once. Spaces are ignored, since rustfmt may split a line.
+/// Replaces `old` if `code` has it exactly once. It ignores spaces, since rustfmt splits lines.
 fn replace_once(code: &str, old: &str, new: &str) -> Option<String> {
     let visible: Vec<(usize, char)> = code.char_indices().filter(|(_, c)| !c.is_whitespace()).collect();
     let wanted: String = old.split_whitespace().collect();

@@ -1,7 +1,7 @@
 //! Compares two versions of a Rust file, and ignores what rustfmt changes: spaces, line breaks,
 //! trailing commas, and the braces around the body of a closure or a match arm.
 //!
-//! `recording.rs` uses it to tell whether a lesson has changed. proc-macro2 splits the code into tokens.
+//! `recording.rs` uses it to tell whether a lesson has changed. proc-macro2 finds the tokens.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
