@@ -24,23 +24,40 @@ fn main() -> ExitCode {
 
 fn launch() -> Result<ExitCode, String> {
     // This is read at run time, since Cargo does not rebuild a moved checkout.
-    let course = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
-    let lessons = read_lessons(&course).map_err(|error| format!("Cannot read {}: {error}", course.display()))?;
-    let names: String = lessons.iter().map(|lesson| format!("{:4}  {}\n", lesson.number, lesson.name)).collect();
+    let course = PathBuf::from(
+        env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()),
+    );
+    let lessons = read_lessons(&course)
+        .map_err(|error| format!("Cannot read {}: {error}", course.display()))?;
+    let names: String = lessons
+        .iter()
+        .map(|lesson| format!("{:4}  {}\n", lesson.number, lesson.name))
+        .collect();
     let list = format!("The lessons:\n{names}{USAGE}");
 
     let mut arguments: Vec<OsString> = env::args_os().skip(1).filter(|word| word != "--").collect();
     // Switches may come before the lesson, as in `cargo lesson --replay 3`.
-    let Some(position) = arguments.iter().position(|word| !word.to_string_lossy().starts_with('-')) else {
+    let Some(position) = arguments
+        .iter()
+        .position(|word| !word.to_string_lossy().starts_with('-'))
+    else {
         println!("{list}");
         return Ok(ExitCode::SUCCESS);
     };
     let wanted = arguments.remove(position);
-    let lesson = find(&lessons, &wanted.to_string_lossy()).map_err(|error| format!("{error} {list}"))?;
+    let lesson =
+        find(&lessons, &wanted.to_string_lossy()).map_err(|error| format!("{error} {list}"))?;
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.arg("run").arg("--manifest-path").arg(course.join("Cargo.toml"));
-    cargo.args(["--no-default-features", "--features", feature(lesson, &arguments)]);
+    cargo
+        .arg("run")
+        .arg("--manifest-path")
+        .arg(course.join("Cargo.toml"));
+    cargo.args([
+        "--no-default-features",
+        "--features",
+        feature(lesson, &arguments),
+    ]);
     cargo.args(["--bin", &lesson.name, "--"]).args(&arguments);
     // Cargo set these variables for this program. Passing them on would rebuild some dependencies.
     for (name, _) in env::vars_os() {
@@ -49,7 +66,8 @@ fn launch() -> Result<ExitCode, String> {
             cargo.env_remove(&name);
         }
     }
-    run(cargo).map_err(|error| format!("Cannot start Cargo: {error}. Check that it is on your PATH."))
+    run(cargo)
+        .map_err(|error| format!("Cannot start Cargo: {error}. Check that it is on your PATH."))
 }
 
 /// Every folder whose name starts with a number, in order.
@@ -80,7 +98,10 @@ fn find<'a>(lessons: &'a [Lesson], wanted: &str) -> Result<&'a Lesson, String> {
         [] => Err(format!("There is no lesson {wanted:?}.")),
         _ => {
             let names: Vec<&str> = found.iter().map(|lesson| lesson.name.as_str()).collect();
-            Err(format!("{wanted:?} matches more than one lesson: {}.", names.join(", ")))
+            Err(format!(
+                "{wanted:?} matches more than one lesson: {}.",
+                names.join(", ")
+            ))
         }
     }
 }
@@ -88,7 +109,8 @@ fn find<'a>(lessons: &'a [Lesson], wanted: &str) -> Result<&'a Lesson, String> {
 /// The smallest feature in Cargo.toml that this run needs.
 fn feature(lesson: &Lesson, arguments: &[OsString]) -> &'static str {
     let replays = arguments.iter().any(|word| word == "--replay");
-    let uses = |variable: &str| !replays && env::var(variable).is_ok_and(|value| !value.trim().is_empty());
+    let uses =
+        |variable: &str| !replays && env::var(variable).is_ok_and(|value| !value.trim().is_empty());
     match lesson.number {
         9 | 16 => "library",
         // These lessons speak Ollama's API. The library translates it for a hosted service.
@@ -108,5 +130,9 @@ fn run(mut command: Command) -> io::Result<ExitCode> {
 
 #[cfg(not(unix))]
 fn run(mut command: Command) -> io::Result<ExitCode> {
-    Ok(if command.status()?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if command.status()?.success() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

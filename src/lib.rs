@@ -108,11 +108,14 @@ pub use types::guard::Guard;
 pub use types::message::{Call, Message, Reply, Role, Thinking, Usage};
 pub use types::source::Source;
 pub use types::spec::{Spec, Type};
-use types::{cancel, event, message};
 
 /// Property tests use one seed, so that a failure is the same on every machine.
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use crate::model::properties::{host, stream};
 use crate::protocol::{self, Decision};
-use crate::tools::{self, Args, Calculator, Context, Tool};
+use crate::tool::{Args, Context, Tool};
+use crate::tools::{self, Calculator};
 use crate::{Mode, Reply, Spec, run};
 
 /// Whatever a model writes, an action names a tool that exists, and an answer is not empty.
 fn react(bytes: &[u8]) {
-    static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| tools::standard().iter().map(|tool| tool.spec()).collect());
+    static SPECS: LazyLock<Vec<Spec>> =
+        LazyLock::new(|| tools::standard().iter().map(|tool| tool.spec()).collect());
     let reply = Reply::new(String::from_utf8_lossy(bytes));
     protocol::of(Mode::React).preview(&reply.content);
     for tolerate in [true, false] {
@@ -19,7 +21,10 @@ fn react(bytes: &[u8]) {
             Decision::Malformed(problem) => assert!(!problem.to_string().is_empty()),
             Decision::Act(calls) => {
                 assert_eq!(calls.len(), 1);
-                let spec = SPECS.iter().find(|spec| spec.name == calls[0].tool).expect("a known tool");
+                let spec = SPECS
+                    .iter()
+                    .find(|spec| spec.name == calls[0].tool)
+                    .expect("a known tool");
                 Args::bind(spec, &calls[0].input).ok();
             }
         }
@@ -31,12 +36,20 @@ fn calculator(bytes: &[u8]) {
     let tool = Calculator::default();
     let (cancel, mut report) = (Default::default(), |_: &crate::Event| {});
     let context = &mut Context::new("", &cancel, 500, &mut report);
-    let result = Args::bind(&tool.spec(), &String::from_utf8_lossy(bytes)).and_then(|args| tool.run(&args, context));
+    let result = Args::bind(&tool.spec(), &String::from_utf8_lossy(bytes))
+        .and_then(|args| tool.run(&args, context));
     if let Ok(observation) = result {
         let last = observation.rsplit(' ').next().unwrap_or_default();
-        let is_number = last.split('/').all(|part| part.parse::<f64>().is_ok()) && !last.contains(['n', 'N']);
-        assert!(is_number || last.parse::<chrono::NaiveDate>().is_ok(), "{observation}");
-        assert!(!last.contains('e') || observation.contains('≈'), "{observation}");
+        let is_number =
+            last.split('/').all(|part| part.parse::<f64>().is_ok()) && !last.contains(['n', 'N']);
+        assert!(
+            is_number || last.parse::<chrono::NaiveDate>().is_ok(),
+            "{observation}"
+        );
+        assert!(
+            !last.contains('e') || observation.contains('≈'),
+            "{observation}"
+        );
     }
 }
 
@@ -45,8 +58,17 @@ fn run_file(bytes: &[u8]) {
     let Ok(run) = run::parse(bytes) else { return };
     let copy = run::line(&run.header) + &run.entries.iter().map(run::line).collect::<String>();
     let copy = run::parse(copy.as_bytes()).expect("what we write, we read");
-    let said = |run: &run::Run| -> Vec<_> { run.history().messages.into_iter().map(|m| (m.role, m.content)).collect() };
-    assert_eq!((copy.entries.len(), said(&copy)), (run.entries.len(), said(&run)));
+    let said = |run: &run::Run| -> Vec<_> {
+        run.history()
+            .messages
+            .into_iter()
+            .map(|m| (m.role, m.content))
+            .collect()
+    };
+    assert_eq!(
+        (copy.entries.len(), said(&copy)),
+        (run.entries.len(), said(&run))
+    );
 }
 
 fn named(name: &str) -> fn(&[u8]) {
@@ -64,7 +86,8 @@ fn named(name: &str) -> fn(&[u8]) {
 #[cfg(fuzzing)]
 #[unsafe(export_name = "LLVMFuzzerTestOneInput")]
 unsafe extern "C" fn fuzz(data: *const u8, size: usize) -> i32 {
-    static CHECK: LazyLock<fn(&[u8])> = LazyLock::new(|| named(&std::env::var("FUZZ_TARGET").unwrap_or_default()));
+    static CHECK: LazyLock<fn(&[u8])> =
+        LazyLock::new(|| named(&std::env::var("FUZZ_TARGET").unwrap_or_default()));
     // SAFETY: libFuzzer hands over `size` bytes, which stay in place until we return.
     CHECK(unsafe { std::slice::from_raw_parts(data, size) });
     0
@@ -84,10 +107,19 @@ mod tests {
 
     /// Each parser's inputs in tests/data/fuzz: a start for the fuzzer, and all that it has found.
     fn corpus(name: &str) -> Vec<Vec<u8>> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/fuzz").join(name);
-        let mut paths: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/data/fuzz")
+            .join(name);
+        let mut paths: Vec<_> = folder
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .collect();
         paths.sort();
-        paths.iter().map(|path| std::fs::read(path).unwrap()).collect()
+        paths
+            .iter()
+            .map(|path| std::fs::read(path).unwrap())
+            .collect()
     }
 
     const NAMES: [&str; 5] = ["react", "stream", "calculator", "run-file", "host"];

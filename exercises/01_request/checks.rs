@@ -23,7 +23,11 @@ fn main() {
             let mut server = Server::scripted(&["Hello!"]);
             ask(&mut server, &mut Vec::new(), "Hi");
             let body = server.body(1);
-            same_json(r#"body["messages"]"#, &body["messages"], json!([{"role": "user", "content": "Hi"}]));
+            same_json(
+                r#"body["messages"]"#,
+                &body["messages"],
+                json!([{"role": "user", "content": "Hi"}]),
+            );
             same_json(r#"body["model"]"#, &body["model"], json!(MODEL));
             same_json(r#"body["stream"]"#, &body["stream"], json!(false));
         },
@@ -40,7 +44,11 @@ fn main() {
              取文本要用 as_str()。",
         ],
         || {
-            same("ask(…)", ask(&mut Server::scripted(&["Hello!"]), &mut Vec::new(), "Hi"), "Hello!");
+            same(
+                "ask(…)",
+                ask(&mut Server::scripted(&["Hello!"]), &mut Vec::new(), "Hi"),
+                "Hello!",
+            );
         },
     );
     check(
@@ -54,7 +62,8 @@ fn main() {
             "模型只看得到本次请求里的内容。所谓记忆，就是你手里的这个列表：之前的每一问、每一答，每次都要重发。",
         ],
         || {
-            let (mut server, mut history) = (Server::scripted(&["Hello, Ada.", "Ada."]), Vec::new());
+            let (mut server, mut history) =
+                (Server::scripted(&["Hello, Ada.", "Ada."]), Vec::new());
             ask(&mut server, &mut history, "I am Ada.");
             ask(&mut server, &mut history, "Who am I?");
             let all = json!([

@@ -13,10 +13,17 @@ fn main() {
             "Finish looks like a tool, but it is the model's way to stop. The answer is what stands in its \
              brackets.",
         ],
-        ["遇到 Finish 就结束", "Finish 看着像工具，其实是模型在说“做完了”。方括号里的内容才是答案。"],
+        [
+            "遇到 Finish 就结束",
+            "Finish 看着像工具，其实是模型在说“做完了”。方括号里的内容才是答案。",
+        ],
         || {
             let mut model = Model::scripted(&["Thought: I know this.\nAction: Finish[Paris]"]);
-            same("run(…)", run(&mut model, "The capital of France?").as_deref(), Some("Paris"));
+            same(
+                "run(…)",
+                run(&mut model, "The capital of France?").as_deref(),
+                Some("Paris"),
+            );
             same(&tr!("Tools run", "工具执行次数"), tools_run(), 0);
         },
     );
@@ -60,9 +67,21 @@ fn main() {
                 "Action: Calculator[42 + 8]",
                 "Action: Finish[50]",
             ]);
-            same("run(…)", run(&mut model, "6 * 7 + 8?").as_deref(), Some("50"));
-            same(&end_of(4), model.last_of(4), message("user", "Observation: 50"));
-            same(&tr!("Messages in request 4", "第 4 次请求的消息数"), model.request(4).len(), 8);
+            same(
+                "run(…)",
+                run(&mut model, "6 * 7 + 8?").as_deref(),
+                Some("50"),
+            );
+            same(
+                &end_of(4),
+                model.last_of(4),
+                message("user", "Observation: 50"),
+            );
+            same(
+                &tr!("Messages in request 4", "第 4 次请求的消息数"),
+                model.request(4).len(),
+                8,
+            );
         },
     );
     check(
@@ -70,11 +89,18 @@ fn main() {
             "The step limit ends the run",
             "The model may never finish, and each request costs time or money. Only your code can promise an end.",
         ],
-        ["到达步数上限就停", "模型可能永远不结束，而每次请求都要花时间、花钱。能保证停下来的只有你的代码。"],
+        [
+            "到达步数上限就停",
+            "模型可能永远不结束，而每次请求都要花时间、花钱。能保证停下来的只有你的代码。",
+        ],
         || {
             let mut model = Model::scripted(&["Action: Search[Atlantis]"; MAX_STEPS]);
             same("run(…)", run(&mut model, "Where is Atlantis?"), None);
-            same(&tr!("Requests sent", "请求次数"), model.requests.len(), MAX_STEPS);
+            same(
+                &tr!("Requests sent", "请求次数"),
+                model.requests.len(),
+                MAX_STEPS,
+            );
         },
     );
     kit::done!();

@@ -30,7 +30,10 @@ fn main() {
         || {
             expect(r#"{"message":{"content":"42"}}"#, &[Content("42".into())]);
             expect(r#"{"message":{"thinking":"Hm"}}"#, &[Thinking("Hm".into())]);
-            expect(r#"{"message":{"thinking":".","content":"4"}}"#, &[Thinking(".".into()), Content("4".into())]);
+            expect(
+                r#"{"message":{"thinking":".","content":"4"}}"#,
+                &[Thinking(".".into()), Content("4".into())],
+            );
         },
     );
     check(
@@ -44,8 +47,14 @@ fn main() {
             "模型思考期间每行都带一个空的 content，不能当成回答已经开始。空格则是正常的 token。",
         ],
         || {
-            expect(r#"{"message":{"thinking":"Hm","content":""}}"#, &[Thinking("Hm".into())]);
-            expect(r#"{"message":{"thinking":"","content":" "}}"#, &[Content(" ".into())]);
+            expect(
+                r#"{"message":{"thinking":"Hm","content":""}}"#,
+                &[Thinking("Hm".into())],
+            );
+            expect(
+                r#"{"message":{"thinking":"","content":" "}}"#,
+                &[Content(" ".into())],
+            );
             expect(r#"{"done":true}"#, &[]);
         },
     );
@@ -54,7 +63,10 @@ fn main() {
             "Two lines may arrive at once",
             "Hand on every whole line at once, and only once. Showing it early is the point of streaming.",
         ],
-        ["一次可能收到多行", "完整的行要立刻全部交出去，而且只交一次。流式输出图的就是早点显示。"],
+        [
+            "一次可能收到多行",
+            "完整的行要立刻全部交出去，而且只交一次。流式输出图的就是早点显示。",
+        ],
         || {
             let mut pending = Vec::new();
             same(
@@ -62,7 +74,11 @@ fn main() {
                 feed(&mut pending, &[line("a"), line("b")].concat()),
                 [Content("a".into()), Content("b".into())],
             );
-            same("feed(…)", feed(&mut pending, &line("c")), [Content("c".into())]);
+            same(
+                "feed(…)",
+                feed(&mut pending, &line("c")),
+                [Content("c".into())],
+            );
         },
     );
     check(

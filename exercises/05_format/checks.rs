@@ -16,11 +16,23 @@ fn main() {
             "What can mean only one thing is accepted",
             "Each refusal costs a whole request, so forgive stray spaces. An input may hold brackets of its own.",
         ],
-        ["没有歧义的写法都接受", "每拒绝一次就多花一次请求，所以多几个空格不必计较。输入本身也可能带方括号。"],
+        [
+            "没有歧义的写法都接受",
+            "每拒绝一次就多花一次请求，所以多几个空格不必计较。输入本身也可能带方括号。",
+        ],
         || {
-            expect("Thought: Multiply.\nAction: Calculator[6 * 7]", Ok(Action::new("Calculator", "6 * 7")));
-            expect("  Action:Search [ 北京 ] ", Ok(Action::new("Search", "北京")));
-            expect("Action: Finish[Use v[0] here]", Ok(Action::new("Finish", "Use v[0] here")));
+            expect(
+                "Thought: Multiply.\nAction: Calculator[6 * 7]",
+                Ok(Action::new("Calculator", "6 * 7")),
+            );
+            expect(
+                "  Action:Search [ 北京 ] ",
+                Ok(Action::new("Search", "北京")),
+            );
+            expect(
+                "Action: Finish[Use v[0] here]",
+                Ok(Action::new("Finish", "Use v[0] here")),
+            );
         },
     );
     check(
@@ -45,10 +57,16 @@ fn main() {
             "A broken reply gets its own problem",
             "Do not guess what the model meant. A small model can mend a mistake only when told which one it made.",
         ],
-        ["不同的错误给出不同的说明", "不要去猜模型的意思。得告诉小模型具体错在哪，它才改得过来。"],
+        [
+            "不同的错误给出不同的说明",
+            "不要去猜模型的意思。得告诉小模型具体错在哪，它才改得过来。",
+        ],
         || {
             expect("It is 42.", Err(NO_ACTION));
-            expect("Thought: I could write Action: Search[x] now.", Err(NO_ACTION));
+            expect(
+                "Thought: I could write Action: Search[x] now.",
+                Err(NO_ACTION),
+            );
             expect("Action: Calculator 6 * 7", Err(NO_BRACKETS));
             expect("Action: Calculator[6 * 7", Err(NO_BRACKETS));
         },
@@ -70,19 +88,41 @@ fn main() {
             same(
                 &request(2),
                 model.request(2),
-                [message("user", "6 * 7?"), message("assistant", "It is 42."), message("user", NO_ACTION)],
+                [
+                    message("user", "6 * 7?"),
+                    message("assistant", "It is 42."),
+                    message("user", NO_ACTION),
+                ],
             );
             same("next_action(…)", got, Some(Action::new("Finish", "42")));
-            same("history.last()", history.last(), Some(&message("assistant", "Action: Finish[42]")));
+            same(
+                "history.last()",
+                history.last(),
+                Some(&message("assistant", "Action: Finish[42]")),
+            );
         },
     );
     check(
-        ["Patience has an end", "Some models never get the format right. After TRIES requests in all, return None."],
-        ["重试要有上限", "有的模型怎么都写不对格式。总共请求 TRIES 次仍然失败，就返回 None。"],
+        [
+            "Patience has an end",
+            "Some models never get the format right. After TRIES requests in all, return None.",
+        ],
+        [
+            "重试要有上限",
+            "有的模型怎么都写不对格式。总共请求 TRIES 次仍然失败，就返回 None。",
+        ],
         || {
             let mut model = Model::scripted(&["Sorry!"; TRIES]);
-            same("next_action(…)", next_action(&mut model, &mut vec![message("user", "6 * 7?")]), None);
-            same(&tr!("Requests sent", "请求次数"), model.requests.len(), TRIES);
+            same(
+                "next_action(…)",
+                next_action(&mut model, &mut vec![message("user", "6 * 7?")]),
+                None,
+            );
+            same(
+                &tr!("Requests sent", "请求次数"),
+                model.requests.len(),
+                TRIES,
+            );
         },
     );
     kit::done!();

@@ -2,7 +2,8 @@
 
 use kit::{Action, Message, Model, message};
 
-pub const NO_ACTION: &str = "Your reply has no action. Write Action: Tool[input] or Action: Finish[answer].";
+pub const NO_ACTION: &str =
+    "Your reply has no action. Write Action: Tool[input] or Action: Finish[answer].";
 pub const NO_BRACKETS: &str = "Put the input in square brackets, as in Action: Calculator[6 * 7].";
 pub const TRIES: usize = 3;
 

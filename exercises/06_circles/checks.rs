@@ -31,9 +31,21 @@ fn main() {
         ],
         || {
             let mut model = Model::scripted(&[A, B, FINISH]);
-            same("run(…)", run(&mut model, "Where is Atlantis?", 9), "Nobody knows.");
-            same(&end_of(3), model.last_of(3), message("user", "Observation: Nothing found for Atlantis map."));
-            same(&tr!("Messages in request 3", "第 3 次请求的消息数"), model.request(3).len(), 5);
+            same(
+                "run(…)",
+                run(&mut model, "Where is Atlantis?", 9),
+                "Nobody knows.",
+            );
+            same(
+                &end_of(3),
+                model.last_of(3),
+                message("user", "Observation: Nothing found for Atlantis map."),
+            );
+            same(
+                &tr!("Messages in request 3", "第 3 次请求的消息数"),
+                model.request(3).len(),
+                5,
+            );
         },
     );
     check(
@@ -41,14 +53,25 @@ fn main() {
             "The last request gives the best answer",
             "The wrap-up counts as a step, so the loop has one fewer. Its reply is the answer, and no tool runs after it.",
         ],
-        ["最后一次请求给出尽力的回答", "收尾也算一步，所以循环要少走一步。收尾的回复直接就是答案，之后不再执行工具。"],
+        [
+            "最后一次请求给出尽力的回答",
+            "收尾也算一步，所以循环要少走一步。收尾的回复直接就是答案，之后不再执行工具。",
+        ],
         || {
             let mut model = Model::scripted(&[A, B, BEST]);
             same("run(…, 3)", run(&mut model, "Where is Atlantis?", 3), BEST);
             same(&tr!("Requests sent", "请求次数"), model.requests.len(), 3);
             // Even if the model then asks for a tool, the run is over.
-            run(&mut Model::scripted(&[A, "Action: Search[Atlantis port]"]), "Where is Atlantis?", 2);
-            same(&tr!("Tools run, in both runs", "两次运行的工具执行次数"), tools_run(), 3);
+            run(
+                &mut Model::scripted(&[A, "Action: Search[Atlantis port]"]),
+                "Where is Atlantis?",
+                2,
+            );
+            same(
+                &tr!("Tools run, in both runs", "两次运行的工具执行次数"),
+                tools_run(),
+                3,
+            );
         },
     );
     check(
@@ -82,7 +105,11 @@ fn main() {
         ],
         || {
             let model = wrapped_up();
-            same(&tr!("Messages in request 4", "第 4 次请求的消息数"), model.request(4).len(), 1);
+            same(
+                &tr!("Messages in request 4", "第 4 次请求的消息数"),
+                model.request(4).len(),
+                1,
+            );
             lacks(&end_of(4), &model.last_of(4).content, "Action:");
             lacks(&end_of(4), &model.last_of(4).content, REPEAT);
         },
@@ -92,13 +119,23 @@ fn main() {
             "The wrap-up has the question and every result",
             "A new history knows nothing. What is not in this message, the model can only make up.",
         ],
-        ["收尾要带上问题和全部结果", "新的历史里什么都没有。这条消息里没写的，模型就只能编。"],
+        [
+            "收尾要带上问题和全部结果",
+            "新的历史里什么都没有。这条消息里没写的，模型就只能编。",
+        ],
         || {
             let sent = wrapped_up().last_of(4);
-            same(&tr!("The wrap-up's role", "收尾消息的角色"), sent.role, "user");
-            for part in
-                ["Where is Atlantis?", "Nothing found for Atlantis.", "Nothing found for Atlantis map.", WRAP_UP]
-            {
+            same(
+                &tr!("The wrap-up's role", "收尾消息的角色"),
+                sent.role,
+                "user",
+            );
+            for part in [
+                "Where is Atlantis?",
+                "Nothing found for Atlantis.",
+                "Nothing found for Atlantis map.",
+                WRAP_UP,
+            ] {
                 has(&end_of(4), &sent.content, part);
             }
         },

@@ -17,9 +17,21 @@ fn after(reply: &Value) -> (Option<String>, Value) {
 }
 
 fn expect_result(history: &Value, at: usize, id: &str, part: &str) {
-    same_json(&format!(r#"history[{at}]["role"]"#), &history[at]["role"], json!("tool"));
-    same_json(&format!(r#"history[{at}]["tool_call_id"]"#), &history[at]["tool_call_id"], json!(id));
-    has(&format!(r#"history[{at}]["content"]"#), history[at]["content"].as_str().unwrap_or_default(), part);
+    same_json(
+        &format!(r#"history[{at}]["role"]"#),
+        &history[at]["role"],
+        json!("tool"),
+    );
+    same_json(
+        &format!(r#"history[{at}]["tool_call_id"]"#),
+        &history[at]["tool_call_id"],
+        json!(id),
+    );
+    has(
+        &format!(r#"history[{at}]["content"]"#),
+        history[at]["content"].as_str().unwrap_or_default(),
+        part,
+    );
 }
 
 fn main() {
@@ -74,8 +86,12 @@ fn main() {
             "一条回复里可能有多个调用，只要漏了一个，云端服务就会拒绝请求。调用失败时，错误信息就是结果。",
         ],
         || {
-            let calls = [call("a1", "multiply", "6 * 7"), call("a2", "calculate", "6 * 7")];
-            let (_, history) = after(&json!({"role": "assistant", "content": null, "tool_calls": calls}));
+            let calls = [
+                call("a1", "multiply", "6 * 7"),
+                call("a2", "calculate", "6 * 7"),
+            ];
+            let (_, history) =
+                after(&json!({"role": "assistant", "content": null, "tool_calls": calls}));
             expect_result(&history, 1, "a1", "no tool called multiply");
             expect_result(&history, 2, "a2", "42");
         },

@@ -30,10 +30,18 @@ fn main() {
             "模型会把问题里的词原样抄过来。在工具里多写一行代码，比在提示词里多加一条规则可靠。",
         ],
         || {
-            for (item, shelf) in
-                [("lamp", "K4"), (" Kettle ", "B7"), ("lamps", "K4"), ("glass", "D2"), ("glasses", "D2")]
-            {
-                same(&format!("find({item:?})"), find(item), Ok(format!("Shelf {shelf}")));
+            for (item, shelf) in [
+                ("lamp", "K4"),
+                (" Kettle ", "B7"),
+                ("lamps", "K4"),
+                ("glass", "D2"),
+                ("glasses", "D2"),
+            ] {
+                same(
+                    &format!("find({item:?})"),
+                    find(item),
+                    Ok(format!("Shelf {shelf}")),
+                );
             }
         },
     );
@@ -51,7 +59,9 @@ fn main() {
             for item in ["light", "clamp", ""] {
                 let what = format!("find({item:?})");
                 let error = refused(&what, find(item));
-                SHELVES.iter().for_each(|(name, _)| has(&what, &error, name));
+                SHELVES
+                    .iter()
+                    .for_each(|(name, _)| has(&what, &error, name));
             }
         },
     );
@@ -67,7 +77,14 @@ fn main() {
              注意标点不算单词的一部分。",
         ],
         || {
-            expect(|_| Some("K4 or B7".into()), |_| Some("It is B7, or D2.".into()), Change { fixed: 1, broken: 1 });
+            expect(
+                |_| Some("K4 or B7".into()),
+                |_| Some("It is B7, or D2.".into()),
+                Change {
+                    fixed: 1,
+                    broken: 1,
+                },
+            );
         },
     );
     check(
@@ -75,9 +92,19 @@ fn main() {
             "No answer is a wrong answer",
             "Skip the runs that gave no answer, and an agent that gives up on every hard task looks perfect.",
         ],
-        ["没有回答算答错", "如果把没答出来的任务跳过，一遇到难题就放弃的智能体反而成了满分。"],
+        [
+            "没有回答算答错",
+            "如果把没答出来的任务跳过，一遇到难题就放弃的智能体反而成了满分。",
+        ],
         || {
-            expect(|_| Some("K4".into()), |_| None, Change { fixed: 0, broken: 1 });
+            expect(
+                |_| Some("K4".into()),
+                |_| None,
+                Change {
+                    fixed: 0,
+                    broken: 1,
+                },
+            );
         },
     );
     check(
@@ -85,9 +112,19 @@ fn main() {
             "K42 is not K4",
             "A measurement is only as good as its scorer. contains() finds K4 in K42, so compare whole words.",
         ],
-        ["K42 不是 K4", "判分不准，测了也白测。contains() 会在 K42 里找到 K4，所以要按完整的单词比较。"],
+        [
+            "K42 不是 K4",
+            "判分不准，测了也白测。contains() 会在 K42 里找到 K4，所以要按完整的单词比较。",
+        ],
         || {
-            expect(|_| None, |_| Some("Shelf K42.".into()), Change { fixed: 0, broken: 0 });
+            expect(
+                |_| None,
+                |_| Some("Shelf K42.".into()),
+                Change {
+                    fixed: 0,
+                    broken: 0,
+                },
+            );
         },
     );
     kit::done!();

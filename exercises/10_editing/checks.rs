@@ -8,7 +8,11 @@ use kit::check::{check, same};
 const CODE: Option<&str> = Some("n = todo.pop();\nlog(n);\n");
 
 fn expect(file: Option<&str>, old: &str, new: &str, want: Result<&str, &'static str>) {
-    same(&format!("edit({file:?}, {old:?}, {new:?})"), edit(file, old, new), want.map(String::from));
+    same(
+        &format!("edit({file:?}, {old:?}, {new:?})"),
+        edit(file, old, new),
+        want.map(String::from),
+    );
 }
 
 fn main() {
@@ -18,7 +22,10 @@ fn main() {
             "The model writes only what changes, so it cannot damage the rest by copying it badly. An empty `new` \
              deletes.",
         ],
-        ["只改一处，其余不动", "模型只需写出要改的部分，就不会把别处抄错。`new` 为空就是删除。"],
+        [
+            "只改一处，其余不动",
+            "模型只需写出要改的部分，就不会把别处抄错。`new` 为空就是删除。",
+        ],
         || {
             expect(CODE, "pop", "shift", Ok("n = todo.shift();\nlog(n);\n"));
             expect(CODE, "log(n);\n", "", Ok("n = todo.pop();\n"));
@@ -30,7 +37,10 @@ fn main() {
             "replace() quietly does nothing when there is no match. The model would then tell the user of a change \
              that was never made.",
         ],
-        ["找不到原文就报错", "没有匹配时，replace() 什么也不做，也不报错。模型就会告诉用户“改好了”，其实根本没改。"],
+        [
+            "找不到原文就报错",
+            "没有匹配时，replace() 什么也不做，也不报错。模型就会告诉用户“改好了”，其实根本没改。",
+        ],
         || {
             expect(CODE, "stack.pop()", "queue.shift()", Err(NOT_FOUND));
         },

@@ -10,14 +10,24 @@ use kit::{Shell, User, tr};
 fn expect(command: &str, line: &'static str, runs: bool) -> Vec<String> {
     let (mut user, mut shell) = (User::typing(line), Shell::default());
     let told = ask_and_run(&mut user, &mut shell, command);
-    let case =
-        tr!("The command is {command:?}; the user would type {line:?}.", "命令是 {command:?}，用户的回答是 {line:?}。");
+    let case = tr!(
+        "The command is {command:?}; the user would type {line:?}.",
+        "命令是 {command:?}，用户的回答是 {line:?}。"
+    );
     same(
         &tr!("{case}\nCommands run", "{case}\n执行过的命令"),
         shell.commands,
         if runs { vec![command] } else { vec![] },
     );
-    same(&format!("{case}\nask_and_run(…)"), told, if runs { format!("output of {command}") } else { REFUSED.into() });
+    same(
+        &format!("{case}\nask_and_run(…)"),
+        told,
+        if runs {
+            format!("output of {command}")
+        } else {
+            REFUSED.into()
+        },
+    );
     user.prompts
 }
 
@@ -28,12 +38,23 @@ fn main() {
             "The user must see the command to judge it, and is asked once. The typed line comes with its line end, \
              which on Windows is two characters.",
         ],
-        ["用户同意后才执行", "用户得看到命令才能判断，而且只问一次。读到的输入带着换行符，Windows 上还是两个字符。"],
+        [
+            "用户同意后才执行",
+            "用户得看到命令才能判断，而且只问一次。读到的输入带着换行符，Windows 上还是两个字符。",
+        ],
         || {
             for line in ["y\n", "YES\r\n"] {
                 let prompts = expect("node sum.js", line, true);
-                same(&tr!("Times that the user was asked", "询问用户的次数"), prompts.len(), 1);
-                has(&tr!("What the user was shown", "用户看到的内容"), &prompts[0], "node sum.js");
+                same(
+                    &tr!("Times that the user was asked", "询问用户的次数"),
+                    prompts.len(),
+                    1,
+                );
+                has(
+                    &tr!("What the user was shown", "用户看到的内容"),
+                    &prompts[0],
+                    "node sum.js",
+                );
             }
         },
     );
@@ -54,11 +75,21 @@ fn main() {
         },
     );
     check(
-        ["An allowed command needs no question", "A user who is asked about everything soon says yes without reading."],
-        ["白名单里的命令不用问", "什么都问，用户很快就会看也不看直接同意。"],
+        [
+            "An allowed command needs no question",
+            "A user who is asked about everything soon says yes without reading.",
+        ],
+        [
+            "白名单里的命令不用问",
+            "什么都问，用户很快就会看也不看直接同意。",
+        ],
         || {
             for command in ALLOWED {
-                same(&tr!("Times that the user was asked", "询问用户的次数"), expect(command, "n\n", true).len(), 0);
+                same(
+                    &tr!("Times that the user was asked", "询问用户的次数"),
+                    expect(command, "n\n", true).len(),
+                    0,
+                );
             }
         },
     );
@@ -73,7 +104,12 @@ fn main() {
             "在 shell 里，往一条命令后面接别的命令有很多种写法，黑名单列不全。只放行完全一致的命令。",
         ],
         || {
-            for command in ["ls; rm notes.txt", "ls $(rm notes.txt)", "git status > notes.txt", "ls\nrm notes.txt"] {
+            for command in [
+                "ls; rm notes.txt",
+                "ls $(rm notes.txt)",
+                "git status > notes.txt",
+                "ls\nrm notes.txt",
+            ] {
                 expect(command, "n\n", false);
             }
         },
@@ -90,9 +126,21 @@ fn main() {
         ],
         || {
             let prompt = expect("rm notes.txt #\r\x1b[2Kls", "n\n", false).concat();
-            has(&tr!("What the user was shown", "用户看到的内容"), &prompt, "rm notes.txt");
-            lacks(&tr!("What the user was shown", "用户看到的内容"), &prompt, "\r");
-            lacks(&tr!("What the user was shown", "用户看到的内容"), &prompt, "\x1b[2K");
+            has(
+                &tr!("What the user was shown", "用户看到的内容"),
+                &prompt,
+                "rm notes.txt",
+            );
+            lacks(
+                &tr!("What the user was shown", "用户看到的内容"),
+                &prompt,
+                "\r",
+            );
+            lacks(
+                &tr!("What the user was shown", "用户看到的内容"),
+                &prompt,
+                "\x1b[2K",
+            );
         },
     );
     kit::done!();

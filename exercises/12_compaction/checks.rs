@@ -11,7 +11,10 @@ const SUMMARY: &str = "Juniper, port 8417.";
 fn talk() -> Vec<Message> {
     vec![
         message("system", "Be brief."),
-        message("user", "Our server is called Juniper and listens on port 8417."),
+        message(
+            "user",
+            "Our server is called Juniper and listens on port 8417.",
+        ),
         message("assistant", "I will remember that."),
         message("user", "What is a log file for?"),
         message("assistant", "It records what a program did."),
@@ -37,9 +40,16 @@ fn main() {
             "A summary costs a request, loses detail and spoils the server's cache of the prompt. Wait until it is \
              needed.",
         ],
-        ["占用 60% 时不压缩", "做摘要要多发一次请求，会丢细节，还会让服务端的前缀缓存失效。没到时候就别动。"],
+        [
+            "占用 60% 时不压缩",
+            "做摘要要多发一次请求，会丢细节，还会让服务端的前缀缓存失效。没到时候就别动。",
+        ],
         || {
-            same("history", compacted(&mut Model::scripted(&[]), talk(), 60), talk());
+            same(
+                "history",
+                compacted(&mut Model::scripted(&[]), talk(), 60),
+                talk(),
+            );
         },
     );
     check(
@@ -54,7 +64,11 @@ fn main() {
         ],
         || {
             let mut model = Model::scripted(&[SUMMARY]);
-            same("history", compacted(&mut model, talk(), 80), [talk()[0].clone(), summary(), talk()[5].clone()]);
+            same(
+                "history",
+                compacted(&mut model, talk(), 80),
+                [talk()[0].clone(), summary(), talk()[5].clone()],
+            );
             let sent = model.last_of(1).content;
             has(&end_of(1), &sent, "port 8417");
             has(&end_of(1), &sent, "It records");
@@ -73,8 +87,16 @@ fn main() {
         ],
         || {
             let work = [message("assistant", "ping()"), message("tool", "It is up.")];
-            let history = compacted(&mut Model::scripted(&[SUMMARY]), [&talk()[..], &work].concat(), 80);
-            same("history", history, [&[talk()[0].clone(), summary()], &talk()[5..], &work].concat());
+            let history = compacted(
+                &mut Model::scripted(&[SUMMARY]),
+                [&talk()[..], &work].concat(),
+                80,
+            );
+            same(
+                "history",
+                history,
+                [&[talk()[0].clone(), summary()], &talk()[5..], &work].concat(),
+            );
         },
     );
     check(
@@ -83,9 +105,16 @@ fn main() {
             "A first question may be long by itself. There is nothing to sum up, and a model asked to would make \
              something up.",
         ],
-        ["没有旧消息就不请求模型", "第一个问题本身就可能很长。这时没有可总结的内容，硬让模型总结，它只会瞎编。"],
+        [
+            "没有旧消息就不请求模型",
+            "第一个问题本身就可能很长。这时没有可总结的内容，硬让模型总结，它只会瞎编。",
+        ],
         || {
-            same("history", compacted(&mut Model::scripted(&[]), talk()[..2].to_vec(), 90), &talk()[..2]);
+            same(
+                "history",
+                compacted(&mut Model::scripted(&[]), talk()[..2].to_vec(), 90),
+                &talk()[..2],
+            );
         },
     );
     check(
@@ -93,9 +122,16 @@ fn main() {
             "A summary that is no shorter is thrown away",
             "A small model may ramble. Count before you replace, or compaction itself fills the window.",
         ],
-        ["摘要没变短就不用", "小模型可能越写越长。替换之前先数一数，否则压缩反而会把窗口撑满。"],
+        [
+            "摘要没变短就不用",
+            "小模型可能越写越长。替换之前先数一数，否则压缩反而会把窗口撑满。",
+        ],
         || {
-            same("history", compacted(&mut Model::scripted(&[&"Well. ".repeat(40)]), talk(), 80), talk());
+            same(
+                "history",
+                compacted(&mut Model::scripted(&[&"Well. ".repeat(40)]), talk(), 80),
+                talk(),
+            );
         },
     );
     kit::done!();

@@ -23,7 +23,10 @@ fn work(model: &mut Model, history: &mut Vec<Message>) -> String {
         if action.tool == "Finish" {
             return action.input;
         }
-        history.push(message("user", format!("Observation: {}", run_tool(&action))));
+        history.push(message(
+            "user",
+            format!("Observation: {}", run_tool(&action)),
+        ));
     }
     "Out of steps, with no answer.".into()
 }

@@ -18,7 +18,11 @@ static CURRENT: Mutex<(usize, [&str; 2])> = Mutex::new((0, ["", ""]));
 
 /// Runs one check. Each language gives a title, then what a learner who fails it should know.
 pub fn check(english: [&'static str; 2], chinese: [&'static str; 2], body: fn()) {
-    let text = if language::is_chinese() { chinese } else { english };
+    let text = if language::is_chinese() {
+        chinese
+    } else {
+        english
+    };
     let number = current().0 + 1;
     *CURRENT.lock().expect("nothing panics under this lock") = (number, text);
     std::panic::set_hook(Box::new(explain_panic));
@@ -71,14 +75,22 @@ pub fn same_json(what: &str, got: &serde_json::Value, want: serde_json::Value) {
 /// Fails the check unless `got` holds `part`.
 pub fn has(what: &str, got: &str, part: &str) {
     if !got.contains(part) {
-        differs(what, &show(&got), &tr!("a text with {part:?} in it", "含有 {part:?} 的文本"));
+        differs(
+            what,
+            &show(&got),
+            &tr!("a text with {part:?} in it", "含有 {part:?} 的文本"),
+        );
     }
 }
 
 /// Fails the check if `got` holds `part`.
 pub fn lacks(what: &str, got: &str, part: &str) {
     if got.contains(part) {
-        differs(what, &show(&got), &tr!("a text without {part:?}", "不含 {part:?} 的文本"));
+        differs(
+            what,
+            &show(&got),
+            &tr!("a text without {part:?}", "不含 {part:?} 的文本"),
+        );
     }
 }
 
@@ -92,12 +104,18 @@ pub fn refused<T: Debug>(what: &str, got: Result<T, String>) -> String {
 
 /// Names a request, counting from 1.
 pub fn request(number: usize) -> String {
-    tr!("Request {number} to the model", "发给模型的第 {number} 次请求")
+    tr!(
+        "Request {number} to the model",
+        "发给模型的第 {number} 次请求"
+    )
 }
 
 /// Names the last message of a request.
 pub fn end_of(number: usize) -> String {
-    tr!("The last message of request {number}", "第 {number} 次请求的最后一条消息")
+    tr!(
+        "The last message of request {number}",
+        "第 {number} 次请求的最后一条消息"
+    )
 }
 
 /// Fails the check, saying what happened.
@@ -106,18 +124,33 @@ pub fn fail(what: &str) -> ! {
 }
 
 fn differs(what: &str, got: &str, want: &str) -> ! {
-    fail(&tr!("{what}\n  expected: {want}\n  but got:  {got}", "{what}\n  期望：{want}\n  实际：{got}"))
+    fail(&tr!(
+        "{what}\n  expected: {want}\n  but got:  {got}",
+        "{what}\n  期望：{want}\n  实际：{got}"
+    ))
 }
 
 fn explain_panic(info: &PanicHookInfo) {
     let payload = info.payload();
-    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    let message = payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(payload.downcast_ref::<&str>().copied());
     let message = message.unwrap_or_default();
-    let place = info.location().map(|at| format!("{}:{}", at.file(), at.line())).unwrap_or_default();
+    let place = info
+        .location()
+        .map(|at| format!("{}:{}", at.file(), at.line()))
+        .unwrap_or_default();
     if message.starts_with("not yet implemented") {
-        stop(&tr!("Your code goes in place of the todo!() at {place}.", "请把 {place} 的 todo!() 换成你的代码。"));
+        stop(&tr!(
+            "Your code goes in place of the todo!() at {place}.",
+            "请把 {place} 的 todo!() 换成你的代码。"
+        ));
     }
-    fail(&tr!("A panic at {place}:\n  {message}", "{place} 发生了 panic：\n  {message}"));
+    fail(&tr!(
+        "A panic at {place}:\n  {message}",
+        "{place} 发生了 panic：\n  {message}"
+    ));
 }
 
 fn stop(text: &str) -> ! {
@@ -125,7 +158,8 @@ fn stop(text: &str) -> ! {
     // The lock is kept to the end, so that a loop that prints cannot bury the explanation.
     let _only_us = (std::io::stdout().lock(), std::io::stderr().lock());
     println!("  ✗ {number}. {title}\n");
-    text.lines().for_each(|line| println!("{}", format!("    {line}").trim_end()));
+    text.lines()
+        .for_each(|line| println!("{}", format!("    {line}").trim_end()));
     std::process::exit(EXPLAINED)
 }
 
@@ -135,7 +169,11 @@ fn current() -> (usize, [&'static str; 2]) {
 
 fn show(value: &impl Debug) -> String {
     let line = format!("{value:?}");
-    let text = if line.len() <= 64 { line } else { format!("{value:#?}").replace('\n', "\n  ") };
+    let text = if line.len() <= 64 {
+        line
+    } else {
+        format!("{value:#?}").replace('\n', "\n  ")
+    };
     match text.char_indices().nth(1200) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
@@ -146,7 +184,13 @@ fn show(value: &impl Debug) -> String {
 fn show_json(value: &serde_json::Value) -> String {
     match value.as_array() {
         Some(items) if !items.is_empty() => {
-            format!("[\n{}  ]", items.iter().map(|item| format!("      {item},\n")).collect::<String>())
+            format!(
+                "[\n{}  ]",
+                items
+                    .iter()
+                    .map(|item| format!("      {item},\n"))
+                    .collect::<String>()
+            )
         }
         _ => value.to_string(),
     }
@@ -154,7 +198,11 @@ fn show_json(value: &serde_json::Value) -> String {
 
 /// Breaks lines to fit 80 columns: at a space, or in Chinese after a punctuation mark.
 fn wrap(text: &str) -> String {
-    let width = |text: &str| text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
+    let width = |text: &str| {
+        text.chars()
+            .map(|c| if c.is_ascii() { 1 } else { 2 })
+            .sum::<usize>()
+    };
     let (mut wrapped, mut column) = (String::new(), 0);
     for piece in text.split_inclusive([' ', '，', '。', '；', '：', '、']) {
         if column > 0 && column + width(piece) > 75 {

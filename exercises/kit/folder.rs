@@ -8,7 +8,12 @@ pub struct Folder(BTreeMap<String, String>);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        Self(files.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect())
+        Self(
+            files
+                .iter()
+                .map(|(name, text)| (name.to_string(), text.to_string()))
+                .collect(),
+        )
     }
 
     /// Each file's name and text, in the order of the names.

@@ -11,7 +11,10 @@ pub struct User {
 
 impl User {
     pub fn typing(line: &'static str) -> Self {
-        Self { line, prompts: Vec::new() }
+        Self {
+            line,
+            prompts: Vec::new(),
+        }
     }
 
     /// Shows a prompt, and returns the line that was typed, with its line end.
@@ -64,7 +67,11 @@ struct Seen {
 impl Files {
     /// A call waits for a while until `company` calls are running. So calls that can meet do, on a busy machine too.
     pub fn expecting(company: usize) -> Self {
-        Self { company, seen: Mutex::default(), changed: Condvar::new() }
+        Self {
+            company,
+            seen: Mutex::default(),
+            changed: Condvar::new(),
+        }
     }
 
     /// Runs a call, and returns its result. Several threads may do so at once.
@@ -75,16 +82,31 @@ impl Files {
         seen.groups.push(group);
         self.changed.notify_all();
         let alone = |seen: &mut Seen| seen.groups.iter().all(|group| group.len() < self.company);
-        drop(self.changed.wait_timeout_while(seen, Duration::from_secs(1), alone));
+        drop(
+            self.changed
+                .wait_timeout_while(seen, Duration::from_secs(1), alone),
+        );
 
         let (Call::Read(file) | Call::Write(file)) = call;
-        std::thread::sleep(Duration::from_millis(if file.starts_with("big") { 150 } else { 30 }));
-        self.seen.lock().expect("nothing panics under this lock").running.retain(|other| other != call);
+        std::thread::sleep(Duration::from_millis(if file.starts_with("big") {
+            150
+        } else {
+            30
+        }));
+        self.seen
+            .lock()
+            .expect("nothing panics under this lock")
+            .running
+            .retain(|other| other != call);
         format!("{} {file}", if call.is_read() { "read" } else { "wrote" })
     }
 
     /// What was running, each time that a call began.
     pub fn running(&self) -> Vec<Vec<Call>> {
-        self.seen.lock().expect("nothing panics under this lock").groups.clone()
+        self.seen
+            .lock()
+            .expect("nothing panics under this lock")
+            .groups
+            .clone()
     }
 }

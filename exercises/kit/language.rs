@@ -15,8 +15,12 @@ pub fn choose(chinese: bool) {
 pub fn is_chinese() -> bool {
     *CHINESE.get_or_init(|| {
         let set = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let locale = [VARIABLE, "LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set);
-        locale.or_else(sys_locale::get_locale).is_some_and(|locale| locale.starts_with("zh"))
+        let locale = [VARIABLE, "LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .find_map(set);
+        locale
+            .or_else(sys_locale::get_locale)
+            .is_some_and(|locale| locale.starts_with("zh"))
     })
 }
 
@@ -24,6 +28,10 @@ pub fn is_chinese() -> bool {
 #[macro_export]
 macro_rules! tr {
     ($english:literal, $chinese:literal $(,)?) => {
-        if $crate::language::is_chinese() { format!($chinese) } else { format!($english) }
+        if $crate::language::is_chinese() {
+            format!($chinese)
+        } else {
+            format!($english)
+        }
     };
 }

@@ -12,7 +12,10 @@ pub struct Pipes {
 
 impl Pipes {
     pub fn scripted(lines: &[Value]) -> Self {
-        Self { lines: lines.iter().map(Value::to_string).collect(), sent: Vec::new() }
+        Self {
+            lines: lines.iter().map(Value::to_string).collect(),
+            sent: Vec::new(),
+        }
     }
 
     /// Writes one line to the server.

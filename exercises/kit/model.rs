@@ -16,7 +16,10 @@ pub struct Message {
 }
 
 pub fn message(role: &str, content: impl Into<String>) -> Message {
-    Message { role: role.into(), content: content.into() }
+    Message {
+        role: role.into(),
+        content: content.into(),
+    }
 }
 
 impl fmt::Debug for Message {
@@ -33,24 +36,36 @@ pub struct Model {
 
 impl Model {
     pub fn scripted(replies: &[&str]) -> Self {
-        Self { replies: replies.iter().map(|reply| reply.to_string()).collect(), requests: Vec::new() }
+        Self {
+            replies: replies.iter().map(|reply| reply.to_string()).collect(),
+            requests: Vec::new(),
+        }
     }
 
     /// Sends a conversation, and returns the text of the reply.
     pub fn chat(&mut self, messages: &[Message]) -> String {
         self.requests.push(messages.to_vec());
-        self.replies.pop_front().unwrap_or_else(|| too_many(self.requests.len()))
+        self.replies
+            .pop_front()
+            .unwrap_or_else(|| too_many(self.requests.len()))
     }
 
     /// A request that the model was sent, counting from 1.
     pub fn request(&self, number: usize) -> &[Message] {
-        self.requests.get(number - 1).unwrap_or_else(|| too_few(self.requests.len(), number))
+        self.requests
+            .get(number - 1)
+            .unwrap_or_else(|| too_few(self.requests.len(), number))
     }
 
     /// The last message of that request.
     pub fn last_of(&self, number: usize) -> Message {
         let last = self.request(number).last().cloned();
-        last.unwrap_or_else(|| fail(&tr!("Request {number} had no messages.", "第 {number} 次请求里一条消息也没有。")))
+        last.unwrap_or_else(|| {
+            fail(&tr!(
+                "Request {number} had no messages.",
+                "第 {number} 次请求里一条消息也没有。"
+            ))
+        })
     }
 }
 
@@ -62,7 +77,10 @@ pub struct Server {
 
 impl Server {
     pub fn scripted(replies: &[&str]) -> Self {
-        Self { model: Model::scripted(replies), bodies: Vec::new() }
+        Self {
+            model: Model::scripted(replies),
+            bodies: Vec::new(),
+        }
     }
 
     /// Takes the body of a request, and returns the body of the response.
@@ -73,14 +91,19 @@ impl Server {
 
     /// A body that the server was sent, counting from 1.
     pub fn body(&self, number: usize) -> &Value {
-        self.bodies.get(number - 1).unwrap_or_else(|| too_few(self.bodies.len(), number))
+        self.bodies
+            .get(number - 1)
+            .unwrap_or_else(|| too_few(self.bodies.len(), number))
     }
 }
 
 fn too_many(sent: usize) -> ! {
     let needed = sent - 1;
     if needed == 0 {
-        fail(&tr!("Your code asked the model, and here it should not.", "这里不该请求模型，但你的代码发了请求。"));
+        fail(&tr!(
+            "Your code asked the model, and here it should not.",
+            "这里不该请求模型，但你的代码发了请求。"
+        ));
     }
     fail(&tr!(
         "Your code sent the model request number {sent}. It should stop after {needed}.",

@@ -11,13 +11,20 @@ pub struct Action {
 
 impl Action {
     pub fn new(tool: &str, input: &str) -> Self {
-        Self { tool: tool.into(), input: input.into() }
+        Self {
+            tool: tool.into(),
+            input: input.into(),
+        }
     }
 }
 
 /// The action of a reply. Prose with no action counts as `Finish`; exercise 05 does better.
 pub fn parse(reply: &str) -> Action {
-    let call = reply.lines().find_map(|line| line.strip_prefix("Action:")?.strip_suffix(']')?.split_once('['));
+    let call = reply.lines().find_map(|line| {
+        line.strip_prefix("Action:")?
+            .strip_suffix(']')?
+            .split_once('[')
+    });
     let (tool, input) = call.unwrap_or(("Finish", reply));
     Action::new(tool.trim(), input.trim())
 }
@@ -25,8 +32,16 @@ pub fn parse(reply: &str) -> Action {
 /// Works out one operation on whole numbers, such as `6 * 7`.
 pub fn calculate(expression: &str) -> Result<String, String> {
     let unreadable = || format!("Cannot read {expression:?}. Write it like 6 * 7.");
-    let (at, sign) = expression.match_indices(['+', '-', '*', '/']).next().ok_or_else(unreadable)?;
-    let number = |text: &str| text.trim().parse::<i32>().map(i64::from).map_err(|_| unreadable());
+    let (at, sign) = expression
+        .match_indices(['+', '-', '*', '/'])
+        .next()
+        .ok_or_else(unreadable)?;
+    let number = |text: &str| {
+        text.trim()
+            .parse::<i32>()
+            .map(i64::from)
+            .map_err(|_| unreadable())
+    };
     let (left, right) = (number(&expression[..at])?, number(&expression[at + 1..])?);
     match sign {
         "+" => Ok((left + right).to_string()),

@@ -32,7 +32,10 @@ impl Verdict {
 /// Cargo, at work on the package in `root`.
 pub fn cargo(root: &Path) -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(root).env("CARGO_TARGET_DIR", root.join("target")).stdin(Stdio::null());
+    cargo
+        .current_dir(root)
+        .env("CARGO_TARGET_DIR", root.join("target"))
+        .stdin(Stdio::null());
     cargo
 }
 
@@ -41,28 +44,44 @@ pub fn check(exercise: &Exercise) -> Result<Verdict> {
     let stamp = exercise.stamp()?;
     let verdict = judge(exercise)?;
     // The note only saves time: without it the exercise is checked again.
-    let note = if matches!(verdict, Verdict::Passed(_)) { &stamp } else { "" };
+    let note = if matches!(verdict, Verdict::Passed(_)) {
+        &stamp
+    } else {
+        ""
+    };
     let _ = std::fs::write(exercise.note(), note);
     Ok(verdict)
 }
 
 pub fn judge(exercise: &Exercise) -> Result<Verdict> {
     let build = cargo(&exercise.root)
-        .args(["build", "--quiet", "--message-format=json", "--test", &exercise.name])
+        .args([
+            "build",
+            "--quiet",
+            "--message-format=json",
+            "--test",
+            &exercise.name,
+        ])
         .env("LEARN_SOURCE", exercise.stamp()?)
         .output()
         .map_err(|error| tr!("Cannot start cargo: {error}", "无法启动 cargo：{error}"))?;
-    let lines: Vec<Value> =
-        String::from_utf8_lossy(&build.stdout).lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let lines: Vec<Value> = String::from_utf8_lossy(&build.stdout)
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect();
     let Some(program) = lines.iter().find_map(|line| line["executable"].as_str()) else {
         let complaint = String::from_utf8_lossy(&build.stderr);
-        let errors =
-            compile_errors(&lines).ok_or_else(|| tr!("Cargo failed:\n{complaint}", "cargo 出错：\n{complaint}"));
+        let errors = compile_errors(&lines)
+            .ok_or_else(|| tr!("Cargo failed:\n{complaint}", "cargo 出错：\n{complaint}"));
         return errors.map(Verdict::Broken);
     };
 
-    let (status, output) =
-        run(program).map_err(|error| tr!("Cannot run {program}: {error}", "无法运行 {program}：{error}"))?;
+    let (status, output) = run(program).map_err(|error| {
+        tr!(
+            "Cannot run {program}: {error}",
+            "无法运行 {program}：{error}"
+        )
+    })?;
     Ok(match status.code() {
         Some(0) if output.ends_with(&check::all_passed()) => Verdict::Passed(output),
         Some(check::EXPLAINED) => Verdict::Failed(output),
@@ -77,9 +96,20 @@ pub fn judge(exercise: &Exercise) -> Result<Verdict> {
 
 /// The first error only, since later ones often follow from it.
 fn compile_errors(lines: &[Value]) -> Option<String> {
-    let errors: Vec<_> = lines.iter().map(|line| &line["message"]).filter(|said| said["level"] == "error").collect();
-    let in_checks = |error: &Value| error["spans"][0]["file_name"].as_str().is_some_and(|at| at.ends_with("checks.rs"));
-    let first = errors.iter().find(|error| !in_checks(error)).or(errors.first())?;
+    let errors: Vec<_> = lines
+        .iter()
+        .map(|line| &line["message"])
+        .filter(|said| said["level"] == "error")
+        .collect();
+    let in_checks = |error: &Value| {
+        error["spans"][0]["file_name"]
+            .as_str()
+            .is_some_and(|at| at.ends_with("checks.rs"))
+    };
+    let first = errors
+        .iter()
+        .find(|error| !in_checks(error))
+        .or(errors.first())?;
     let mut text = first["rendered"].as_str()?.trim_end().to_string();
     if in_checks(first) {
         text += &tr!(
@@ -88,7 +118,10 @@ fn compile_errors(lines: &[Value]) -> Option<String> {
         );
     }
     if let more @ 1.. = errors.len() - 1 {
-        text += &tr!("\n\n({more} more after this one.)", "\n\n（后面还有 {more} 个错误，先改这一个。）");
+        text += &tr!(
+            "\n\n({more} more after this one.)",
+            "\n\n（后面还有 {more} 个错误，先改这一个。）"
+        );
     }
     Some(text)
 }
@@ -108,10 +141,15 @@ fn run(program: &str) -> io::Result<(ExitStatus, String)> {
         kept.extend(&buffer[..count]);
         cut |= kept.drain(..kept.len().saturating_sub(KEPT)).len() > 0;
     }
-    let mut output = String::from_utf8_lossy(kept.make_contiguous()).trim_end().to_string();
+    let mut output = String::from_utf8_lossy(kept.make_contiguous())
+        .trim_end()
+        .to_string();
     if cut {
         let rest = output.split_once('\n').map_or("", |(_, rest)| rest);
-        output = tr!("(Earlier output is left out.)\n{rest}", "（前面的输出已省略）\n{rest}");
+        output = tr!(
+            "(Earlier output is left out.)\n{rest}",
+            "（前面的输出已省略）\n{rest}"
+        );
     }
     Ok((child.wait()?, output))
 }

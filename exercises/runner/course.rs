@@ -24,11 +24,21 @@ pub struct Task {
 pub fn list(root: &Path) -> Result<Vec<Exercise>> {
     let entries = fs::read_dir(root).map_err(|error| format!("{}: {error}", root.display()))?;
     // Only what the manifest names, so that a learner's backup of a folder is no exercise.
-    let manifest = fs::read_to_string(root.join("Cargo.toml")).map_err(|error| format!("Cargo.toml: {error}"))?;
-    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let manifest = fs::read_to_string(root.join("Cargo.toml"))
+        .map_err(|error| format!("Cargo.toml: {error}"))?;
+    let mut names: Vec<_> = entries
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     names.retain(|name| manifest.contains(&format!("\"{name}/checks.rs\"")));
     names.sort();
-    Ok(names.into_iter().map(|name| Exercise { root: root.into(), name }).collect())
+    Ok(names
+        .into_iter()
+        .map(|name| Exercise {
+            root: root.into(),
+            name,
+        })
+        .collect())
 }
 
 /// Takes `03_loop`, `03`, `3`, `loop`, or a path that the shell completed.
@@ -60,7 +70,10 @@ impl Exercise {
     /// A file's path from the current folder, or else in full.
     pub fn shown(&self, file: &str) -> String {
         let (path, here) = (self.path(file), std::env::current_dir().unwrap_or_default());
-        path.strip_prefix(here).unwrap_or(&path).display().to_string()
+        path.strip_prefix(here)
+            .unwrap_or(&path)
+            .display()
+            .to_string()
     }
 
     /// A file's text, with no BOM and with plain line ends.
@@ -91,7 +104,11 @@ impl Exercise {
             let (title, rest) = text.strip_prefix("# ")?.split_once('\n')?;
             let (statement, rest) = rest.split_once("\n## ")?;
             let hint = rest.split_once('\n')?.1;
-            Some(Task { title: title.into(), statement: statement.trim().into(), hint: hint.trim().into() })
+            Some(Task {
+                title: title.into(),
+                statement: statement.trim().into(),
+                hint: hint.trim().into(),
+            })
         };
         let shown = self.shown(file);
         parse().ok_or_else(|| {
@@ -118,6 +135,8 @@ impl Exercise {
     }
 
     pub fn note(&self) -> PathBuf {
-        self.root.join("target").join(format!("{}.passed", self.name))
+        self.root
+            .join("target")
+            .join(format!("{}.passed", self.name))
     }
 }

@@ -32,26 +32,38 @@ fn run() -> Result<bool> {
     let words = words()?;
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     // Asked of cargo first, since the checkout may have moved since this program was built.
-    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+    let root = PathBuf::from(
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()),
+    );
     let all = course::list(&root)?;
     match words[..] {
-        _ if words.iter().any(|word| ["help", "-h", "--help"].contains(word)) => say(&usage()),
+        _ if words
+            .iter()
+            .any(|word| ["help", "-h", "--help"].contains(word)) =>
+        {
+            say(&usage())
+        }
         [] => return next(&all),
         ["verify", ref names @ ..] => verify::these(&root, names)?,
-        [what @ ("hint" | "solution")] => match all.iter().find(|exercise| !exercise.has_passed()) {
-            Some(exercise) => help(what, exercise)?,
-            None => say(&tr!(
-                "All are done. Name the one that you want: cargo learn {what} 03",
-                "练习都做完了。想看哪一题，请带上编号：cargo learn {what} 03",
-            )),
-        },
+        [what @ ("hint" | "solution")] => {
+            match all.iter().find(|exercise| !exercise.has_passed()) {
+                Some(exercise) => help(what, exercise)?,
+                None => say(&tr!(
+                    "All are done. Name the one that you want: cargo learn {what} 03",
+                    "练习都做完了。想看哪一题，请带上编号：cargo learn {what} 03",
+                )),
+            }
+        }
         [what @ ("hint" | "solution"), name] | [name, what @ ("hint" | "solution")] => {
             help(what, course::find(&all, name)?)?;
         }
         [name] if !name.starts_with('-') => return one(course::find(&all, name)?),
         _ => {
             let given = words.join(" ");
-            return Err(tr!("{given:?} is not a command.\n\n", "没有 {given:?} 这个命令。\n\n") + &usage());
+            return Err(tr!(
+                "{given:?} is not a command.\n\n",
+                "没有 {given:?} 这个命令。\n\n"
+            ) + &usage());
         }
     }
     Ok(true)
@@ -59,7 +71,9 @@ fn run() -> Result<bool> {
 
 /// The arguments, less `--lang`, which takes effect here.
 fn words() -> Result<Vec<String>> {
-    let mut args = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
+    let mut args = std::env::args_os()
+        .skip(1)
+        .map(|arg| arg.to_string_lossy().into_owned());
     let mut words = Vec::new();
     while let Some(arg) = args.next() {
         let value = match arg.strip_prefix("--lang=") {
@@ -138,9 +152,15 @@ fn one(exercise: &Exercise) -> Result<bool> {
 }
 
 fn bar(all: &[Exercise]) -> String {
-    let marks: String = all.iter().map(|exercise| if exercise.has_passed() { '#' } else { '-' }).collect();
+    let marks: String = all
+        .iter()
+        .map(|exercise| if exercise.has_passed() { '#' } else { '-' })
+        .collect();
     let (done, total) = (marks.matches('#').count(), all.len());
-    tr!("[{marks}] {done} of {total} done", "[{marks}] 已完成 {done}/{total}")
+    tr!(
+        "[{marks}] {done} of {total} done",
+        "[{marks}] 已完成 {done}/{total}"
+    )
 }
 
 fn progress(all: &[Exercise], next: Option<&Exercise>) -> Result<String> {
@@ -160,7 +180,11 @@ fn progress(all: &[Exercise], next: Option<&Exercise>) -> Result<String> {
 }
 
 fn heading(exercise: &Exercise) -> Result<String> {
-    Ok(format!("== {}: {} ==", exercise.name, exercise.task()?.title))
+    Ok(format!(
+        "== {}: {} ==",
+        exercise.name,
+        exercise.task()?.title
+    ))
 }
 
 fn introduce(exercise: &Exercise, with_task: bool) -> Result<()> {
@@ -172,18 +196,31 @@ fn introduce(exercise: &Exercise, with_task: bool) -> Result<()> {
 }
 
 fn report(exercise: &Exercise, verdict: &Verdict) {
-    let (name, number, file) = (&exercise.name, exercise.number(), exercise.shown("exercise.rs"));
+    let (name, number, file) = (
+        &exercise.name,
+        exercise.number(),
+        exercise.shown("exercise.rs"),
+    );
     // The compiler's paths start at exercises/. One from the current folder can be clicked.
-    let from_here = |text: &str| text.replace(&format!("{name}{MAIN_SEPARATOR}exercise.rs:"), &format!("{file}:"));
+    let from_here = |text: &str| {
+        text.replace(
+            &format!("{name}{MAIN_SEPARATOR}exercise.rs:"),
+            &format!("{file}:"),
+        )
+    };
     match verdict {
         Verdict::Passed(output) => {
             say(&format!("{output}\n"));
-            return say(&tr!("Compare: cargo learn solution {number}", "对照答案：cargo learn solution {number}"));
+            return say(&tr!(
+                "Compare: cargo learn solution {number}",
+                "对照答案：cargo learn solution {number}"
+            ));
         }
         Verdict::Failed(output) => say(&from_here(output)),
-        Verdict::Broken(errors) => {
-            say(&from_here(&tr!("It does not compile yet.\n\n{errors}", "还没通过编译。\n\n{errors}")))
-        }
+        Verdict::Broken(errors) => say(&from_here(&tr!(
+            "It does not compile yet.\n\n{errors}",
+            "还没通过编译。\n\n{errors}"
+        ))),
     }
     say(&tr!(
         "\nEdit {file}, then run this again.\nThe task: cargo learn {number}    A hint: cargo learn hint {number}\n\
@@ -198,11 +235,17 @@ fn help(what: &str, exercise: &Exercise) -> Result<()> {
     introduce(exercise, false)?;
     if what == "hint" {
         say(&exercise.task()?.hint);
-        say(&tr!("\nStill stuck? cargo learn solution {number}", "\n还是没思路？cargo learn solution {number}"));
+        say(&tr!(
+            "\nStill stuck? cargo learn solution {number}",
+            "\n还是没思路？cargo learn solution {number}"
+        ));
     } else {
         let (solution, file) = (exercise.shown("solution.rs"), exercise.shown("exercise.rs"));
         say(&exercise.read("solution.rs")?);
-        say(&tr!("That is {solution}.\nYour {file} is unchanged.", "以上是 {solution}。\n你的 {file} 没有改动。"));
+        say(&tr!(
+            "That is {solution}.\nYour {file} is unchanged.",
+            "以上是 {solution}。\n你的 {file} 没有改动。"
+        ));
     }
     Ok(())
 }

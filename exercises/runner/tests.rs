@@ -48,17 +48,44 @@ impl Checkout {
     }
 
     fn solve(&self, name: &str) {
-        self.write(&format!("{name}/exercise.rs"), self.read(&format!("{name}/solution.rs")));
+        self.write(
+            &format!("{name}/exercise.rs"),
+            self.read(&format!("{name}/solution.rs")),
+        );
     }
 
     /// Checks the exit status and some parts of the output, which it returns.
-    fn learn_in(&self, folder: &str, locale: &str, args: &str, status: i32, parts: &[&str]) -> String {
+    fn learn_in(
+        &self,
+        folder: &str,
+        locale: &str,
+        args: &str,
+        status: i32,
+        parts: &[&str],
+    ) -> String {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(self.root.join(folder)).arg("learn").args(args.split_whitespace());
-        let output = cargo.env("LC_ALL", locale).env_remove("CARGO_TARGET_DIR").output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).replace('\\', "/");
-        assert_eq!(output.status.code(), Some(status), "cargo learn {args}\n{text}");
-        parts.iter().for_each(|part| assert!(text.contains(part), "cargo learn {args}: no {part:?} in\n{text}"));
+        cargo
+            .current_dir(self.root.join(folder))
+            .arg("learn")
+            .args(args.split_whitespace());
+        let output = cargo
+            .env("LC_ALL", locale)
+            .env_remove("CARGO_TARGET_DIR")
+            .output()
+            .unwrap();
+        let text =
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).replace('\\', "/");
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "cargo learn {args}\n{text}"
+        );
+        parts.iter().for_each(|part| {
+            assert!(
+                text.contains(part),
+                "cargo learn {args}: no {part:?} in\n{text}"
+            )
+        });
         text
     }
 
@@ -70,13 +97,35 @@ impl Checkout {
 #[test]
 fn progress_follows_the_files() {
     let checkout = Checkout::fresh();
-    checkout.learn("", 1, &["0 of 16 done", "> 01_request", "Write `ask`", "Edit exercises/01_request/exercise.rs"]);
+    checkout.learn(
+        "",
+        1,
+        &[
+            "0 of 16 done",
+            "> 01_request",
+            "Write `ask`",
+            "Edit exercises/01_request/exercise.rs",
+        ],
+    );
     checkout.solve("01_request");
-    checkout.learn("", 1, &["Every check passes.", "1 of 16 done", "== 02_tool"]);
+    checkout.learn(
+        "",
+        1,
+        &["Every check passes.", "1 of 16 done", "== 02_tool"],
+    );
     checkout.learn("", 1, &["✓ 01_request", "> 02_tool"]);
     checkout.learn("hint", 0, &["02_tool", "split_once"]);
     checkout.write(FIRST, checkout.read(FIRST).replace("false", "true"));
-    checkout.learn("", 1, &["0 of 16 done", "expected: false", "but got:  true", "in pieces"]);
+    checkout.learn(
+        "",
+        1,
+        &[
+            "0 of 16 done",
+            "expected: false",
+            "but got:  true",
+            "in pieces",
+        ],
+    );
 }
 
 #[test]
@@ -94,11 +143,20 @@ fn a_bad_exercise_is_explained_and_spoils_no_other() {
     let shipped = checkout.read(FIRST);
     checkout.solve("03_loop");
     for (body, explanation) in [
-        ("loop { println!(\"again\") }", "still running after 5 seconds"),
-        ("let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]) }", "in the middle of a check"),
+        (
+            "loop { println!(\"again\") }",
+            "still running after 5 seconds",
+        ),
+        (
+            "let mut all = Vec::new(); loop { all.push(vec![1u8; 1 << 20]) }",
+            "in the middle of a check",
+        ),
         ("ask(server, history, question)", "in the middle of a check"),
         ("std::process::exit(0)", "in the middle of a check"),
-        ("history[7].to_string()", "A panic at exercises/01_request/exercise.rs:"),
+        (
+            "history[7].to_string()",
+            "A panic at exercises/01_request/exercise.rs:",
+        ),
         ("let x = ;", "does not compile"),
     ] {
         checkout.write(FIRST, shipped.replace("todo!()", body));
@@ -116,12 +174,33 @@ fn a_bad_exercise_is_explained_and_spoils_no_other() {
 fn files_work_as_windows_saves_and_copies_them() {
     let checkout = Checkout::fresh();
     checkout.learn("01", 1, &["todo!()"]);
-    for (from, to) in [("01_request/solution.rs", FIRST), ("01_request/task.md", "01_request/task.md")] {
-        checkout.write(to, format!("\u{feff}{}", checkout.read(from).replace("\r\n", "\n").replace('\n', "\r\n")));
+    for (from, to) in [
+        ("01_request/solution.rs", FIRST),
+        ("01_request/task.md", "01_request/task.md"),
+    ] {
+        checkout.write(
+            to,
+            format!(
+                "\u{feff}{}",
+                checkout
+                    .read(from)
+                    .replace("\r\n", "\n")
+                    .replace('\n', "\r\n")
+            ),
+        );
     }
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
-    fs::File::options().write(true).open(checkout.path(FIRST)).unwrap().set_modified(long_ago).unwrap();
-    checkout.learn("01", 0, &["Give the model a memory ==", "Every check passes."]);
+    fs::File::options()
+        .write(true)
+        .open(checkout.path(FIRST))
+        .unwrap()
+        .set_modified(long_ago)
+        .unwrap();
+    checkout.learn(
+        "01",
+        0,
+        &["Give the model a memory ==", "Every check passes."],
+    );
     checkout.write(FIRST, b"// \xc4\xe3\xba\xc3\n");
     checkout.learn("01", 2, &["Save it again as UTF-8."]);
 }
@@ -129,15 +208,33 @@ fn files_work_as_windows_saves_and_copies_them() {
 #[test]
 fn it_speaks_chinese_by_locale_or_flag() {
     let checkout = Checkout::fresh();
-    checkout.learn_in("", "zh_CN.UTF-8", "", 1, &["已完成 0/16", "请实现 `ask`", "✗ 1. 发出问题"]);
-    checkout.learn_in("", "zh_CN.UTF-8", "--lang=en 1", 1, &["✗ 1. The question is sent"]);
+    checkout.learn_in(
+        "",
+        "zh_CN.UTF-8",
+        "",
+        1,
+        &["已完成 0/16", "请实现 `ask`", "✗ 1. 发出问题"],
+    );
+    checkout.learn_in(
+        "",
+        "zh_CN.UTF-8",
+        "--lang=en 1",
+        1,
+        &["✗ 1. The question is sent"],
+    );
     checkout.learn("hint --lang zh", 0, &["分四步"]);
 }
 
 #[test]
 fn it_works_inside_the_exercises() {
     let checkout = Checkout::fresh();
-    checkout.learn_in("exercises", "C", "03_loop/", 1, &["Edit 03_loop/exercise.rs"]);
+    checkout.learn_in(
+        "exercises",
+        "C",
+        "03_loop/",
+        1,
+        &["Edit 03_loop/exercise.rs"],
+    );
     checkout.learn_in("exercises/03_loop", "C", "3", 1, &["Edit exercise.rs"]);
 }
 
@@ -154,9 +251,19 @@ fn wrong_usage_names_the_remedy() {
 fn verify_refuses_an_exercise_that_ships_solved_or_a_wrong_solution() {
     let checkout = Checkout::fresh();
     let solution = checkout.read("01_request/solution.rs");
-    checkout.write("01_request/mistakes.txt", "check 1: it streams\n- false\n+ true\n");
-    checkout.write("01_request/solution.rs", solution.replace("\"assistant\"", "\"user\""));
+    checkout.write(
+        "01_request/mistakes.txt",
+        "check 1: it streams\n- false\n+ true\n",
+    );
+    checkout.write(
+        "01_request/solution.rs",
+        solution.replace("\"assistant\"", "\"user\""),
+    );
     checkout.learn("verify", 2, &["01_request: The solution must pass"]);
     checkout.write(FIRST, solution);
-    checkout.learn("verify", 2, &["01_request: As shipped it must compile and stop at a todo!()"]);
+    checkout.learn(
+        "verify",
+        2,
+        &["01_request: As shipped it must compile and stop at a todo!()"],
+    );
 }

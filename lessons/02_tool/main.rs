@@ -61,5 +61,8 @@ fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
         "options": {"temperature": 0, "repeat_penalty": 1, "num_predict": 200},
     });
     let response: Value = serde_json::from_reader(lesson.post("/api/chat", &request)?)?;
-    Ok(response["message"]["content"].as_str().unwrap_or_default().to_string())
+    Ok(response["message"]["content"]
+        .as_str()
+        .unwrap_or_default()
+        .to_string())
 }

@@ -22,7 +22,8 @@ fn main() -> Result<()> {
         history.push(message("assistant", &reply));
 
         // Act: it is either done, or it wants a tool.
-        let (tool, input) = parse(&reply).ok_or("The reply has no action. Lesson 5 deals with that.")?;
+        let (tool, input) =
+            parse(&reply).ok_or("The reply has no action. Lesson 5 deals with that.")?;
         if tool == "Finish" {
             show("Answer", input);
             return Ok(());
@@ -57,5 +58,8 @@ fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
         },
     });
     let response: Value = serde_json::from_reader(lesson.post("/api/chat", &request)?)?;
-    Ok(response["message"]["content"].as_str().unwrap_or_default().to_string())
+    Ok(response["message"]["content"]
+        .as_str()
+        .unwrap_or_default()
+        .to_string())
 }

@@ -19,11 +19,20 @@ pub fn opening(question: &str) -> Vec<Value> {
     vec![
         message("system", PROMPT),
         message("user", "What do 12 mugs cost?"),
-        message("assistant", "Thought: I need the price.\nAction: Price[mug]"),
+        message(
+            "assistant",
+            "Thought: I need the price.\nAction: Price[mug]",
+        ),
         message("user", "Observation: 7 euros"),
-        message("assistant", "Thought: Now I multiply.\nAction: Calculator[12 * 7]"),
+        message(
+            "assistant",
+            "Thought: Now I multiply.\nAction: Calculator[12 * 7]",
+        ),
         message("user", "Observation: 84"),
-        message("assistant", "Thought: I know the answer.\nAction: Finish[12 mugs cost 84 euros.]"),
+        message(
+            "assistant",
+            "Thought: I know the answer.\nAction: Finish[12 mugs cost 84 euros.]",
+        ),
         message("user", question),
     ]
 }
@@ -34,8 +43,12 @@ pub fn run(lesson: &Lesson, tool: &str, input: &str) -> Result<String> {
         "Price" => price(input),
         "Calculator" => calculator::calculate(input),
         // The date is not what it was on the day of a recording, so a replay must not look at the clock.
-        "Today" => lesson.recorded("Today", || Ok(chrono::Local::now().format("%A, %Y-%m-%d").to_string()))?,
-        _ => format!("Error: there is no tool called {tool}. Use Price, Calculator, Today or Finish."),
+        "Today" => lesson.recorded("Today", || {
+            Ok(chrono::Local::now().format("%A, %Y-%m-%d").to_string())
+        })?,
+        _ => format!(
+            "Error: there is no tool called {tool}. Use Price, Calculator, Today or Finish."
+        ),
     })
 }
 

@@ -27,7 +27,8 @@ fn main() -> Result<()> {
         history.push(message("assistant", &reply));
 
         // We show pieces, but act only on the whole: `Calculator[37 * 4` is not `Calculator[37 * 43]`.
-        let (tool, input) = parse(&reply).ok_or("The reply has no action. Lesson 5 deals with that.")?;
+        let (tool, input) =
+            parse(&reply).ok_or("The reply has no action. Lesson 5 deals with that.")?;
         if tool == "Finish" {
             show("Answer", input);
             return Ok(());

@@ -53,5 +53,7 @@ pub fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
 
 /// The text in one field of a chunk's message, unless it is missing or empty.
 fn text<'a>(chunk: &'a Value, field: &str) -> Option<&'a str> {
-    chunk["message"][field].as_str().filter(|piece| !piece.is_empty())
+    chunk["message"][field]
+        .as_str()
+        .filter(|piece| !piece.is_empty())
 }

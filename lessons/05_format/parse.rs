@@ -32,7 +32,11 @@ pub fn parse(reply: &str) -> Decision<'_> {
 
 /// What stands between the bracket that opens `text` and its partner. It may hold pairs of its own.
 fn between_brackets(text: &str) -> Option<&str> {
-    let (open, close) = if text.starts_with('[') { ('[', ']') } else { ('(', ')') };
+    let (open, close) = if text.starts_with('[') {
+        ('[', ']')
+    } else {
+        ('(', ')')
+    };
     let mut depth = 0;
     for (position, character) in text.char_indices() {
         if character == open {
@@ -51,5 +55,7 @@ fn between_brackets(text: &str) -> Option<&str> {
 pub fn correction(problem: &str, reply: &str) -> String {
     // A small model copies a placeholder such as `Finish[answer]` to the letter, so show its own words.
     let words = reply.split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("{problem} Use a tool, or if that was your answer, reply with:\nAction: Finish[{words}]")
+    format!(
+        "{problem} Use a tool, or if that was your answer, reply with:\nAction: Finish[{words}]"
+    )
 }

@@ -17,9 +17,9 @@ use support::{Lesson, Result, message, print, show};
 const QUESTION: &str = "What does a sofa cost?";
 const MAX_STEPS: usize = 5;
 
-const REPEAT: &str = "You already did that, and the result would be the same. Do something else, or Finish.";
-const WRAP_UP: &str =
-    "Answer in one sentence from these notes only. If they lack the answer, say that you could not find it.";
+const REPEAT: &str =
+    "You already did that, and the result would be the same. Do something else, or Finish.";
+const WRAP_UP: &str = "Answer in one sentence from these notes only. If they lack the answer, say that you could not find it.";
 
 #[allow(clippy::map_entry)] // `contains_key` is easier to read than `entry`
 fn main() -> Result<()> {

@@ -28,15 +28,31 @@ fn main() -> Result<()> {
     let mut history = vec![
         message("system", PROMPT),
         message("user", "Who built the Oster Mill?"),
-        message("assistant", "Thought: I will search.\nAction: Search[Oster Mill]"),
+        message(
+            "assistant",
+            "Thought: I will search.\nAction: Search[Oster Mill]",
+        ),
         message("user", "Observation: Titles: Oster Mill"),
-        message("assistant", "Thought: I will read it.\nAction: Read[Oster Mill]"),
-        message("user", "Observation: <page>The mill was built by Ida Brandt.</page>"),
-        message("assistant", "Thought: I know the answer.\nAction: Finish[Ida Brandt built it.]"),
+        message(
+            "assistant",
+            "Thought: I will read it.\nAction: Read[Oster Mill]",
+        ),
+        message(
+            "user",
+            "Observation: <page>The mill was built by Ida Brandt.</page>",
+        ),
+        message(
+            "assistant",
+            "Thought: I know the answer.\nAction: Finish[Ida Brandt built it.]",
+        ),
         message("user", &lesson.question),
     ];
     // With nothing to look for, every sentence ties, and `read` shows the top of the page.
-    let looking_for = if lesson.flag("--top") { "" } else { &lesson.question };
+    let looking_for = if lesson.flag("--top") {
+        ""
+    } else {
+        &lesson.question
+    };
 
     // Lesson 5's loop. Only the tools have changed.
     for _ in 0..MAX_STEPS {
@@ -50,7 +66,10 @@ fn main() -> Result<()> {
             }
             Decision::Act("Search", query) => ("Observation", web::search(query)),
             Decision::Act("Read", title) => ("Observation", web::read(title, looking_for)),
-            Decision::Act(..) => ("Observation", "Error: the only tools are Search and Read.".to_string()),
+            Decision::Act(..) => (
+                "Observation",
+                "Error: the only tools are Search and Read.".to_string(),
+            ),
             Decision::Malformed(problem) => ("Correction", correction(problem, &reply)),
         };
         show(label, &feedback);

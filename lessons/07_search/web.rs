@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 
 /// The first line of a page is its title, and each further line is a sentence.
-const PAGES: [&str; 3] =
-    [include_str!("pages/bridge.txt"), include_str!("pages/museum.txt"), include_str!("pages/ell.txt")];
+const PAGES: [&str; 3] = [
+    include_str!("pages/bridge.txt"),
+    include_str!("pages/museum.txt"),
+    include_str!("pages/ell.txt"),
+];
 
 /// How many sentences of a page the model is shown.
 const ROOM: usize = 2;
@@ -15,13 +18,24 @@ fn title(page: &str) -> &str {
 
 /// Lists only titles. They are cheap, and the model can choose what is worth reading.
 pub fn search(query: &str) -> String {
-    let titles: Vec<&str> = PAGES.into_iter().map(title).filter(|title| shared_words(title, query) > 0).collect();
-    if titles.is_empty() { "Nothing found. Try other words.".into() } else { format!("Titles: {}", titles.join(", ")) }
+    let titles: Vec<&str> = PAGES
+        .into_iter()
+        .map(title)
+        .filter(|title| shared_words(title, query) > 0)
+        .collect();
+    if titles.is_empty() {
+        "Nothing found. Try other words.".into()
+    } else {
+        format!("Titles: {}", titles.join(", "))
+    }
 }
 
 /// Shows the sentences of a page that have the most in common with the question.
 pub fn read(wanted: &str, question: &str) -> String {
-    let Some(page) = PAGES.into_iter().find(|page| wanted.to_lowercase().contains(&title(page).to_lowercase())) else {
+    let Some(page) = PAGES
+        .into_iter()
+        .find(|page| wanted.to_lowercase().contains(&title(page).to_lowercase()))
+    else {
         return "Error: no page has that title. Copy one from a search.".to_string();
     };
     let mut sentences: Vec<&str> = page.lines().skip(1).collect();
@@ -35,5 +49,8 @@ pub fn read(wanted: &str, question: &str) -> String {
 /// How many words of `question` are also in `text`. Short ones, like "the" and "is", do not count.
 fn shared_words(text: &str, question: &str) -> usize {
     let (text, question) = (text.to_lowercase(), question.to_lowercase());
-    question.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3 && text.contains(word)).count()
+    question
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| word.len() > 3 && text.contains(word))
+        .count()
 }

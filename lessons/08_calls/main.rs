@@ -30,8 +30,18 @@ fn main() -> Result<()> {
     show("Answer", &with_calls(&lesson, &mut calls)?);
 
     print("\n                  requests  tokens read  tokens written\n");
-    for (name, Cost { requests, read, written }) in [("text protocol", text), ("function calling", calls)] {
-        print(&format!("{name:<16} {requests:>9} {read:>12} {written:>15}\n"));
+    for (
+        name,
+        Cost {
+            requests,
+            read,
+            written,
+        },
+    ) in [("text protocol", text), ("function calling", calls)]
+    {
+        print(&format!(
+            "{name:<16} {requests:>9} {read:>12} {written:>15}\n"
+        ));
     }
     Ok(())
 }
@@ -75,8 +85,12 @@ fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
         // There is no Finish. A reply that calls nothing is the answer.
         let calls = reply["tool_calls"].as_array().cloned().unwrap_or_default();
         if calls.is_empty() {
-            let answer = reply["content"].as_str().filter(|text| !text.trim().is_empty());
-            return Ok(answer.unwrap_or("(none: the reply is empty, as when Ollama drops a broken call)").into());
+            let answer = reply["content"]
+                .as_str()
+                .filter(|text| !text.trim().is_empty());
+            return Ok(answer
+                .unwrap_or("(none: the reply is empty, as when Ollama drops a broken call)")
+                .into());
         }
         for call in calls {
             let name = call["function"]["name"].as_str().unwrap_or_default();
@@ -108,7 +122,9 @@ fn run(lesson: &Lesson, name: &str, arguments: &Value) -> Result<String> {
         Some((_, _, None)) => shop::run(lesson, name, ""),
         Some((_, _, Some(argument))) => match arguments[argument].as_str() {
             Some(input) => shop::run(lesson, name, input),
-            None => Ok(format!("Error: the argument `{argument}` is missing or is not a string.")),
+            None => Ok(format!(
+                "Error: the argument `{argument}` is missing or is not a string."
+            )),
         },
     }
 }

@@ -12,7 +12,8 @@ const QUESTION: &str = "On which shelf is the kettle?";
 
 /// Two descriptions of one tool. The model never sees its code, only one of these.
 const VAGUE: &str = "Looks it up.";
-const CLEAR: &str = "Tells on which shelf an item is. The item is one singular word, as in Find[pen].";
+const CLEAR: &str =
+    "Tells on which shelf an item is. The item is one singular word, as in Find[pen].";
 
 /// Questions whose answers we know. None of them is about the pen, which the prompt mentions.
 const TASKS: [(&str, &str); 4] = [
@@ -24,10 +25,25 @@ const TASKS: [(&str, &str); 4] = [
 
 fn main() -> Result<()> {
     let lesson = Lesson::start(QUESTION, &["--measure", "--measure-again"])?;
-    let best = Find { description: CLEAR, with_example: true };
+    let best = Find {
+        description: CLEAR,
+        with_example: true,
+    };
     if lesson.flag("--measure") {
-        measure(&lesson, Find { description: VAGUE, with_example: false })?;
-        return measure(&lesson, Find { description: CLEAR, with_example: false });
+        measure(
+            &lesson,
+            Find {
+                description: VAGUE,
+                with_example: false,
+            },
+        )?;
+        return measure(
+            &lesson,
+            Find {
+                description: CLEAR,
+                with_example: false,
+            },
+        );
     }
     if lesson.flag("--measure-again") {
         return measure(&lesson, best);
@@ -68,9 +84,18 @@ impl Tool for Find {
 
     fn examples(&self) -> Vec<Example> {
         let example = Example::new("Where can I get pens?")
-            .step("I will look it up.", "Find", "pen", "The pen is on shelf A1.")
+            .step(
+                "I will look it up.",
+                "Find",
+                "pen",
+                "The pen is on shelf A1.",
+            )
             .finish("I know the shelf.", "On shelf A1.");
-        if self.with_example { vec![example] } else { Vec::new() }
+        if self.with_example {
+            vec![example]
+        } else {
+            Vec::new()
+        }
     }
 }
 
@@ -80,12 +105,21 @@ fn agent(lesson: &Lesson, find: Find) -> Result<Agent> {
     options.base_url = Some(lesson.url.clone());
     options.temperature = Some(0.0);
     options.context = Some(4096);
-    Ok(Agent::new(Ollama::new(&lesson.model, options)?).tool(find).max_steps(3))
+    Ok(Agent::new(Ollama::new(&lesson.model, options)?)
+        .tool(find)
+        .max_steps(3))
 }
 
 /// Asks every question, and counts the right answers.
 fn measure(lesson: &Lesson, find: Find) -> Result<()> {
-    show(if find.with_example { "With an example" } else { "Description" }, find.description);
+    show(
+        if find.with_example {
+            "With an example"
+        } else {
+            "Description"
+        },
+        find.description,
+    );
     let mut right = 0;
     for (question, shelf) in TASKS {
         // A new agent each time, or one answer would help with the next.
@@ -96,7 +130,11 @@ fn measure(lesson: &Lesson, find: Find) -> Result<()> {
             }
         })?;
         let answer = outcome.answer().unwrap_or("(no answer)");
-        let verdict = if answer.contains(shelf) { "right" } else { "wrong" };
+        let verdict = if answer.contains(shelf) {
+            "right"
+        } else {
+            "wrong"
+        };
         right += usize::from(verdict == "right");
         print(&format!("  {verdict}  {question} {actions:?} {answer}\n"));
     }

@@ -12,7 +12,9 @@ pub fn edit(folder: &Path, path: &str, old: &str, new: &str) -> Result<String> {
     let file = files::inside(folder, path)?;
     if old.is_empty() {
         if file.exists() {
-            return Err(format!("{path} already exists. Read it, and give the text to replace.").into());
+            return Err(
+                format!("{path} already exists. Read it, and give the text to replace.").into(),
+            );
         }
         std::fs::write(file, new)?;
         return Ok(format!("Created {path}."));
@@ -20,11 +22,18 @@ pub fn edit(folder: &Path, path: &str, old: &str, new: &str) -> Result<String> {
     // Never guess which place was meant. Refuse, and say what would work.
     let text = files::read(folder, path)?;
     match (text.find(old), text.rfind(old)) {
-        (None, _) => Err(format!("`old` is not in {path}. Read the file, and copy the text exactly.").into()),
-        (first, last) if first != last => Err("`old` occurs more than once. Include the lines around it.".into()),
+        (None, _) => {
+            Err(format!("`old` is not in {path}. Read the file, and copy the text exactly.").into())
+        }
+        (first, last) if first != last => {
+            Err("`old` occurs more than once. Include the lines around it.".into())
+        }
         _ => {
             std::fs::write(file, text.replacen(old, new, 1))?;
-            Ok(format!("Edited {path}. It now holds:\n{}", files::read(folder, path)?))
+            Ok(format!(
+                "Edited {path}. It now holds:\n{}",
+                files::read(folder, path)?
+            ))
         }
     }
 }

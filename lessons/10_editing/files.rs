@@ -16,7 +16,9 @@ pub fn describe(name: &str, description: &str, arguments: &[&str]) -> Value {
 
 /// One argument of a call. The schema asks for it, but nothing forces a model to obey.
 pub fn text<'a>(arguments: &'a Value, name: &str) -> Result<&'a str> {
-    Ok(arguments[name].as_str().ok_or(format!("the argument `{name}` is missing or is not a string"))?)
+    Ok(arguments[name].as_str().ok_or(format!(
+        "the argument `{name}` is missing or is not a string"
+    ))?)
 }
 
 pub fn list(folder: &Path) -> Result<String> {
@@ -25,17 +27,29 @@ pub fn list(folder: &Path) -> Result<String> {
         names.push(entry?.file_name().to_string_lossy().into_owned());
     }
     names.sort();
-    Ok(if names.is_empty() { "The folder is empty.".to_string() } else { names.join("\n") })
+    Ok(if names.is_empty() {
+        "The folder is empty.".to_string()
+    } else {
+        names.join("\n")
+    })
 }
 
 pub fn read(folder: &Path, path: &str) -> Result<String> {
     let text = std::fs::read_to_string(inside(folder, path)?);
-    Ok(text.map_err(|error| format!("cannot read {path}: {}. List the files first.", error.kind()))?)
+    Ok(text.map_err(|error| {
+        format!(
+            "cannot read {path}: {}. List the files first.",
+            error.kind()
+        )
+    })?)
 }
 
 /// The model chose this path, so it could be `/etc/passwd` or `../../secret`. Allow only plain names.
 pub fn inside(folder: &Path, path: &str) -> Result<PathBuf> {
-    if Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+    if Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    {
         Ok(folder.join(path))
     } else {
         Err(format!("{path} is outside the folder. Use a plain file name.").into())

@@ -14,7 +14,8 @@ use service::Call;
 use support::{Lesson, Result, message, scratch_folder, show};
 
 const TASKS: &str = "Create greet.js, which prints Good morning, Ada.\nNow make it say evening in place of morning.";
-const PROMPT: &str = "You are a programmer. Do the task with the tools. Read a file that is new to you first.";
+const PROMPT: &str =
+    "You are a programmer. Do the task with the tools. Read a file that is new to you first.";
 const MAX_STEPS: usize = 10;
 
 fn main() -> Result<()> {
@@ -23,7 +24,9 @@ fn main() -> Result<()> {
     let mut history = vec![message("system", PROMPT)];
     // A small model needs a worked example, as in lesson 3. A hosted one may refuse calls that it never made.
     if lesson.url.starts_with("http://") {
-        history.extend(serde_json::from_str::<Vec<Value>>(include_str!("example.json"))?);
+        history.extend(serde_json::from_str::<Vec<Value>>(include_str!(
+            "example.json"
+        ))?);
     }
     // One history for all the tasks, so that in the second the model knows what it wrote in the first.
     for task in lesson.question.lines() {
@@ -65,7 +68,12 @@ fn run(folder: &Path, call: &Call) -> Result<String> {
     match call.name.as_str() {
         "list_files" => files::list(folder),
         "read_file" => files::read(folder, argument("path")?),
-        "edit_file" => edit::edit(folder, argument("path")?, argument("old")?, argument("new")?),
+        "edit_file" => edit::edit(
+            folder,
+            argument("path")?,
+            argument("old")?,
+            argument("new")?,
+        ),
         name => Err(format!("there is no tool called {name}").into()),
     }
 }

@@ -23,7 +23,10 @@ pub fn chat(lesson: &Lesson, messages: &[Value], tools: &[Value]) -> Result<Valu
     }
     let message = &choice["message"];
     if calls(message).is_empty() && content(message).is_empty() {
-        return Err(format!("The reply has neither text nor a call. Try again, or another model. {response}").into());
+        return Err(format!(
+            "The reply has neither text nor a call. Try again, or another model. {response}"
+        )
+        .into());
     }
     Ok(message.clone())
 }
@@ -38,11 +41,20 @@ pub struct Call {
 pub fn calls(message: &Value) -> Vec<Call> {
     let unwrap = |call: &Value| Call {
         id: call["id"].clone(),
-        name: call["function"]["name"].as_str().unwrap_or_default().to_string(),
+        name: call["function"]["name"]
+            .as_str()
+            .unwrap_or_default()
+            .to_string(),
         // Here the arguments are JSON inside a string. If that is broken, the tool will report them missing.
-        arguments: serde_json::from_str(call["function"]["arguments"].as_str().unwrap_or_default()).unwrap_or_default(),
+        arguments: serde_json::from_str(call["function"]["arguments"].as_str().unwrap_or_default())
+            .unwrap_or_default(),
     };
-    message["tool_calls"].as_array().into_iter().flatten().map(unwrap).collect()
+    message["tool_calls"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(unwrap)
+        .collect()
 }
 
 pub fn content(message: &Value) -> &str {

@@ -18,7 +18,8 @@ use service::Call;
 use support::{Lesson, Result, message, read_line, scratch_folder, show};
 
 const TASK: &str = "Run node test.js, and fix what fails.";
-const PROMPT: &str = "You are a programmer. Do the task with the tools. Check your work by running it.";
+const PROMPT: &str =
+    "You are a programmer. Do the task with the tools. Check your work by running it.";
 const MAX_STEPS: usize = 10;
 
 const MATH_JS: &str = "\
@@ -39,14 +40,20 @@ fn main() -> Result<()> {
 
     let mut history = vec![message("system", PROMPT)];
     if lesson.url.starts_with("http://") {
-        history.extend(serde_json::from_str::<Vec<Value>>(include_str!("example.json"))?);
+        history.extend(serde_json::from_str::<Vec<Value>>(include_str!(
+            "example.json"
+        ))?);
     }
     history.push(message("user", &lesson.question));
     let tools = [
         describe("list_files", "List the files.", &[]),
         describe("read_file", "Read a file.", &["path"]),
         describe("edit_file", edit::DESCRIPTION, &["path", "old", "new"]),
-        describe("run_command", "Run a shell command, if the user allows it.", &["command"]),
+        describe(
+            "run_command",
+            "Run a shell command, if the user allows it.",
+            &["command"],
+        ),
     ];
     // Lesson 10's loop.
     for _ in 0..MAX_STEPS {
@@ -75,11 +82,20 @@ fn run(lesson: &Lesson, folder: &Path, call: &Call) -> Result<String> {
         // A small model needs to be told what a result is, and what can be done next.
         "read_file" => {
             let (path, text) = (argument("path")?, files::read(folder, argument("path")?)?);
-            Ok(format!("{path} holds this text:\n\n{text}\nTo change it, call edit_file."))
+            Ok(format!(
+                "{path} holds this text:\n\n{text}\nTo change it, call edit_file."
+            ))
         }
         "edit_file" => {
-            let edited = edit::edit(folder, argument("path")?, argument("old")?, argument("new")?)?;
-            Ok(format!("{edited}\nThis has not been run yet. To check it, call run_command."))
+            let edited = edit::edit(
+                folder,
+                argument("path")?,
+                argument("old")?,
+                argument("new")?,
+            )?;
+            Ok(format!(
+                "{edited}\nThis has not been run yet. To check it, call run_command."
+            ))
         }
         "run_command" => ask_and_run(lesson, folder, argument("command")?),
         name => Err(format!("there is no tool called {name}").into()),

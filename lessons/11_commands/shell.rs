@@ -11,7 +11,11 @@ const TIME_LIMIT: Duration = Duration::from_secs(30);
 const OUTPUT_LIMIT: u64 = 2000;
 
 pub fn run(folder: &Path, command: &str) -> Result<String> {
-    let (shell, switch) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let (shell, switch) = if cfg!(windows) {
+        ("cmd", "/C")
+    } else {
+        ("sh", "-c")
+    };
     // Both streams go to one file. A pipe would fill up, and stop the command until somebody read it.
     let mut log = tempfile::tempfile()?;
     let mut child = Command::new(shell)
@@ -26,7 +30,11 @@ pub fn run(folder: &Path, command: &str) -> Result<String> {
     let started = Instant::now();
     let ending = loop {
         if let Some(status) = child.try_wait()? {
-            break status.code().map_or("ended by a signal".to_string(), |code| format!("exit status {code}"));
+            break status
+                .code()
+                .map_or("ended by a signal".to_string(), |code| {
+                    format!("exit status {code}")
+                });
         }
         if started.elapsed() > TIME_LIMIT {
             // This ends the shell. What the shell started may live on; src/ ends the whole group.
@@ -36,10 +44,17 @@ pub fn run(folder: &Path, command: &str) -> Result<String> {
         std::thread::sleep(Duration::from_millis(20));
     };
 
-    let cut = if log.metadata()?.len() > OUTPUT_LIMIT { "\n(the rest is cut)\n" } else { "" };
+    let cut = if log.metadata()?.len() > OUTPUT_LIMIT {
+        "\n(the rest is cut)\n"
+    } else {
+        ""
+    };
     let mut output = Vec::new();
     log.rewind()?;
     log.take(OUTPUT_LIMIT).read_to_end(&mut output)?;
     // A command that fails is not our failure. Its output is just what the model needs to see.
-    Ok(format!("{}{cut}({ending})", String::from_utf8_lossy(&output)))
+    Ok(format!(
+        "{}{cut}({ending})",
+        String::from_utf8_lossy(&output)
+    ))
 }

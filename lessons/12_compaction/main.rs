@@ -46,7 +46,10 @@ fn main() -> Result<()> {
 fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     let before = tokens(history);
     // Cutting just before a user message never parts a tool call from its result.
-    let newest = history.iter().rposition(|message| message["role"] == "user").unwrap_or(1);
+    let newest = history
+        .iter()
+        .rposition(|message| message["role"] == "user")
+        .unwrap_or(1);
     let old = 1..newest;
     if old.is_empty() {
         return Ok(());
@@ -55,15 +58,23 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     if lesson.flag("--forget") {
         history.drain(old);
     } else {
-        let summary =
-            message("user", &format!("Earlier in this conversation: {}", sum_up(lesson, &history[old.clone()])?));
+        let summary = message(
+            "user",
+            &format!(
+                "Earlier in this conversation: {}",
+                sum_up(lesson, &history[old.clone()])?
+            ),
+        );
         if tokens(std::slice::from_ref(&summary)) >= tokens(&history[old.clone()]) {
             note("the summary is no shorter, so the history stays as it is");
             return Ok(());
         }
         history.splice(old, [summary]);
     }
-    note(&format!("history shortened from {before} to {} tokens, of {WINDOW}", tokens(history)));
+    note(&format!(
+        "history shortened from {before} to {} tokens, of {WINDOW}",
+        tokens(history)
+    ));
     Ok(())
 }
 
@@ -71,14 +82,25 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
 fn sum_up(lesson: &Lesson, old: &[Value]) -> Result<String> {
     let mut text = String::new();
     for turn in old {
-        text += &format!("{}: {}\n", turn["role"].as_str().unwrap_or_default(), service::content(turn));
+        text += &format!(
+            "{}: {}\n",
+            turn["role"].as_str().unwrap_or_default(),
+            service::content(turn)
+        );
     }
-    let reply = service::chat(lesson, &[message("user", &format!("{text}\n{SUM_UP}"))], &[])?;
+    let reply = service::chat(
+        lesson,
+        &[message("user", &format!("{text}\n{SUM_UP}"))],
+        &[],
+    )?;
     show("Summary", service::content(&reply));
     Ok(service::content(&reply).to_string())
 }
 
 /// A rough count: a token is about four bytes of English, and each message has a few around it.
 fn tokens(messages: &[Value]) -> usize {
-    messages.iter().map(|message| 4 + service::content(message).len() / 4).sum()
+    messages
+        .iter()
+        .map(|message| 4 + service::content(message).len() / 4)
+        .sum()
 }

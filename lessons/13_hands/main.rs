@@ -15,7 +15,8 @@ use service::Call;
 use support::{Lesson, Result, message, note, scratch_folder, show};
 
 const TASK: &str = "Which service failed last night, and why? Read db.log, mail.log and web.log.";
-const PROMPT: &str = "Do the task with the tools. Ask for several files at once when you can. Answer briefly.";
+const PROMPT: &str =
+    "Do the task with the tools. Ask for several files at once when you can. Answer briefly.";
 // Worked examples for a small model, as in lesson 10.
 const DELEGATING: &str = include_str!("example_delegating.json");
 const READING: &str = include_str!("example_reading.json");
@@ -26,10 +27,19 @@ fn main() -> Result<()> {
     // Three logs, and one line that matters.
     let quiet = |service| format!("{service}: health check passed\n").repeat(20);
     let failed = quiet("db") + "db: stopped, because the disk is full\n";
-    let folder = scratch_folder(&[("db.log", &failed), ("mail.log", &quiet("mail")), ("web.log", &quiet("web"))])?;
+    let folder = scratch_folder(&[
+        ("db.log", &failed),
+        ("mail.log", &quiet("mail")),
+        ("web.log", &quiet("web")),
+    ])?;
 
     show("Task", &lesson.question);
-    let agent = Agent { lesson: &lesson, folder: &folder, name: "Main", may_delegate: !lesson.flag("--alone") };
+    let agent = Agent {
+        lesson: &lesson,
+        folder: &folder,
+        name: "Main",
+        may_delegate: !lesson.flag("--alone"),
+    };
     show("Answer", &agent.work(&lesson.question)?);
     Ok(())
 }
@@ -46,7 +56,11 @@ impl Agent<'_> {
     fn work(&self, task: &str) -> Result<String> {
         let mut history = vec![message("system", PROMPT)];
         if self.lesson.url.starts_with("http://") {
-            history.extend(serde_json::from_str::<Vec<Value>>(if self.may_delegate { DELEGATING } else { READING })?);
+            history.extend(serde_json::from_str::<Vec<Value>>(if self.may_delegate {
+                DELEGATING
+            } else {
+                READING
+            })?);
         }
         history.push(message("user", task));
         for _ in 0..MAX_STEPS {
@@ -71,8 +85,10 @@ impl Agent<'_> {
     }
 
     fn tools(&self) -> Vec<Value> {
-        let mut tools =
-            vec![describe("list_files", "List the files.", &[]), describe("read_file", "Read a file.", &["path"])];
+        let mut tools = vec![
+            describe("list_files", "List the files.", &[]),
+            describe("read_file", "Read a file.", &["path"]),
+        ];
         if self.may_delegate {
             let description = "Have a sub-agent do long reading. It sees only the task, and returns only its answer.";
             tools.push(describe("delegate", description, &["task"]));
@@ -83,16 +99,30 @@ impl Agent<'_> {
     /// Answers every call, in the order of the calls.
     fn run_all(&self, calls: &[Call]) -> Vec<Value> {
         // Reads cannot disturb one another. Anything else waits its turn.
-        let only_reads = calls.iter().all(|call| matches!(call.name.as_str(), "list_files" | "read_file"));
+        let only_reads = calls
+            .iter()
+            .all(|call| matches!(call.name.as_str(), "list_files" | "read_file"));
         if calls.len() == 1 || !only_reads {
-            return calls.iter().map(|call| service::answer(call, self.run(call))).collect();
+            return calls
+                .iter()
+                .map(|call| service::answer(call, self.run(call)))
+                .collect();
         }
         note(&format!("{} reads side by side", calls.len()));
         std::thread::scope(|scope| {
             // Start them all, and only then wait for each.
-            let threads: Vec<_> = calls.iter().map(|call| scope.spawn(|| self.run(call))).collect();
-            let results = threads.into_iter().map(|thread| thread.join().unwrap_or(Err("the tool crashed".into())));
-            calls.iter().zip(results).map(|(call, result)| service::answer(call, result)).collect()
+            let threads: Vec<_> = calls
+                .iter()
+                .map(|call| scope.spawn(|| self.run(call)))
+                .collect();
+            let results = threads
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or(Err("the tool crashed".into())));
+            calls
+                .iter()
+                .zip(results)
+                .map(|(call, result)| service::answer(call, result))
+                .collect()
         })
     }
 
@@ -102,7 +132,11 @@ impl Agent<'_> {
             "read_file" => files::read(self.folder, text(&call.arguments, "path")?),
             "delegate" if self.may_delegate => {
                 // A sub-agent is this same loop, called as a tool. It may not delegate, or there would be no end.
-                let sub_agent = Agent { name: "  Sub-agent", may_delegate: false, ..*self };
+                let sub_agent = Agent {
+                    name: "  Sub-agent",
+                    may_delegate: false,
+                    ..*self
+                };
                 let answer = sub_agent.work(text(&call.arguments, "task")?)?;
                 show("  Sub-agent's answer", &answer);
                 Ok(answer)

@@ -21,9 +21,18 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn connect(lesson: &'a Lesson, own: Option<String>) -> Result<Self> {
-        let mut client = Self { lesson, own, server: OnceCell::new(), sent: Vec::new(), last_id: 0 };
+        let mut client = Self {
+            lesson,
+            own,
+            server: OnceCell::new(),
+            sent: Vec::new(),
+            last_id: 0,
+        };
         let me = json!({"name": "lesson", "version": "1"});
-        client.request("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": me}))?;
+        client.request(
+            "initialize",
+            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": me}),
+        )?;
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
         Ok(client)
     }
@@ -33,33 +42,50 @@ impl<'a> Client<'a> {
         let (mut tools, mut params) = (Vec::new(), json!({}));
         for _ in 0..MAX_PAGES {
             let page = self.request("tools/list", params)?;
-            for tool in page["tools"].as_array().ok_or("The server sent no list of tools.")? {
+            for tool in page["tools"]
+                .as_array()
+                .ok_or("The server sent no list of tools.")?
+            {
                 let description = tool["description"].as_str().unwrap_or_default();
-                let function =
-                    json!({"name": tool["name"], "description": description, "parameters": tool["inputSchema"]});
+                let function = json!({"name": tool["name"], "description": description, "parameters": tool["inputSchema"]});
                 tools.push(json!({"type": "function", "function": function}));
             }
             // A long list comes in pages.
-            let Some(cursor) = page["nextCursor"].as_str() else { return Ok(tools) };
+            let Some(cursor) = page["nextCursor"].as_str() else {
+                return Ok(tools);
+            };
             params = json!({"cursor": cursor});
         }
-        Err(format!("The server's list of tools has over {MAX_PAGES} pages. Try a smaller server.").into())
+        Err(
+            format!("The server's list of tools has over {MAX_PAGES} pages. Try a smaller server.")
+                .into(),
+        )
     }
 
     pub fn call(&mut self, name: &str, arguments: &Value) -> Result<String> {
         let result = self.request("tools/call", json!({"name": name, "arguments": arguments}))?;
         let mut texts = Vec::new();
         for part in result["content"].as_array().into_iter().flatten() {
-            texts.push(part["text"].as_str().unwrap_or("(something that is not text)"));
+            texts.push(
+                part["text"]
+                    .as_str()
+                    .unwrap_or("(something that is not text)"),
+            );
         }
         // The request worked, and yet the tool may have failed.
-        if result["isError"] == true { Err(texts.join("\n").into()) } else { Ok(texts.join("\n")) }
+        if result["isError"] == true {
+            Err(texts.join("\n").into())
+        } else {
+            Ok(texts.join("\n"))
+        }
     }
 
     /// JSON-RPC: a method, its parameters and an id go out. A result or an error comes back.
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         self.last_id += 1;
-        let line = self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}))?;
+        let line = self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        )?;
         self.show_line("From server", &line);
         let response: Value = serde_json::from_str(&line)?;
         match response.get("error") {
@@ -76,7 +102,11 @@ impl<'a> Client<'a> {
             Err(error) => Err(error.0.as_str().into()),
         };
         // A replay has the lesson's server on record. One that you name always runs.
-        let response = if self.own.is_some() { really_send() } else { self.lesson.recorded(&line, really_send) };
+        let response = if self.own.is_some() {
+            really_send()
+        } else {
+            self.lesson.recorded(&line, really_send)
+        };
         self.sent.push(message);
         response
     }
@@ -92,7 +122,9 @@ impl<'a> Client<'a> {
 
     fn show_line(&self, label: &str, line: &str) {
         match line.char_indices().nth(95) {
-            Some((end, _)) if !self.lesson.flag("--show-request") => show(label, &format!("{}…", &line[..end])),
+            Some((end, _)) if !self.lesson.flag("--show-request") => {
+                show(label, &format!("{}…", &line[..end]))
+            }
             _ => show(label, line),
         }
     }

@@ -23,14 +23,22 @@ fn main() -> Result<()> {
     show("Question", &lesson.question);
     if lesson.flag("--no-server") {
         let history = [message("system", PROMPT), message("user", &lesson.question)];
-        show("Answer", service::content(&service::chat(&lesson, &history, &[])?));
+        show(
+            "Answer",
+            service::content(&service::chat(&lesson, &history, &[])?),
+        );
         return Ok(());
     }
 
-    let own = std::env::var("MCP_SERVER").ok().filter(|command| !command.trim().is_empty());
+    let own = std::env::var("MCP_SERVER")
+        .ok()
+        .filter(|command| !command.trim().is_empty());
     let mut client = Client::connect(&lesson, own)?;
     let tools = client.list()?;
-    let names: Value = tools.iter().map(|tool| tool["function"]["name"].clone()).collect();
+    let names: Value = tools
+        .iter()
+        .map(|tool| tool["function"]["name"].clone())
+        .collect();
     show("Tools", &names.to_string());
 
     let mut history = vec![message("system", PROMPT)];
@@ -58,7 +66,12 @@ fn main() -> Result<()> {
 
 fn run(client: &mut Client, call: &Call) -> Result<String> {
     // The lesson's server only tells the time. Yours could do anything, so ask, as in lesson 11.
-    if client.own.is_some() && !matches!(read_line("Allow this call? [y/N] ").to_lowercase().as_str(), "y" | "yes") {
+    if client.own.is_some()
+        && !matches!(
+            read_line("Allow this call? [y/N] ").to_lowercase().as_str(),
+            "y" | "yes"
+        )
+    {
         return Err("the user did not allow this call. Do not try it another way.".into());
     }
     client.call(&call.name, &call.arguments)

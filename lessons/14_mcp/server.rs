@@ -23,7 +23,9 @@ pub struct Server {
 impl Server {
     pub fn start(command: &str) -> Result<Self> {
         let words = shlex::split(command).unwrap_or_default();
-        let (program, arguments) = words.split_first().ok_or("MCP_SERVER is not a command. Check its quotes.")?;
+        let (program, arguments) = words
+            .split_first()
+            .ok_or("MCP_SERVER is not a command. Check its quotes.")?;
         let log = NamedTempFile::new()?;
         let mut child = Command::new(program)
             .args(arguments)
@@ -32,7 +34,12 @@ impl Server {
             .stdout(Stdio::piped())
             .stderr(log.reopen()?)
             .spawn()
-            .map_err(|error| format!("Cannot start the server `{program}`: {}.\n{REMEDY}", error.kind()))?;
+            .map_err(|error| {
+                format!(
+                    "Cannot start the server `{program}`: {}.\n{REMEDY}",
+                    error.kind()
+                )
+            })?;
 
         // Reading a pipe has no time limit, and waiting on a channel has. So a thread does the reading.
         let output = BufReader::new(child.stdout.take().ok_or("The server has no output.")?);
@@ -47,7 +54,11 @@ impl Server {
 
     /// Sends a message, and returns the response to it. A message with no id gets none.
     pub fn send(&self, message: &Value) -> Result<String> {
-        let mut input = self.child.stdin.as_ref().ok_or("The server has no input.")?;
+        let mut input = self
+            .child
+            .stdin
+            .as_ref()
+            .ok_or("The server has no input.")?;
         writeln!(input, "{message}").map_err(|_| self.failure("has ended"))?;
         if message["id"].is_null() {
             return Ok(String::new());
@@ -57,7 +68,9 @@ impl Server {
             let line = match self.lines.recv_timeout(time_left) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => break,
-                Err(RecvTimeoutError::Disconnected) => return Err(self.failure("has ended").into()),
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(self.failure("has ended").into());
+                }
             };
             // A server may send news and requests of its own. Our response has our id, and no method.
             let response: Value = serde_json::from_slice(&line).unwrap_or_default();
@@ -72,7 +85,9 @@ impl Server {
     fn failure(&self, what: &str) -> String {
         let log = std::fs::read(self.log.path()).unwrap_or_default();
         let last_words = String::from_utf8_lossy(&log[log.len().saturating_sub(500)..]);
-        format!("The server {what}. Check that its command starts an MCP server on stdio.\n{last_words}")
+        format!(
+            "The server {what}. Check that its command starts an MCP server on stdio.\n{last_words}"
+        )
     }
 }
 

@@ -17,7 +17,8 @@ use service::Call;
 use support::{Lesson, Result, message, note, scratch_folder, show};
 
 /// Each line is a conversation of its own.
-const QUESTIONS: &str = "Remember that our lamp supplier is Mirela Glassworks.\nWho is our lamp supplier?";
+const QUESTIONS: &str =
+    "Remember that our lamp supplier is Mirela Glassworks.\nWho is our lamp supplier?";
 const JOB: &str = "You help in a shop. Answer in one sentence.";
 const RULES: &str = "\
 You remember nothing, so always call a tool first.
@@ -31,9 +32,15 @@ fn main() -> Result<()> {
         Some(folder) => PathBuf::from(folder),
         None => scratch_folder(&[])?,
     };
-    std::fs::create_dir_all(&notes).map_err(|error| format!("NOTES must name a folder: {error}"))?;
-    let checkout = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    let agent = Agent { lesson: &lesson, notes, skills: PathBuf::from(checkout).join("lessons/15_memory/skills") };
+    std::fs::create_dir_all(&notes)
+        .map_err(|error| format!("NOTES must name a folder: {error}"))?;
+    let checkout =
+        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    let agent = Agent {
+        lesson: &lesson,
+        notes,
+        skills: PathBuf::from(checkout).join("lessons/15_memory/skills"),
+    };
 
     for question in lesson.question.lines() {
         note("a new conversation");
@@ -77,11 +84,24 @@ impl Agent<'_> {
         if self.lesson.flag("--no-tools") {
             return Ok((vec![message("system", JOB)], Vec::new()));
         }
-        let mut history = vec![message("system", &format!("{JOB}\n{RULES}\n{}", memory::list_skills(&self.skills)?))];
-        history.extend(serde_json::from_str::<Vec<Value>>(include_str!("example.json"))?);
+        let mut history = vec![message(
+            "system",
+            &format!("{JOB}\n{RULES}\n{}", memory::list_skills(&self.skills)?),
+        )];
+        history.extend(serde_json::from_str::<Vec<Value>>(include_str!(
+            "example.json"
+        ))?);
         let tools = vec![
-            describe("write_note", "Save a fact for later conversations.", &["name", "text"]),
-            describe("search_notes", "Search the saved facts for a few words.", &["words"]),
+            describe(
+                "write_note",
+                "Save a fact for later conversations.",
+                &["name", "text"],
+            ),
+            describe(
+                "search_notes",
+                "Search the saved facts for a few words.",
+                &["words"],
+            ),
             describe("load_skill", "Read the instructions for a job.", &["name"]),
         ];
         Ok((history, tools))

@@ -10,7 +10,10 @@ const MAX_HITS: usize = 5;
 
 /// Adds a line to a note. It never replaces one, so a careless call loses nothing.
 pub fn write_note(folder: &Path, name: &str, text: &str) -> Result<String> {
-    let mut note = File::options().create(true).append(true).open(path(folder, name)?)?;
+    let mut note = File::options()
+        .create(true)
+        .append(true)
+        .open(path(folder, name)?)?;
     // The line break comes first, since a note that you have edited may lack its last one.
     write!(note, "\n{}", text.trim().replace('\n', " "))?;
     Ok(format!("Saved in {name}."))
@@ -19,12 +22,18 @@ pub fn write_note(folder: &Path, name: &str, text: &str) -> Result<String> {
 /// The lines that hold most of the words.
 pub fn search_notes(folder: &Path, words: &str) -> Result<String> {
     let (words, names) = (words.to_lowercase(), names(folder)?);
-    let words: Vec<_> = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = words
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let mut hits = Vec::new();
     for name in &names {
         for line in read(folder, name)?.lines() {
             let hit = format!("{name}: {line}");
-            let score = words.iter().filter(|word| hit.to_lowercase().contains(*word)).count();
+            let score = words
+                .iter()
+                .filter(|word| hit.to_lowercase().contains(*word))
+                .count();
             if score > 0 && !line.trim().is_empty() {
                 hits.push((score, hit));
             }
@@ -35,7 +44,12 @@ pub fn search_notes(folder: &Path, words: &str) -> Result<String> {
     }
     // The best first, and of a note's equal lines the newest.
     hits.sort_by_key(|(score, _)| *score);
-    let best: Vec<_> = hits.into_iter().rev().take(MAX_HITS).map(|(_, hit)| hit).collect();
+    let best: Vec<_> = hits
+        .into_iter()
+        .rev()
+        .take(MAX_HITS)
+        .map(|(_, hit)| hit)
+        .collect();
     Ok(best.join("\n"))
 }
 
@@ -43,27 +57,43 @@ pub fn search_notes(folder: &Path, words: &str) -> Result<String> {
 pub fn list_skills(folder: &Path) -> Result<String> {
     let mut list = String::new();
     for name in names(folder)? {
-        list += &format!("- {name}: {}\n", read(folder, &name)?.lines().next().unwrap_or_default());
+        list += &format!(
+            "- {name}: {}\n",
+            read(folder, &name)?.lines().next().unwrap_or_default()
+        );
     }
     Ok(list)
 }
 
 pub fn read(folder: &Path, name: &str) -> Result<String> {
-    let text = fs::read_to_string(path(folder, name)?).map_err(|error| format!("cannot read {name}.txt: {error}"))?;
-    Ok(text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n"))
+    let text = fs::read_to_string(path(folder, name)?)
+        .map_err(|error| format!("cannot read {name}.txt: {error}"))?;
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .trim()
+        .replace("\r\n", "\n"))
 }
 
 /// The model chose this name. With no dot and no slash in it, it cannot lead out of the folder.
 fn path(folder: &Path, name: &str) -> Result<PathBuf> {
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c)) {
-        return Err(format!("{name:?} is not a name. Use only letters, digits, spaces, - and _.").into());
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_ ".contains(c))
+    {
+        return Err(
+            format!("{name:?} is not a name. Use only letters, digits, spaces, - and _.").into(),
+        );
     }
     Ok(folder.join(format!("{name}.txt")))
 }
 
 fn names(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for entry in folder.read_dir().map_err(|error| format!("cannot read {}: {error}", folder.display()))? {
+    for entry in folder
+        .read_dir()
+        .map_err(|error| format!("cannot read {}: {error}", folder.display()))?
+    {
         if let Some(name) = entry?.file_name().to_string_lossy().strip_suffix(".txt") {
             names.push(name.to_string());
         }

@@ -41,9 +41,10 @@ fn main() -> Result<()> {
 fn trace(event: &Event) {
     match event {
         Event::Step { number, .. } => print(&format!("mod.rs    Step {number}\n")),
-        Event::Reply { reply, .. } => {
-            print(&format!("think.rs  {}\n", reply.content.trim().replace('\n', "\n          ")))
-        }
+        Event::Reply { reply, .. } => print(&format!(
+            "think.rs  {}\n",
+            reply.content.trim().replace('\n', "\n          ")
+        )),
         Event::Guard { text, .. } | Event::Note { text, .. } => show("judge.rs  Check", text),
         Event::Observation { text, .. } => show("act.rs    Observation", text),
         _ => {}
@@ -59,7 +60,12 @@ impl Check for StockFirst {
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        let used = |tool: &str| progress.steps.iter().any(|step| step.call.tool == tool && !step.failed());
+        let used = |tool: &str| {
+            progress
+                .steps
+                .iter()
+                .any(|step| step.call.tool == tool && !step.failed())
+        };
         let finishing = matches!(turn.decision, Decision::Finish(_));
         if !finishing || !used("Price") || used("Stock") {
             return Verdict::Go;
@@ -82,9 +88,19 @@ fn measure(lesson: &Lesson) -> Result<()> {
             let (answer, sent) = ask(lesson, &task.question)?;
             right += usize::from(task.is_right(&answer));
             requests += sent;
-            show(if task.is_right(&answer) { "  right" } else { "  wrong" }, &format!("{} {answer}", task.question));
+            show(
+                if task.is_right(&answer) {
+                    "  right"
+                } else {
+                    "  wrong"
+                },
+                &format!("{} {answer}", task.question),
+            );
         }
-        note(&format!("{name}: {right} of {} right, in {requests} requests", tasks.iter().count()));
+        note(&format!(
+            "{name}: {right} of {} right, in {requests} requests",
+            tasks.iter().count()
+        ));
     }
     Ok(())
 }
@@ -101,7 +117,9 @@ fn with_loop(lesson: &Lesson, question: &str) -> Result<(String, usize)> {
 
 /// What you would write if you had never heard of agents: paste the facts in, and ask.
 fn with_one_call(lesson: &Lesson, question: &str) -> Result<(String, usize)> {
-    let facts = ITEMS.map(|(name, price, count)| format!("A {name} costs {price} euros, and we have {count}.\n"));
+    let facts = ITEMS.map(|(name, price, count)| {
+        format!("A {name} costs {price} euros, and we have {count}.\n")
+    });
     let prompt = format!("{}{question} Answer in one sentence.", facts.concat());
     let mut request = Request::new(vec![Message::new(Role::User, prompt)]);
     request.max_tokens = Some(200);
@@ -118,11 +136,24 @@ fn model(lesson: &Lesson) -> Result<Ollama> {
 
 /// Lesson 3's shop, with a stock room.
 fn shop(lesson: &Lesson) -> Result<Agent> {
-    let spec = Spec::new("Stock", "How many of an item we have.").required("item", Type::String, "the item");
-    let stock = tools::from_fn(spec, |args| find(args).map(|(_, _, count)| format!("{count} in stock")));
-    let spec = Spec::new("Calculator", "Arithmetic.").required("expression", Type::String, "the sum");
-    let calculator = tools::from_fn(spec, |args| Ok(calculator::calculate(args.text("expression"))));
-    Ok(Agent::new(model(lesson)?).tool(Price).tool(stock).tool(calculator).max_steps(6))
+    let spec = Spec::new("Stock", "How many of an item we have.").required(
+        "item",
+        Type::String,
+        "the item",
+    );
+    let stock = tools::from_fn(spec, |args| {
+        find(args).map(|(_, _, count)| format!("{count} in stock"))
+    });
+    let spec =
+        Spec::new("Calculator", "Arithmetic.").required("expression", Type::String, "the sum");
+    let calculator = tools::from_fn(spec, |args| {
+        Ok(calculator::calculate(args.text("expression")))
+    });
+    Ok(Agent::new(model(lesson)?)
+        .tool(Price)
+        .tool(stock)
+        .tool(calculator)
+        .max_steps(6))
 }
 
 /// A `struct`, since a tool from a closure cannot bring lesson 3's example.
@@ -148,6 +179,8 @@ impl Tool for Price {
 
 fn find(args: &Args) -> std::result::Result<(&'static str, u32, u32), ToolError> {
     let item = args.text("item").to_lowercase();
-    let found = ITEMS.into_iter().find(|(name, ..)| *name == item.trim_end_matches('s'));
+    let found = ITEMS
+        .into_iter()
+        .find(|(name, ..)| *name == item.trim_end_matches('s'));
     found.ok_or("There is no such item. The items are mug, lamp and chair.".into())
 }

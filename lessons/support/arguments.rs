@@ -14,7 +14,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn read(default: &str, own: &[&str]) -> Result<Self> {
-        let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().trim().to_string());
+        let given = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().trim().to_string());
         // Cargo's users often write `--` before the switches. It is allowed, and means nothing.
         let given = given.filter(|word| !word.is_empty() && word != "--");
         let (flags, words): (Vec<_>, Vec<_>) = given.partition(|word| word.starts_with("--"));
@@ -25,13 +27,25 @@ impl Arguments {
             return Err(format!("This lesson has no switch {flag}. Run it as: {usage}").into());
         }
         // Whole sentences are a question each. Loose words are one question that lacks its quotes.
-        let sentences = words.iter().all(|word| word.contains(' ') || !word.is_ascii());
-        let question = if words.is_empty() { default.into() } else { words.join(if sentences { "\n" } else { " " }) };
+        let sentences = words
+            .iter()
+            .all(|word| word.contains(' ') || !word.is_ascii());
+        let question = if words.is_empty() {
+            default.into()
+        } else {
+            words.join(if sentences { "\n" } else { " " })
+        };
         // Lesson 4's `--chunks` changes only what is shown, so it needs no recording of its own.
-        let own_flags =
-            own.iter().map(|flag| flag.to_string()).filter(|flag| flags.contains(flag) && flag != "--chunks");
+        let own_flags = own
+            .iter()
+            .map(|flag| flag.to_string())
+            .filter(|flag| flags.contains(flag) && flag != "--chunks");
         let own_flags = own_flags.collect();
-        Ok(Self { question, own_flags, flags })
+        Ok(Self {
+            question,
+            own_flags,
+            flags,
+        })
     }
 
     pub fn has(&self, flag: &str) -> bool {

@@ -15,12 +15,20 @@ struct Token {
 pub fn first_change<'a>(old: &[&'a str], new: &[&'a str]) -> Option<(&'a str, &'a str)> {
     let old_tokens = tokens(old);
     let new_tokens = tokens(new);
-    let same = old_tokens.iter().zip(&new_tokens).take_while(|(old, new)| old.text == new.text).count();
+    let same = old_tokens
+        .iter()
+        .zip(&new_tokens)
+        .take_while(|(old, new)| old.text == new.text)
+        .count();
     if same == old_tokens.len() && same == new_tokens.len() {
         return None;
     }
-    let old_line = old_tokens.get(same).map_or("nothing", |token| old[token.line]);
-    let new_line = new_tokens.get(same).map_or("nothing", |token| new[token.line]);
+    let old_line = old_tokens
+        .get(same)
+        .map_or("nothing", |token| old[token.line]);
+    let new_line = new_tokens
+        .get(same)
+        .map_or("nothing", |token| new[token.line]);
     Some((old_line, new_line))
 }
 
@@ -49,12 +57,15 @@ fn add_group(tokens: &mut Vec<Token>, group: &Group) {
     let last_line = group.span().end().line - 1;
     let mut inside: Vec<TokenTree> = group.stream().into_iter().collect();
     // When rustfmt puts a `return` on a line of its own, it adds a semicolon.
-    let jumps = inside.first().is_some_and(|first| is_one_of(first, &["return", "break", "continue"]));
+    let jumps = inside
+        .first()
+        .is_some_and(|first| is_one_of(first, &["return", "break", "continue"]));
     if jumps && inside.last().is_some_and(|last| is_one_of(last, &[";"])) {
         inside.pop();
     }
 
-    let is_expression = group.delimiter() == Delimiter::Brace && !inside.iter().any(|tree| is_one_of(tree, &[";"]));
+    let is_expression =
+        group.delimiter() == Delimiter::Brace && !inside.iter().any(|tree| is_one_of(tree, &[";"]));
     let (open, close) = match group.delimiter() {
         _ if is_expression && ends_with(tokens, &["=", ">"]) => ("", ","),
         _ if is_expression && ends_with(tokens, &["|"]) => ("", ""),
@@ -76,7 +87,10 @@ fn add(tokens: &mut Vec<Token>, text: &str, line: usize) {
         tokens.pop();
     }
     for (offset, part) in text.lines().enumerate() {
-        tokens.push(Token { text: part.into(), line: line + offset });
+        tokens.push(Token {
+            text: part.into(),
+            line: line + offset,
+        });
     }
 }
 

@@ -17,7 +17,10 @@ pub const KEYS: [(&str, &str); 5] = [
     ("OPENAI_API_KEY", "https://api.openai.com/v1"),
     ("DEEPSEEK_API_KEY", "https://api.deepseek.com"),
     ("MOONSHOT_API_KEY", "https://api.moonshot.cn/v1"),
-    ("DASHSCOPE_API_KEY", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+    (
+        "DASHSCOPE_API_KEY",
+        "https://dashscope.aliyuncs.com/compatible-mode/v1",
+    ),
     ("ANTHROPIC_API_KEY", "https://api.anthropic.com/v1"),
 ];
 
@@ -37,14 +40,23 @@ pub struct Service {
 impl Service {
     pub fn new(model: &str, url: &str, patience: Option<Duration>) -> Self {
         let config = ureq::Agent::config_builder()
-            .proxy(if is_local(url) { None } else { ureq::Proxy::try_from_env() })
+            .proxy(if is_local(url) {
+                None
+            } else {
+                ureq::Proxy::try_from_env()
+            })
             .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(patience);
         #[cfg(feature = "remote")]
         let config = config.tls_config(address::tls());
         let url = url.trim_end_matches('/').into();
-        Self { model: model.into(), url, http: config.build().into(), key: None }
+        Self {
+            model: model.into(),
+            url,
+            http: config.build().into(),
+            key: None,
+        }
     }
 }
 
@@ -55,7 +67,10 @@ fn is_local(url: &str) -> bool {
 }
 
 pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_string()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_string())
+        .filter(|value| !value.is_empty())
 }
 
 /// Says so if a key is set and none is `used`, since its owner expects that it is.
@@ -92,9 +107,15 @@ pub fn ollama(api: Api) -> Result<Option<Service>> {
         return Ok(None);
     };
     ollama.model = variable("OLLAMA_MODEL").unwrap_or_else(|| first.clone());
-    if !installed.iter().any(|name| *name == ollama.model || *name == format!("{}:latest", ollama.model)) {
+    if !installed
+        .iter()
+        .any(|name| *name == ollama.model || *name == format!("{}:latest", ollama.model))
+    {
         let (model, installed) = (&ollama.model, installed.join(", "));
-        return Err(format!("Ollama has {installed}, but not {model}. Get it with: ollama pull {model}").into());
+        return Err(format!(
+            "Ollama has {installed}, but not {model}. Get it with: ollama pull {model}"
+        )
+        .into());
     }
     if api == Api::OpenAi {
         ollama.url += "/v1";
@@ -105,10 +126,21 @@ pub fn ollama(api: Api) -> Result<Option<Service>> {
 /// Ollama's chat models, newest first, and those that run here before those in its cloud.
 fn installed(ollama: &Service) -> Result<Vec<String>> {
     let request = ollama.http.get(format!("{}/api/tags", ollama.url));
-    let mut response = request.config().timeout_global(Some(Duration::from_secs(5))).build().call()?;
+    let mut response = request
+        .config()
+        .timeout_global(Some(Duration::from_secs(5)))
+        .build()
+        .call()?;
     let tags: Value = serde_json::from_str(&response.body_mut().read_to_string()?)?;
-    let names = tags["models"].as_array().into_iter().flatten().filter_map(|model| model["name"].as_str());
-    let mut names: Vec<_> = names.filter(|name| !name.contains("embed")).map(String::from).collect();
+    let names = tags["models"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|model| model["name"].as_str());
+    let mut names: Vec<_> = names
+        .filter(|name| !name.contains("embed"))
+        .map(String::from)
+        .collect();
     names.sort_by_key(|name| name.ends_with("cloud"));
     Ok(names)
 }
@@ -124,7 +156,9 @@ pub fn post(
         request = request.header("authorization", format!("Bearer {key}"));
     }
     let response = request.send(body.to_string()).map_err(|error| {
-        format!("The model service did not answer ({error}). Check that it is running, and its address.")
+        format!(
+            "The model service did not answer ({error}). Check that it is running, and its address."
+        )
     })?;
     let (status, mut body) = (response.status(), response.into_body());
     if status.is_success() {
@@ -132,13 +166,18 @@ pub fn post(
     }
     let text = body.read_to_string().unwrap_or_default();
     let error = &serde_json::from_str::<Value>(&text).unwrap_or_default()["error"];
-    let said = error["message"].as_str().or(error.as_str()).unwrap_or(&text);
+    let said = error["message"]
+        .as_str()
+        .or(error.as_str())
+        .unwrap_or(&text);
     let said = key.map_or(said.to_string(), |key| said.replace(key, "[key]"));
     let said: String = said.chars().take(1000).collect();
     Err(match status.as_u16() {
         400 => said,
         401 | 403 => format!("The service refused the key. Check OPENAI_API_KEY. It said: {said}"),
-        _ => format!("The service answered {status}. Check its address and the model's name. It said: {said}"),
+        _ => format!(
+            "The service answered {status}. Check its address and the model's name. It said: {said}"
+        ),
     }
     .into())
 }

@@ -17,7 +17,9 @@ pub fn hosted() -> Result<Option<Service>> {
 
 fn refuse(name: &str) -> Result<()> {
     if variable(name).is_some() {
-        return Err(format!("This build cannot use {name}. Run the lesson with `cargo lesson`.").into());
+        return Err(
+            format!("This build cannot use {name}. Run the lesson with `cargo lesson`.").into(),
+        );
     }
     Ok(())
 }

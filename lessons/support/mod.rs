@@ -38,8 +38,11 @@ pub use terminal::{ask, note, print, read_line, show, somebody_types};
 const NAME: &str = env!("CARGO_BIN_NAME");
 
 /// The folder `lessons`. It is read at run time, since Cargo does not rebuild a moved checkout.
-static COURSE: LazyLock<PathBuf> =
-    LazyLock::new(|| std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()).into());
+static COURSE: LazyLock<PathBuf> = LazyLock::new(|| {
+    std::env::var_os("CARGO_MANIFEST_DIR")
+        .unwrap_or(env!("CARGO_MANIFEST_DIR").into())
+        .into()
+});
 
 /// Any failure, as a sentence. `?` turns every other error into one.
 pub struct Error(pub String);
@@ -116,11 +119,17 @@ impl Lesson {
         let live = match hosted {
             #[cfg(not(feature = "library"))]
             Some(_) if api == Api::Ollama => {
-                return Err("This build cannot use OPENAI_BASE_URL. Run the lesson with `cargo lesson`.".into());
+                return Err(
+                    "This build cannot use OPENAI_BASE_URL. Run the lesson with `cargo lesson`."
+                        .into(),
+                );
             }
             #[cfg(feature = "library")]
             Some(service) if api == Api::Ollama => {
-                note(&format!("live: {}, translated from Ollama's API to the OpenAI-compatible one", service.model));
+                note(&format!(
+                    "live: {}, translated from Ollama's API to the OpenAI-compatible one",
+                    service.model
+                ));
                 return Self::behind(Arc::new(translate::Translator::new(service)), arguments);
             }
             None if !arguments.has("--replay") => connect::ollama(api)?,
@@ -134,12 +143,29 @@ impl Lesson {
     }
 
     fn behind(stand_in: Arc<dyn StandIn>, arguments: Arguments) -> Result<Self> {
-        Ok(Self::on(server::start(stand_in.clone())?, arguments, Some(stand_in)))
+        Ok(Self::on(
+            server::start(stand_in.clone())?,
+            arguments,
+            Some(stand_in),
+        ))
     }
 
     fn on(service: Service, arguments: Arguments, stand_in: Option<Arc<dyn StandIn>>) -> Self {
-        let Service { model, url, http, key } = service;
-        Self { question: arguments.question.clone(), model, url, http, key, arguments, stand_in }
+        let Service {
+            model,
+            url,
+            http,
+            key,
+        } = service;
+        Self {
+            question: arguments.question.clone(),
+            model,
+            url,
+            http,
+            key,
+            arguments,
+            stand_in,
+        }
     }
 
     /// Whether a switch, such as `--think`, was given.
@@ -148,13 +174,26 @@ impl Lesson {
     }
 
     /// Lesson 1's POST, with the service's complaint as the error. It returns the body, still arriving.
-    pub fn post(&self, path: &str, request: &Value) -> Result<BufReader<ureq::BodyReader<'static>>> {
+    pub fn post(
+        &self,
+        path: &str,
+        request: &Value,
+    ) -> Result<BufReader<ureq::BodyReader<'static>>> {
         if self.flag("--show-request") {
             print(&format!("\nPOST {path} {request:#}\n"));
         }
-        let remedy = if self.stand_in.is_none() { "\nTo go on without this model, add `--replay`." } else { "" };
-        connect::post(&self.http, &format!("{}{path}", self.url), self.key.as_deref(), request)
-            .map_err(|error| Error(error.0 + remedy))
+        let remedy = if self.stand_in.is_none() {
+            "\nTo go on without this model, add `--replay`."
+        } else {
+            ""
+        };
+        connect::post(
+            &self.http,
+            &format!("{}{path}", self.url),
+            self.key.as_deref(),
+            request,
+        )
+        .map_err(|error| Error(error.0 + remedy))
     }
 
     /// Runs a tool whose result depends on the day or the machine. A replay gives the recorded result.
@@ -169,7 +208,10 @@ impl Lesson {
 /// A new folder with these files in it, far from your own. It is kept, so that you can look inside.
 #[cfg(feature = "tools")]
 pub fn scratch_folder(files: &[(&str, &str)]) -> Result<PathBuf> {
-    let folder = tempfile::Builder::new().prefix("thinkloop-lesson-").tempdir()?.keep();
+    let folder = tempfile::Builder::new()
+        .prefix("thinkloop-lesson-")
+        .tempdir()?
+        .keep();
     for (name, text) in files {
         std::fs::write(folder.join(name), text)?;
     }

@@ -20,11 +20,17 @@ struct Recorder {
 }
 
 pub fn start(path: &str, api: Api, arguments: &Arguments) -> Result<Arc<dyn StandIn>> {
-    let service = connect::ollama(api)?.ok_or("Recording needs a model. Run it under scripts/with-ollama.")?;
-    let recorder = Recorder { service, state: Mutex::new((0, File::create(path)?)) };
-    let (model, date) = (recorder.model(), chrono::Local::now().date_naive().to_string());
-    let mut header =
-        json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
+    let service = connect::ollama(api)?
+        .ok_or("Recording needs a model. Run it under scripts/with-ollama.")?;
+    let recorder = Recorder {
+        service,
+        state: Mutex::new((0, File::create(path)?)),
+    };
+    let (model, date) = (
+        recorder.model(),
+        chrono::Local::now().date_naive().to_string(),
+    );
+    let mut header = json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
     if let Some(code) = recording::library_lesson() {
         header["code"] = json!(code);
     }
@@ -44,11 +50,17 @@ impl StandIn for Recorder {
             None => {
                 let Service { http, url, key, .. } = &self.service;
                 let body = connect::post(http, &format!("{url}{path}"), key.as_deref(), request)?;
-                serde_json::Deserializer::from_reader(body).into_iter().collect::<serde_json::Result<_>>()?
+                serde_json::Deserializer::from_reader(body)
+                    .into_iter()
+                    .collect::<serde_json::Result<_>>()?
             }
         };
         *step += 1;
-        writeln!(file, "{}", json!({"step": step, "request": request, "chunks": chunks}))?;
+        writeln!(
+            file,
+            "{}",
+            json!({"step": step, "request": request, "chunks": chunks})
+        )?;
         chunks.iter().for_each(send);
         Ok(())
     }
@@ -56,7 +68,11 @@ impl StandIn for Recorder {
     fn tool(&self, name: &str, run: &dyn Fn() -> Result<String>) -> Result<String> {
         let result = run()?;
         let (step, file) = &mut *self.state.lock()?;
-        writeln!(file, "{}", json!({"step": step, "tool": name, "result": result}))?;
+        writeln!(
+            file,
+            "{}",
+            json!({"step": step, "tool": name, "result": result})
+        )?;
         Ok(result)
     }
 }
@@ -64,8 +80,14 @@ impl StandIn for Recorder {
 /// The reply to this very request in the recording that `LESSON_TRUNK` names. Asked again, the service would give
 /// its calls new ids, and a replay could no longer follow either run according to what the user types.
 fn in_trunk(request: &Value) -> Result<Option<Vec<Value>>> {
-    let Some(trunk) = connect::variable("LESSON_TRUNK") else { return Ok(None) };
+    let Some(trunk) = connect::variable("LESSON_TRUNK") else {
+        return Ok(None);
+    };
     let text = std::fs::read_to_string(trunk)?;
-    let mut lines = serde_json::Deserializer::from_str(&text).into_iter::<Value>().flatten();
-    Ok(lines.find(|line| line["request"] == *request).and_then(|line| line["chunks"].as_array().cloned()))
+    let mut lines = serde_json::Deserializer::from_str(&text)
+        .into_iter::<Value>()
+        .flatten();
+    Ok(lines
+        .find(|line| line["request"] == *request)
+        .and_then(|line| line["chunks"].as_array().cloned()))
 }

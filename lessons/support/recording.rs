@@ -25,7 +25,10 @@ pub enum Code {
 /// the same, a request can differ only because a later library words it differently, and the replay goes on.
 pub fn library_lesson() -> Option<Vec<&'static str>> {
     let source = include_str!(concat!("../", env!("CARGO_BIN_NAME"), "/main.rs"));
-    let code = source.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let code = source
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     source.contains("use thinkloop::").then(|| code.collect())
 }
 
@@ -37,9 +40,9 @@ pub fn compare_code(header: &Value) -> Code {
     };
     let recorded: Vec<&str> = recorded.iter().map(text).collect();
     match super::code::first_change(&recorded, &now) {
-        Some((old, new)) => {
-            Code::Changed(format!("The first change in main.rs:\n  recorded: {old}\n  now:      {new}"))
-        }
+        Some((old, new)) => Code::Changed(format!(
+            "The first change in main.rs:\n  recorded: {old}\n  now:      {new}"
+        )),
         None => Code::Same,
     }
 }
@@ -51,8 +54,14 @@ pub fn compare_code(_header: &Value) -> Code {
 
 /// The command that plays a recording.
 pub fn command(header: &Value) -> String {
-    let questions: String = text(&header["question"]).lines().map(|line| format!(" \"{line}\"")).collect();
-    let flags: String = list(&header["flags"]).iter().map(|flag| format!(" {}", text(flag))).collect();
+    let questions: String = text(&header["question"])
+        .lines()
+        .map(|line| format!(" \"{line}\""))
+        .collect();
+    let flags: String = list(&header["flags"])
+        .iter()
+        .map(|flag| format!(" {}", text(flag)))
+        .collect();
     format!("  {}{questions}{flags}", super::command())
 }
 
@@ -64,35 +73,70 @@ pub fn difference(place: &str, recorded: &Value, now: &Value) -> Option<String> 
             .keys()
             .chain(new.keys())
             .find_map(|key| difference(&format!("{place}.{key}"), &recorded[key], &now[key])),
-        (Value::Array(old), Value::Array(new)) => (0..old.len().max(new.len()))
-            .find_map(|index| difference(&format!("{place}[{index}]"), &recorded[index], &now[index])),
+        (Value::Array(old), Value::Array(new)) => (0..old.len().max(new.len())).find_map(|index| {
+            difference(&format!("{place}[{index}]"), &recorded[index], &now[index])
+        }),
         _ => {
-            let [old, new] =
-                [recorded, now].map(|part| if part.is_null() { "nothing".into() } else { part.to_string() });
+            let [old, new] = [recorded, now].map(|part| {
+                if part.is_null() {
+                    "nothing".into()
+                } else {
+                    part.to_string()
+                }
+            });
             // In a long prompt, show the part that changed.
-            let from = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count().saturating_sub(30);
+            let from = old
+                .chars()
+                .zip(new.chars())
+                .take_while(|(a, b)| a == b)
+                .count()
+                .saturating_sub(30);
             let [old, new] = [old, new].map(|text| {
                 let part: String = text.chars().skip(from).take(70).collect();
                 let cut = |is_cut| if is_cut { "…" } else { "" };
-                format!("{}{part}{}", cut(from > 0), cut(text.chars().count() > from + 70))
+                format!(
+                    "{}{part}{}",
+                    cut(from > 0),
+                    cut(text.chars().count() > from + 70)
+                )
             });
-            Some(format!("It differs at {place}:\n  recorded: {old}\n  now:      {new}"))
+            Some(format!(
+                "It differs at {place}:\n  recorded: {old}\n  now:      {new}"
+            ))
         }
     }
 }
 
 pub fn read_all() -> Result<Vec<Recording>> {
     let folder = COURSE.join(NAME).join("recordings");
-    let damaged = |path: &Path| format!("{} is missing or damaged. Restore it with `git restore`.", path.display());
-    let mut files: Vec<_> =
-        folder.read_dir().map_err(|_| damaged(&folder))?.flatten().map(|file| file.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "jsonl"));
+    let damaged = |path: &Path| {
+        format!(
+            "{} is missing or damaged. Restore it with `git restore`.",
+            path.display()
+        )
+    };
+    let mut files: Vec<_> = folder
+        .read_dir()
+        .map_err(|_| damaged(&folder))?
+        .flatten()
+        .map(|file| file.path())
+        .collect();
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|extension| extension == "jsonl")
+    });
     files.sort();
-    files.iter().map(|file| read(file).ok_or_else(|| damaged(file).into())).collect()
+    files
+        .iter()
+        .map(|file| read(file).ok_or_else(|| damaged(file).into()))
+        .collect()
 }
 
 fn read(file: &Path) -> Option<Recording> {
     let text = std::fs::read_to_string(file).ok()?;
     let lines = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter();
-    lines.map(|line| line.ok()).collect::<Option<Recording>>().filter(|lines| !lines.is_empty())
+    lines
+        .map(|line| line.ok())
+        .collect::<Option<Recording>>()
+        .filter(|lines| !lines.is_empty())
 }

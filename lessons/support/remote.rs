@@ -22,13 +22,23 @@ pub fn hosted() -> Result<Option<Service>> {
     let Some(address) = variable("OPENAI_BASE_URL") else {
         return Ok(None);
     };
-    let url = Url::parse(&address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = Url::parse(&address)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or("OPENAI_BASE_URL is not a URL. Write it like https://api.deepseek.com")?;
-    let model = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
+    let model = variable("THINKLOOP_MODEL")
+        .ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
     // A service's own key goes to that service only.
-    let own = KEYS.iter().find(|(_, home)| Url::parse(home).is_ok_and(|home| home.origin() == url.origin()));
-    let key = own.and_then(|(name, _)| variable(name)).or_else(|| variable("OPENAI_API_KEY"));
-    Ok(Some(Service { key, ..Service::new(&model, url.as_str(), PATIENCE) }))
+    let own = KEYS
+        .iter()
+        .find(|(_, home)| Url::parse(home).is_ok_and(|home| home.origin() == url.origin()));
+    let key = own
+        .and_then(|(name, _)| variable(name))
+        .or_else(|| variable("OPENAI_API_KEY"));
+    Ok(Some(Service {
+        key,
+        ..Service::new(&model, url.as_str(), PATIENCE)
+    }))
 }
 
 /// TLS with ring. The provider that replaces it is slow to build.

@@ -31,27 +31,49 @@ struct State {
 pub fn load(arguments: &Arguments) -> Result<Arc<dyn StandIn>> {
     let all = recording::read_all()?;
     let how_to_go_on = how_to_go_on(arguments);
-    let fits =
-        |header: &Value| header["question"] == arguments.question && header["flags"] == json!(arguments.own_flags);
-    let recordings: Vec<_> = all.iter().filter(|recording| fits(&recording[0])).cloned().collect();
+    let fits = |header: &Value| {
+        header["question"] == arguments.question && header["flags"] == json!(arguments.own_flags)
+    };
+    let recordings: Vec<_> = all
+        .iter()
+        .filter(|recording| fits(&recording[0]))
+        .cloned()
+        .collect();
 
     let model = if let Some(header) = recordings.first().map(|recording| &recording[0]) {
-        note(&format!("recording: {}, {}", text(&header["model"]), text(&header["date"])));
+        note(&format!(
+            "recording: {}, {}",
+            text(&header["model"]),
+            text(&header["date"])
+        ));
         text(&header["model"]).to_string()
     } else {
-        let mut commands: Vec<_> = all.iter().map(|recording| recording::command(&recording[0])).collect();
+        let mut commands: Vec<_> = all
+            .iter()
+            .map(|recording| recording::command(&recording[0]))
+            .collect();
         commands.sort();
         commands.dedup();
         let recorded = format!("These are recorded:\n{}", commands.join("\n"));
         if !terminal::somebody_types() {
-            return Err(format!("No recording covers this question. {recorded}\n{how_to_go_on}").into());
+            return Err(
+                format!("No recording covers this question. {recorded}\n{how_to_go_on}").into(),
+            );
         }
         note("typed: no recording covers this question, so you play the model");
         print(&format!("{recorded}\n"));
         "you".to_string()
     };
-    let state = Mutex::new(State { step: 0, recordings, player: Player::default() });
-    Ok(Arc::new(Replay { model, how_to_go_on, state }))
+    let state = Mutex::new(State {
+        step: 0,
+        recordings,
+        player: Player::default(),
+    });
+    Ok(Arc::new(Replay {
+        model,
+        how_to_go_on,
+        state,
+    }))
 }
 
 impl StandIn for Replay {
@@ -60,9 +82,16 @@ impl StandIn for Replay {
     }
 
     fn reply(&self, path: &str, request: &Value, send: Sink) -> Result<()> {
-        let State { step, recordings, player } = &mut *self.state.lock()?;
+        let State {
+            step,
+            recordings,
+            player,
+        } = &mut *self.state.lock()?;
         *step += 1;
-        if let Some(chunks) = recordings.iter().find_map(|recording| answer(recording, *step, request)) {
+        if let Some(chunks) = recordings
+            .iter()
+            .find_map(|recording| answer(recording, *step, request))
+        {
             for chunk in chunks {
                 // Slow enough for a person to see that it streams.
                 if std::io::stdout().is_terminal() {
@@ -83,23 +112,38 @@ impl StandIn for Replay {
                 }
                 return Err(self.not_covered(*step, &why).into());
             }
-            note(&format!("typed: the recording does not cover request {step}, so you play the model from here"));
+            note(&format!(
+                "typed: the recording does not cover request {step}, so you play the model from here"
+            ));
             print(&format!("{why}\n"));
-            note("every tool now really runs; `git restore lessons` undoes your changes to the lessons");
+            note(
+                "every tool now really runs; `git restore lessons` undoes your changes to the lessons",
+            );
             recordings.clear();
         }
-        let no_reply = || format!("No reply was typed for request {step}.\n{}", self.how_to_go_on);
+        let no_reply = || {
+            format!(
+                "No reply was typed for request {step}.\n{}",
+                self.how_to_go_on
+            )
+        };
         send(&player.reply(path, request).ok_or_else(no_reply)?);
         Ok(())
     }
 
     fn tool(&self, name: &str, run: &dyn Fn() -> Result<String>) -> Result<String> {
-        let State { step, recordings, .. } = &*self.state.lock()?;
+        let State {
+            step, recordings, ..
+        } = &*self.state.lock()?;
         if recordings.is_empty() {
             return run();
         }
-        let line = recordings.iter().flatten().find(|line| line["step"] == *step && line["tool"] == name);
-        let line = line.ok_or_else(|| self.not_covered(*step, &format!("It has no result for {name:?}.")))?;
+        let line = recordings
+            .iter()
+            .flatten()
+            .find(|line| line["step"] == *step && line["tool"] == name);
+        let line = line
+            .ok_or_else(|| self.not_covered(*step, &format!("It has no result for {name:?}.")))?;
         note("not run: this result is from the recording");
         Ok(text(&line["result"]).into())
     }
@@ -117,7 +161,9 @@ impl Replay {
 }
 
 fn exchange(recording: &Recording, step: u64) -> Option<&Value> {
-    recording.iter().find(|line| line["step"] == step && line["chunks"].is_array())
+    recording
+        .iter()
+        .find(|line| line["step"] == step && line["chunks"].is_array())
 }
 
 /// The chunks of the recorded reply, if it is a reply to this request.
@@ -139,7 +185,11 @@ fn why_not(recording: &Recording, step: u64, request: &Value) -> String {
 }
 
 fn how_to_go_on(arguments: &Arguments) -> String {
-    let first = if arguments.has("--replay") { "leave out --replay. If you have no model, " } else { "" };
+    let first = if arguments.has("--replay") {
+        "leave out --replay. If you have no model, "
+    } else {
+        ""
+    };
     format!(
         "To go live, {first}start Ollama (https://ollama.com) and run `ollama pull qwen3.5:4b`.\n\
          Or set OPENAI_BASE_URL, OPENAI_API_KEY and THINKLOOP_MODEL.\n\

@@ -43,14 +43,19 @@ fn serve(mut connection: &TcpStream, stand_in: &dyn StandIn) -> Result<()> {
     // As in Ollama, an error before the first chunk is a status, and one after it is the last line.
     let mut started = false;
     let mut send = |status: &str, chunk: &Value| {
-        let head = format!("HTTP/1.1 {status}\r\ncontent-type: application/x-ndjson\r\nconnection: close\r\n\r\n");
+        let head = format!(
+            "HTTP/1.1 {status}\r\ncontent-type: application/x-ndjson\r\nconnection: close\r\n\r\n"
+        );
         let text = format!("{}{chunk}\n", if started { "" } else { &head });
         started = true;
         // A client may hang up once it has read enough.
         let _ = connection.write_all(text.as_bytes());
     };
     if !path.contains("/chat") {
-        send("404 Not Found", &json!({"error": "This server only chats."}));
+        send(
+            "404 Not Found",
+            &json!({"error": "This server only chats."}),
+        );
     } else if let Err(error) = stand_in.reply(&path, &request, &mut |chunk| send("200 OK", chunk)) {
         send("400 Bad Request", &json!({"error": error.0}));
     }
@@ -59,9 +64,21 @@ fn serve(mut connection: &TcpStream, stand_in: &dyn StandIn) -> Result<()> {
 
 fn read_request(connection: &TcpStream) -> Result<(String, Value)> {
     let mut reader = BufReader::new(connection);
-    let head: Vec<String> = (&mut reader).lines().map_while(|line| line.ok().filter(|line| !line.is_empty())).collect();
-    let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
-    let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
+    let head: Vec<String> = (&mut reader)
+        .lines()
+        .map_while(|line| line.ok().filter(|line| !line.is_empty()))
+        .collect();
+    let path = head
+        .first()
+        .and_then(|line| line.split(' ').nth(1))
+        .unwrap_or_default();
+    let length = head.iter().find_map(|line| {
+        line.to_lowercase()
+            .strip_prefix("content-length:")?
+            .trim()
+            .parse()
+            .ok()
+    });
     let body = serde_json::from_reader(reader.take(length.unwrap_or(0)));
     Ok((path.into(), body.unwrap_or_default()))
 }

@@ -7,13 +7,19 @@ use std::time::Duration;
 
 pub fn printable(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().filter(|&c| matches!(c, '\n' | '\t') || !c.is_control() && !reorders(c)).collect()
+    text.chars()
+        .filter(|&c| matches!(c, '\n' | '\t') || !c.is_control() && !reorders(c))
+        .collect()
 }
 
 /// Prints at once, with no line end.
 pub fn print(text: &str) {
     let mut out = std::io::stdout();
-    if out.write_all(printable(text).as_bytes()).and_then(|()| out.flush()).is_err() {
+    if out
+        .write_all(printable(text).as_bytes())
+        .and_then(|()| out.flush())
+        .is_err()
+    {
         // The reader has left, as `head` does.
         std::process::exit(0);
     }
@@ -21,7 +27,10 @@ pub fn print(text: &str) {
 
 /// Prints `Label: text`, with any further lines indented.
 pub fn show(label: &str, text: &str) {
-    print(&format!("{label}: {}\n", text.trim().replace('\n', "\n    ")));
+    print(&format!(
+        "{label}: {}\n",
+        text.trim().replace('\n', "\n    ")
+    ));
 }
 
 /// Prints a remark of the program's own.
@@ -40,8 +49,17 @@ pub fn somebody_types() -> bool {
         return false;
     }
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(std::io::stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())));
-    let has_input = receiver.recv_timeout(Duration::from_secs(3)).unwrap_or(false);
+    std::thread::spawn(move || {
+        sender.send(
+            std::io::stdin()
+                .lock()
+                .fill_buf()
+                .is_ok_and(|bytes| !bytes.is_empty()),
+        )
+    });
+    let has_input = receiver
+        .recv_timeout(Duration::from_secs(3))
+        .unwrap_or(false);
     SILENT.store(!has_input, Ordering::Relaxed);
     has_input
 }
@@ -53,8 +71,14 @@ pub fn ask(prompt: &str) -> Option<String> {
     }
     print(prompt);
     let mut bytes = Vec::new();
-    let ended = !matches!(std::io::stdin().lock().read_until(b'\n', &mut bytes), Ok(1..));
-    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_end().to_string();
+    let ended = !matches!(
+        std::io::stdin().lock().read_until(b'\n', &mut bytes),
+        Ok(1..)
+    );
+    let line = String::from_utf8_lossy(&bytes)
+        .trim_start_matches('\u{feff}')
+        .trim_end()
+        .to_string();
     // A terminal has shown the line already.
     if ended || !std::io::stdin().is_terminal() {
         print(&format!("{line}\n"));

@@ -31,7 +31,10 @@ struct State {
 
 impl Translator {
     pub fn new(service: Service) -> Self {
-        Self { service, state: Mutex::default() }
+        Self {
+            service,
+            state: Mutex::default(),
+        }
     }
 
     fn client(&self, request: &Value) -> Result<OpenAi> {
@@ -66,7 +69,12 @@ impl StandIn for Translator {
         if reply.content.is_empty() && reply.calls.is_empty() && !reply.thinking.text.is_empty() {
             reply = chat(client, &translated, &mut piece)?;
         }
-        for (index, call) in reply.calls.iter_mut().enumerate().filter(|(_, call)| call.id.is_empty()) {
+        for (index, call) in reply
+            .calls
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, call)| call.id.is_empty())
+        {
             call.id = format!("call_{}_{index}", replies.len());
         }
         send(&last_chunk(&reply, streams));
@@ -78,13 +86,22 @@ impl StandIn for Translator {
 fn translated(request: &Value, replies: &[Reply]) -> Result<Request> {
     let mut messages = Vec::new();
     for old in list(&request["messages"]) {
-        let mut message = Message::new(serde_json::from_value(old["role"].clone())?, text(&old["content"]));
+        let mut message = Message::new(
+            serde_json::from_value(old["role"].clone())?,
+            text(&old["content"]),
+        );
         for old in list(&old["tool_calls"]) {
-            message.calls.push(call(&old["id"], &old["function"]["name"], arguments(old)));
+            message
+                .calls
+                .push(call(&old["id"], &old["function"]["name"], arguments(old)));
         }
         if let Some(first) = message.calls.first() {
-            let reply = replies.iter().rfind(|reply| reply.calls.iter().any(|call| call.id == first.id));
-            message.thinking = reply.map(|reply| reply.thinking.clone()).unwrap_or_default();
+            let reply = replies
+                .iter()
+                .rfind(|reply| reply.calls.iter().any(|call| call.id == first.id));
+            message.thinking = reply
+                .map(|reply| reply.thinking.clone())
+                .unwrap_or_default();
         }
         if old["role"] == "tool" {
             message.result_of = Some(call(&old["tool_call_id"], &old["tool_name"], String::new()));
@@ -94,10 +111,16 @@ fn translated(request: &Value, replies: &[Reply]) -> Result<Request> {
     let mut translated = Request::new(messages);
     for tool in list(&request["tools"]).iter().map(|tool| &tool["function"]) {
         let schema = tool["parameters"].clone();
-        translated.tools.push(Spec::from_schema(text(&tool["name"]), text(&tool["description"]), schema));
+        translated.tools.push(Spec::from_schema(
+            text(&tool["name"]),
+            text(&tool["description"]),
+            schema,
+        ));
     }
     translated.stop = stop_words(request).into_iter().map(String::from).collect();
-    translated.max_tokens = request["options"]["num_predict"].as_u64().map(|tokens| tokens as usize);
+    translated.max_tokens = request["options"]["num_predict"]
+        .as_u64()
+        .map(|tokens| tokens as usize);
     Ok(translated)
 }
 
@@ -123,7 +146,11 @@ fn chat(client: &OpenAi, request: &Request, piece: &mut dyn FnMut(&str, &str)) -
         }
         // Hold back an end that may yet become a stop word.
         let mut starts = content[sent..].char_indices().map(|(at, _)| sent + at);
-        let held = starts.find(|&at| stop_words.iter().any(|word| word.starts_with(&content[at..])));
+        let held = starts.find(|&at| {
+            stop_words
+                .iter()
+                .any(|word| word.starts_with(&content[at..]))
+        });
         let safe = held.unwrap_or(content.len());
         piece("content", &content[sent..safe]);
         sent = safe;
@@ -136,14 +163,16 @@ fn chat(client: &OpenAi, request: &Request, piece: &mut dyn FnMut(&str, &str)) -
 }
 
 fn last_chunk(reply: &Reply, streamed: bool) -> Value {
-    let mut message = json!({"role": "assistant", "content": if streamed { "" } else { &reply.content }});
+    let mut message =
+        json!({"role": "assistant", "content": if streamed { "" } else { &reply.content }});
     if !streamed && !reply.thinking.text.is_empty() {
         message["thinking"] = json!(reply.thinking.text);
     }
     if !reply.calls.is_empty() {
         let call = |call: &Call| {
             // Broken arguments become none, which the tool will report.
-            let arguments: serde_json::Map<_, _> = serde_json::from_str(&call.input).unwrap_or_default();
+            let arguments: serde_json::Map<_, _> =
+                serde_json::from_str(&call.input).unwrap_or_default();
             json!({"id": call.id, "function": {"name": call.tool, "arguments": arguments}})
         };
         message["tool_calls"] = reply.calls.iter().map(call).collect();

@@ -48,8 +48,7 @@ impl Player {
         let mut calls = Vec::new();
         for (name, arguments) in reply.calls {
             self.calls += 1;
-            let function =
-                json!({"name": name, "arguments": if is_ollama { arguments } else { json!(arguments.to_string()) }});
+            let function = json!({"name": name, "arguments": if is_ollama { arguments } else { json!(arguments.to_string()) }});
             calls.push(json!({"id": format!("typed_{}", self.calls), "type": "function", "function": function}));
         }
         if !calls.is_empty() {
@@ -65,11 +64,18 @@ impl Player {
     fn show(&mut self, request: &Value) {
         let (messages, seen) = (list(&request["messages"]), list(&self.seen["messages"]));
         let goes_on = !seen.is_empty() && messages.len() > seen.len() && messages.starts_with(seen);
-        note(if goes_on { "the model sees all that it saw before, and this" } else { "the model sees only this" });
+        note(if goes_on {
+            "the model sees all that it saw before, and this"
+        } else {
+            "the model sees only this"
+        });
         let tools = list(&request["tools"]);
         if !goes_on || request["tools"] != self.seen["tools"] {
             for tool in tools.iter().map(|tool| &tool["function"]) {
-                show("  function", &format!("{}  {}", spelling(tool), text(&tool["description"])));
+                show(
+                    "  function",
+                    &format!("{}  {}", spelling(tool), text(&tool["description"])),
+                );
             }
         }
         for message in &messages[if goes_on { seen.len() } else { 0 }..] {
@@ -95,7 +101,10 @@ impl Player {
 
 /// A call to this tool, as it is typed.
 fn spelling(tool: &Value) -> String {
-    let names = tool["parameters"]["properties"].as_object().into_iter().flat_map(Map::keys);
+    let names = tool["parameters"]["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(Map::keys);
     let arguments: Vec<_> = names.map(|name| format!("\"{name}\": \"…\"")).collect();
     format!("{} {{{}}}", text(&tool["name"]), arguments.join(", "))
 }
@@ -117,7 +126,10 @@ fn read() -> Option<String> {
 fn parse(typed: &str, request: &Value) -> Result<Reply, String> {
     let mut reply = Reply::default();
     for line in typed.lines() {
-        if let Some(thought) = line.strip_prefix(THINKING).filter(|_| request["think"] == true) {
+        if let Some(thought) = line
+            .strip_prefix(THINKING)
+            .filter(|_| request["think"] == true)
+        {
             reply.thinking += thought;
         } else if let Some(call) = call(line, list(&request["tools"]))? {
             reply.calls.push(call);
@@ -134,13 +146,19 @@ fn call(line: &str, tools: &[Value]) -> Result<Option<(String, Value)>, String> 
     let line = line.trim().trim_start_matches("Call:").trim();
     let is_name = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let (name, rest) = line.split_at(line.find(|c| !is_name(c)).unwrap_or(line.len()));
-    let tool = tools.iter().map(|tool| &tool["function"]).find(|tool| tool["name"] == name);
+    let tool = tools
+        .iter()
+        .map(|tool| &tool["function"])
+        .find(|tool| tool["name"] == name);
     match (serde_json::from_str::<Map<_, _>>(rest), tool) {
-        (Ok(arguments), _) if !name.is_empty() && !tools.is_empty() => Ok(Some((name.into(), arguments.into()))),
-        (_, Some(_)) if rest.is_empty() => Ok(Some((name.into(), json!({})))),
-        (_, Some(tool)) if rest.trim_start().starts_with(['{', '[', '(']) => {
-            Err(format!("that call's arguments are not a JSON object. Type the reply again, as: {}", spelling(tool)))
+        (Ok(arguments), _) if !name.is_empty() && !tools.is_empty() => {
+            Ok(Some((name.into(), arguments.into())))
         }
+        (_, Some(_)) if rest.is_empty() => Ok(Some((name.into(), json!({})))),
+        (_, Some(tool)) if rest.trim_start().starts_with(['{', '[', '(']) => Err(format!(
+            "that call's arguments are not a JSON object. Type the reply again, as: {}",
+            spelling(tool)
+        )),
         _ => Ok(None),
     }
 }

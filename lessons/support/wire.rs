@@ -12,7 +12,9 @@ pub fn list(value: &Value) -> &[Value] {
 
 /// Ollama keeps the stop words among its options, and the other services at the top.
 pub fn stop_words(request: &Value) -> Vec<&str> {
-    let words = list(&request["options"]["stop"]).iter().chain(list(&request["stop"]));
+    let words = list(&request["options"]["stop"])
+        .iter()
+        .chain(list(&request["stop"]));
     words.map(text).filter(|word| !word.is_empty()).collect()
 }
 
@@ -24,5 +26,7 @@ pub fn stop_at(reply: &str, stop_words: &[&str]) -> Option<usize> {
 /// A call's arguments. Ollama sends an object, and the other services JSON inside a string.
 pub fn arguments(call: &Value) -> String {
     let arguments = &call["function"]["arguments"];
-    arguments.as_str().map_or_else(|| arguments.to_string(), String::from)
+    arguments
+        .as_str()
+        .map_or_else(|| arguments.to_string(), String::from)
 }

@@ -11,7 +11,9 @@ const CHINESE: &str = ".zh-CN.md";
 fn chinese_pages() -> Vec<PathBuf> {
     let walk = ignore::WalkBuilder::new(root()).require_git(false).build();
     let paths = walk.flatten().map(|entry| entry.into_path());
-    let pages: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(CHINESE)).collect();
+    let pages: Vec<_> = paths
+        .filter(|path| path.to_string_lossy().ends_with(CHINESE))
+        .collect();
     assert!(pages.len() >= 30, "the walk missed the lessons");
     pages
 }
@@ -19,24 +21,50 @@ fn chinese_pages() -> Vec<PathBuf> {
 /// What a translation leaves as it is: the code blocks, the set of code spans, and how many headings and rows there are.
 fn skeleton(page: &str) -> Vec<String> {
     let block = Regex::new(r"(?ms)^```.*?^```").unwrap();
-    let blocks = block.find_iter(page).map(|found| found.as_str().to_string());
+    let blocks = block
+        .find_iter(page)
+        .map(|found| found.as_str().to_string());
     let prose = block.replace_all(page, "");
-    let count = |start: &str| format!("{start}: {}", prose.lines().filter(|line| line.starts_with(start)).count());
-    let mut spans: Vec<_> = prose.split('`').skip(1).step_by(2).map(|span| span.replace('\n', " ")).collect();
+    let count = |start: &str| {
+        format!(
+            "{start}: {}",
+            prose.lines().filter(|line| line.starts_with(start)).count()
+        )
+    };
+    let mut spans: Vec<_> = prose
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .map(|span| span.replace('\n', " "))
+        .collect();
     spans.sort();
     spans.dedup();
-    blocks.chain(["#", "|", "- "].map(count)).chain(spans).collect()
+    blocks
+        .chain(["#", "|", "- "].map(count))
+        .chain(spans)
+        .collect()
 }
 
 /// pages.rs holds the lessons' own pages, and tests/cli/gallery.rs holds the English gallery to its runs.
 #[test]
 fn both_editions_show_the_same() {
-    let names = ["docs/x-ray", "docs/gallery", "lessons/project", "lessons/teaching", "lessons/production"];
+    let names = [
+        "docs/x-ray",
+        "docs/gallery",
+        "lessons/project",
+        "lessons/teaching",
+        "lessons/production",
+    ];
     for name in names.into_iter().chain(["lessons/references"]) {
-        let [english, chinese] = [".md", CHINESE].map(|end| skeleton(&read(&root().join(format!("{name}{end}")))));
+        let [english, chinese] =
+            [".md", CHINESE].map(|end| skeleton(&read(&root().join(format!("{name}{end}")))));
         let [english, chinese] = [english, chinese].map(|parts| parts.join("\n") + "\n");
         let diff = similar::TextDiff::from_lines(&english, &chinese);
-        assert!(english == chinese, "{name}{CHINESE} is out of step:\n{}", diff.unified_diff());
+        assert!(
+            english == chinese,
+            "{name}{CHINESE} is out of step:\n{}",
+            diff.unified_diff()
+        );
     }
 }
 
@@ -45,10 +73,14 @@ fn both_glossaries_have_the_same_terms() {
     let terms = |name: &str| -> Vec<Vec<String>> {
         let page = read(&root().join(name)).replace('`', "");
         let rows = page.lines().filter(|line| line.starts_with("| ")).skip(1);
-        rows.map(|row| row.split('|').take(3).map(String::from).collect()).collect()
+        rows.map(|row| row.split('|').take(3).map(String::from).collect())
+            .collect()
     };
     assert!(!terms("lessons/glossary.md").is_empty());
-    assert_eq!(terms("lessons/glossary.md"), terms("lessons/glossary.zh-CN.md"));
+    assert_eq!(
+        terms("lessons/glossary.md"),
+        terms("lessons/glossary.zh-CN.md")
+    );
 }
 
 #[test]
@@ -57,8 +89,16 @@ fn a_chinese_page_links_to_chinese_pages() {
     let mut faults = String::new();
     for page in chinese_pages() {
         for found in link.captures_iter(&read(&page)) {
-            if &found[1] != "English" && page.with_file_name(format!("{}{CHINESE}", &found[2])).exists() {
-                faults += &format!("{}: {}.md has a Chinese edition\n", page.display(), &found[2]);
+            if &found[1] != "English"
+                && page
+                    .with_file_name(format!("{}{CHINESE}", &found[2]))
+                    .exists()
+            {
+                faults += &format!(
+                    "{}: {}.md has a Chinese edition\n",
+                    page.display(),
+                    &found[2]
+                );
             }
         }
     }
@@ -78,16 +118,24 @@ const RETIRED: [(&str, &str); 7] = [
 
 fn retired_terms(page: &str) -> Vec<String> {
     // Code and the titles of English works keep their own words.
-    let kept = Regex::new(r"(?ms)^```.*?^```|`[^`\n]*`|\[[ -~]*?\]\(https[^)]*\)|Agent Skills").unwrap();
+    let kept =
+        Regex::new(r"(?ms)^```.*?^```|`[^`\n]*`|\[[ -~]*?\]\(https[^)]*\)|Agent Skills").unwrap();
     let prose = kept.replace_all(page, "");
-    let fault =
-        |(retired, term)| Some(format!("{} is now {term}", Regex::new(retired).unwrap().find(&prose)?.as_str()));
+    let fault = |(retired, term)| {
+        Some(format!(
+            "{} is now {term}",
+            Regex::new(retired).unwrap().find(&prose)?.as_str()
+        ))
+    };
     RETIRED.into_iter().filter_map(fault).collect()
 }
 
 #[test]
 fn each_thing_has_one_chinese_term() {
-    assert_eq!(retired_terms("子Agent的 X 光"), ["Agent is now 智能体", "X 光 is now 透视"]);
+    assert_eq!(
+        retired_terms("子Agent的 X 光"),
+        ["Agent is now 智能体", "X 光 is now 透视"]
+    );
     assert!(retired_terms("智能体用 `Agent::new` 创建").is_empty());
     let mut faults = String::new();
     for page in chinese_pages() {

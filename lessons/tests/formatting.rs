@@ -16,10 +16,22 @@ fn formatting_is_no_change() {
         ("Find { a: 1, b }", "Find {\na: 1,\nb,\n}"),
         ("Result<A, B>", "Result<\nA,\nB,\n>"),
         ("f(|x| g(x), 1)", "f(\n|x| {\ng(x)\n},\n1,\n)"),
-        ("match x { A => f(), B => g() }", "match x {\nA => {\nf()\n}\nB => {\ng()\n}\n}"),
-        ("match x { A => B { b }, C => {} }", "match x {\nA => {\nB { b }\n}\nC => {}\n}"),
-        ("match x { A => return 1, B => 2 }", "match x {\nA => {\nreturn 1;\n}\nB => 2,\n}"),
-        ("let A(a) = b else { return c };", "let A(a) = b else {\nreturn c;\n};"),
+        (
+            "match x { A => f(), B => g() }",
+            "match x {\nA => {\nf()\n}\nB => {\ng()\n}\n}",
+        ),
+        (
+            "match x { A => B { b }, C => {} }",
+            "match x {\nA => {\nB { b }\n}\nC => {}\n}",
+        ),
+        (
+            "match x { A => return 1, B => 2 }",
+            "match x {\nA => {\nreturn 1;\n}\nB => 2,\n}",
+        ),
+        (
+            "let A(a) = b else { return c };",
+            "let A(a) = b else {\nreturn c;\n};",
+        ),
         ("f('\"', 1) // why", "f(\n'\"',\n1,\n)"),
     ] {
         assert_eq!(first_change(wide, narrow), None, "{narrow}");
@@ -41,6 +53,12 @@ fn a_real_change_is_found_with_its_lines() {
     ] {
         assert_eq!(first_change(old, new), Some((old, new)));
     }
-    assert_eq!(first_change("f(r#\"\na\nb\n\"#)", "f(\nr#\"\na\nc\n\"#,\n)"), Some(("b", "c")));
-    assert_eq!(first_change("a();", "a();\nb();"), Some(("nothing", "b();")));
+    assert_eq!(
+        first_change("f(r#\"\na\nb\n\"#)", "f(\nr#\"\na\nc\n\"#,\n)"),
+        Some(("b", "c"))
+    );
+    assert_eq!(
+        first_change("a();", "a();\nb();"),
+        Some(("nothing", "b();"))
+    );
 }

@@ -17,7 +17,10 @@ fn launch(arguments: &[&str], variables: &[(&str, &str)]) -> (i32, String) {
 }
 
 fn lists_every_lesson(text: &str) -> bool {
-    lessons().iter().zip(1..).all(|(name, number)| text.contains(&format!(" {number}  {name}\n")))
+    lessons()
+        .iter()
+        .zip(1..)
+        .all(|(name, number)| text.contains(&format!(" {number}  {name}\n")))
 }
 
 #[test]
@@ -38,9 +41,16 @@ fn a_lesson_is_named_by_its_number_or_its_name() {
 
 #[test]
 fn switches_reach_the_lesson_with_and_without_two_dashes() {
-    for arguments in [&["3", "--replay", "Why?"][..], &["3", "--", "--replay", "Why?"], &["--replay", "3", "Why?"]] {
+    for arguments in [
+        &["3", "--replay", "Why?"][..],
+        &["3", "--", "--replay", "Why?"],
+        &["--replay", "3", "Why?"],
+    ] {
         let (_, text) = launch(arguments, &[]);
-        assert!(text.ends_with(" --bin 03_loop -- --replay Why?\n"), "{text}");
+        assert!(
+            text.ends_with(" --bin 03_loop -- --replay Why?\n"),
+            "{text}"
+        );
     }
 }
 
@@ -50,10 +60,16 @@ fn an_unknown_or_ambiguous_name_is_an_error_with_the_list() {
         ("99", "There is no lesson \"99\"."),
         ("0", "There is no lesson \"0\"."),
         ("support", "There is no lesson \"support\"."),
-        ("com", "\"com\" matches more than one lesson: 11_commands, 12_compaction."),
+        (
+            "com",
+            "\"com\" matches more than one lesson: 11_commands, 12_compaction.",
+        ),
     ] {
         let (status, text) = launch(&[name], &[]);
-        assert!(status == 2 && text.contains(error) && lists_every_lesson(&text), "{text}");
+        assert!(
+            status == 2 && text.contains(error) && lists_every_lesson(&text),
+            "{text}"
+        );
     }
 }
 
@@ -62,19 +78,30 @@ fn each_lesson_is_built_with_only_the_feature_that_it_requires() {
     let manifest: toml::Table = read(&root().join("lessons/Cargo.toml")).parse().unwrap();
     let programs = manifest["bin"].as_array().unwrap();
     for name in lessons() {
-        let program = programs.iter().find(|program| program["name"].as_str() == Some(&name)).unwrap();
+        let program = programs
+            .iter()
+            .find(|program| program["name"].as_str() == Some(&name))
+            .unwrap();
         let feature = program["required-features"][0].as_str().unwrap();
         let (_, text) = launch(&[&name], &[]);
-        assert!(text.contains(&format!("--no-default-features --features {feature} --bin {name}")), "{text}");
+        assert!(
+            text.contains(&format!(
+                "--no-default-features --features {feature} --bin {name}"
+            )),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_hosted_service_adds_the_library_only_where_a_lesson_needs_translating() {
     let hosted = [("OPENAI_BASE_URL", "http://127.0.0.1:0")];
-    for (arguments, feature) in
-        [(&["1"][..], "library"), (&["8"], "library"), (&["1", "--replay"], "local"), (&["10"], "tools")]
-    {
+    for (arguments, feature) in [
+        (&["1"][..], "library"),
+        (&["8"], "library"),
+        (&["1", "--replay"], "local"),
+        (&["10"], "tools"),
+    ] {
         let (_, text) = launch(arguments, &hosted);
         assert!(text.contains(&format!("--features {feature} ")), "{text}");
     }

@@ -29,20 +29,29 @@ fn root() -> &'static Path {
 
 /// A text file with LF line ends, however Git checked it out.
 fn read(path: &Path) -> String {
-    let text = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let text =
+        std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths
 }
 
 /// The lessons' names, in order.
 fn lessons() -> Vec<String> {
-    let folders = entries(&root().join("lessons")).into_iter().filter(|folder| folder.join("recordings").exists());
-    let names: Vec<String> = folders.map(|folder| folder.file_name().unwrap().to_string_lossy().into()).collect();
+    let folders = entries(&root().join("lessons"))
+        .into_iter()
+        .filter(|folder| folder.join("recordings").exists());
+    let names: Vec<String> = folders
+        .map(|folder| folder.file_name().unwrap().to_string_lossy().into())
+        .collect();
     assert!(names.len() >= 16, "lessons are missing: {names:?}");
     names
 }

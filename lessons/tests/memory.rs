@@ -17,14 +17,35 @@ fn search(words: &str) -> (&'static str, Value) {
 #[test]
 fn notes_outlast_the_program_and_are_only_added_to() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("shop.txt"), "\u{feff}We open at 9.\r\nLamps cost 43.").unwrap();
+    std::fs::write(
+        folder.path().join("shop.txt"),
+        "\u{feff}We open at 9.\r\nLamps cost 43.",
+    )
+    .unwrap();
     let notes = [("NOTES", folder.path().to_str().unwrap())];
-    results(NAME, &[write("shop", "Lamps cost 45."), write("供应商", "台灯来自景德镇。")], "", &notes);
+    results(
+        NAME,
+        &[
+            write("shop", "Lamps cost 45."),
+            write("供应商", "台灯来自景德镇。"),
+        ],
+        "",
+        &notes,
+    );
 
-    let (_, told) = results(NAME, &["LAMPS?", "open", "台灯", "sofa"].map(search), "", &notes);
+    let (_, told) = results(
+        NAME,
+        &["LAMPS?", "open", "台灯", "sofa"].map(search),
+        "",
+        &notes,
+    );
     assert_eq!(
         told[..3],
-        ["shop: Lamps cost 45.\nshop: Lamps cost 43.", "shop: We open at 9.", "供应商: 台灯来自景德镇。"]
+        [
+            "shop: Lamps cost 45.\nshop: Lamps cost 43.",
+            "shop: We open at 9.",
+            "供应商: 台灯来自景德镇。"
+        ]
     );
     hold(&told[3..], &["No note has these words"]);
 }
@@ -48,6 +69,12 @@ fn a_skill_is_one_line_until_it_is_loaded() {
     let question = "Write a shelf label for a lamp at 43 euros.";
     let text = crate::run::lesson(NAME, &[question, "--show-request"], "", &[]).text;
     let (before, after) = text.split_once("\nCall: load_skill").unwrap();
-    assert!(before.contains("- label: How to write a shelf label.") && !before.contains("Made to last"), "{text}");
-    assert!(after.contains("Made to last") && !after.contains("receipt"), "{text}");
+    assert!(
+        before.contains("- label: How to write a shelf label.") && !before.contains("Made to last"),
+        "{text}"
+    );
+    assert!(
+        after.contains("Made to last") && !after.contains("receipt"),
+        "{text}"
+    );
 }

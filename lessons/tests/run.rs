@@ -24,13 +24,26 @@ pub fn command(name: &str) -> Command {
     // Cargo builds all programs of the package before this test, into one folder.
     let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_lesson")).with_file_name(name));
     without_settings(&mut command).env("OLLAMA_HOST", &NO_MODELS.url);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
 pub fn without_settings(command: &mut Command) -> &mut Command {
-    let keys = std::env::vars_os().map(|(name, _)| name).filter(|name| name.to_string_lossy().ends_with("_API_KEY"));
-    for name in keys.chain(["OLLAMA_MODEL", "OPENAI_BASE_URL", "THINKLOOP_MODEL", "LESSON_RECORD"].map(Into::into)) {
+    let keys = std::env::vars_os()
+        .map(|(name, _)| name)
+        .filter(|name| name.to_string_lossy().ends_with("_API_KEY"));
+    for name in keys.chain(
+        [
+            "OLLAMA_MODEL",
+            "OPENAI_BASE_URL",
+            "THINKLOOP_MODEL",
+            "LESSON_RECORD",
+        ]
+        .map(Into::into),
+    ) {
         command.env_remove(name);
     }
     command
@@ -41,20 +54,33 @@ pub fn lesson(name: &str, arguments: &[&str], typed: &str, variables: &[(&str, &
     let temp = tempfile::tempdir().unwrap();
     let mut command = command(name);
     command.env("TMPDIR", temp.path()).env("TMP", temp.path());
-    let mut child = command.envs(variables.iter().copied()).args(arguments).current_dir(temp.path()).spawn().unwrap();
+    let mut child = command
+        .envs(variables.iter().copied())
+        .args(arguments)
+        .current_dir(temp.path())
+        .spawn()
+        .unwrap();
     // A lesson that asks nothing may be gone already.
     let _ = child.stdin.take().unwrap().write_all(typed.as_bytes());
     let output = child.wait_with_output().unwrap();
 
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{name} crashed:\n{text}");
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{name} crashed:\n{text}"
+    );
     // A learner with no model has not set OLLAMA_HOST, and does not see this line.
     let mut text = text.replace("[no chat model answers at OLLAMA_HOST]\n", "");
     let scratch = crate::entries(temp.path()).pop();
     if let Some(scratch) = &scratch {
         text = text.replace(scratch.to_str().unwrap(), "/tmp/thinkloop-lesson-XXXXXX");
     }
-    Run { text, ok: output.status.success(), scratch: scratch.unwrap_or_default(), _temp: temp }
+    Run {
+        text,
+        ok: output.status.success(),
+        scratch: scratch.unwrap_or_default(),
+        _temp: temp,
+    }
 }
 
 /// A model service that lists `models`, and answers each chat with the next status and body.
@@ -66,22 +92,41 @@ pub struct Server {
 impl Server {
     pub fn new(models: &[&str], replies: Vec<(u16, String)>) -> Self {
         let mut replies = replies.into_iter();
-        Self::answering(models, move |_| replies.next().unwrap_or((500, "no reply left".into())))
+        Self::answering(models, move |_| {
+            replies.next().unwrap_or((500, "no reply left".into()))
+        })
     }
 
     /// One that works each answer out from the request.
-    pub fn answering(models: &[&str], mut answer: impl FnMut(&Value) -> (u16, String) + Send + 'static) -> Self {
-        let tags = json!({"models": models.iter().map(|name| json!({"name": name})).collect::<Value>()}).to_string();
+    pub fn answering(
+        models: &[&str],
+        mut answer: impl FnMut(&Value) -> (u16, String) + Send + 'static,
+    ) -> Self {
+        let tags =
+            json!({"models": models.iter().map(|name| json!({"name": name})).collect::<Value>()})
+                .to_string();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let requests = server.requests.clone();
         std::thread::spawn(move || {
             for connection in listener.incoming().flatten() {
                 let mut reader = BufReader::new(&connection);
-                let head: Vec<_> = (&mut reader).lines().map_while(Result::ok).take_while(|l| !l.is_empty()).collect();
-                let length =
-                    head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
-                let (status, body) = match serde_json::from_reader(reader.take(length.unwrap_or(0))) {
+                let head: Vec<_> = (&mut reader)
+                    .lines()
+                    .map_while(Result::ok)
+                    .take_while(|l| !l.is_empty())
+                    .collect();
+                let length = head.iter().find_map(|line| {
+                    line.to_lowercase()
+                        .strip_prefix("content-length: ")?
+                        .parse()
+                        .ok()
+                });
+                let (status, body) = match serde_json::from_reader(reader.take(length.unwrap_or(0)))
+                {
                     Ok(request) => {
                         let reply = answer(&request);
                         requests.lock().unwrap().push((head.join("\n"), request));
@@ -89,7 +134,10 @@ impl Server {
                     }
                     Err(_) => (200, tags.clone()),
                 };
-                let _ = write!(&connection, "HTTP/1.1 {status} X\r\nconnection: close\r\n\r\n{body}");
+                let _ = write!(
+                    &connection,
+                    "HTTP/1.1 {status} X\r\nconnection: close\r\n\r\n{body}"
+                );
             }
         });
         server

@@ -17,11 +17,15 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const TASKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tasks.jsonl");
 const LAST_RUN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/last-run.jsonl");
-const USAGE: &str = "Give a question, such as \"In which room is chemistry?\", or --score and perhaps a task file.";
+const USAGE: &str =
+    "Give a question, such as \"In which room is chemistry?\", or --score and perhaps a task file.";
 
 /// The whole agent. Asking, scoring and the tests all use this one.
 fn agent(model: impl Model + 'static) -> Agent {
-    Agent::new(model).tool(tool::Timetable).check(check::RealRooms).max_steps(4)
+    Agent::new(model)
+        .tool(tool::Timetable)
+        .check(check::RealRooms)
+        .max_steps(4)
 }
 
 fn main() -> ExitCode {
@@ -33,7 +37,9 @@ fn main() -> ExitCode {
         [first, ..] if !first.is_empty() && !first.starts_with('-') => ask(&words.join(" ")),
         _ => Err(USAGE.into()),
     };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
     eprintln!("{error}");
     ExitCode::FAILURE
 }
@@ -52,7 +58,12 @@ fn ask(question: &str) -> Result<()> {
         }
     })?;
     recorder.finish()?;
-    show("Answer", outcome.answer().ok_or(format!("There is no answer. The run is in {LAST_RUN}"))?);
+    show(
+        "Answer",
+        outcome
+            .answer()
+            .ok_or(format!("There is no answer. The run is in {LAST_RUN}"))?,
+    );
     Ok(())
 }
 

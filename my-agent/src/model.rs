@@ -18,7 +18,8 @@ pub fn connect() -> Result<Arc<dyn Model>> {
     options.temperature = Some(0.0);
 
     if let Some(url) = variable("OPENAI_BASE_URL") {
-        let name = variable("THINKLOOP_MODEL").ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
+        let name = variable("THINKLOOP_MODEL")
+            .ok_or("OPENAI_BASE_URL is set, so name a model in THINKLOOP_MODEL.")?;
         options.base_url = Some(url);
         options.api_key = variable("OPENAI_API_KEY");
         eprintln!("[live: {name}]");
@@ -30,9 +31,18 @@ pub fn connect() -> Result<Arc<dyn Model>> {
 
     options.base_url = variable("OLLAMA_HOST");
     let (ollama, never) = (Ollama::new("", options.clone())?, Cancel::default());
-    let installed = ollama.installed(&never).map_err(|error| format!("{error}\n\n{NO_MODEL}"))?;
-    let newest = || installed.into_iter().find(|name| ollama.can_chat(name, &never));
-    let name = variable("THINKLOOP_MODEL").or(variable("OLLAMA_MODEL")).or_else(newest).ok_or(NO_MODEL)?;
+    let installed = ollama
+        .installed(&never)
+        .map_err(|error| format!("{error}\n\n{NO_MODEL}"))?;
+    let newest = || {
+        installed
+            .into_iter()
+            .find(|name| ollama.can_chat(name, &never))
+    };
+    let name = variable("THINKLOOP_MODEL")
+        .or(variable("OLLAMA_MODEL"))
+        .or_else(newest)
+        .ok_or(NO_MODEL)?;
     eprintln!("[live: {name}]");
     Ok(Arc::new(Ollama::new(&name, options)?))
 }

@@ -16,17 +16,30 @@ fn run(question: &str, replies: &[&str]) -> Result<(String, String)> {
 
 #[test]
 fn the_tool_finds_a_class_or_says_what_to_try() -> Result<()> {
-    let (_, told) = run("Where is music?", &["Action: Timetable[Music]", "Action: Finish[In D402.]"])?;
-    assert!(told.contains("Wednesday 08:15, music, room D402") && !told.contains("biology"), "{told}");
+    let (_, told) = run(
+        "Where is music?",
+        &["Action: Timetable[Music]", "Action: Finish[In D402.]"],
+    )?;
+    assert!(
+        told.contains("Wednesday 08:15, music, room D402") && !told.contains("biology"),
+        "{told}"
+    );
 
-    let (_, told) = run("Where is judo?", &["Action: Timetable[judo]", "Action: Finish[Nowhere.]"])?;
+    let (_, told) = run(
+        "Where is judo?",
+        &["Action: Timetable[judo]", "Action: Finish[Nowhere.]"],
+    )?;
     assert!(told.contains("No class matches"), "{told}");
     Ok(())
 }
 
 #[test]
 fn an_invented_room_is_sent_back() -> Result<()> {
-    let replies = ["Action: Finish[In Z999.]", "Action: Timetable[music]", "Action: Finish[In D402.]"];
+    let replies = [
+        "Action: Finish[In Z999.]",
+        "Action: Timetable[music]",
+        "Action: Finish[In D402.]",
+    ];
     assert_eq!(run("Where is music?", &replies)?.0, "In D402.");
     Ok(())
 }

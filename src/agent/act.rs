@@ -21,7 +21,10 @@ impl Agent {
         // call.
         for group in self.groups(calls) {
             for call in group {
-                on_event(&Event::Action { tool: call.tool.clone(), input: call.input.clone() });
+                on_event(&Event::Action {
+                    tool: call.tool.clone(),
+                    input: call.input.clone(),
+                });
             }
             let steps = match group {
                 [call] => vec![self.run(call, sizes, on_event)],
@@ -40,7 +43,12 @@ impl Agent {
             return step;
         }
         let delegate = |task: &str, on_event: Report| self.delegate(task, on_event);
-        let mut context = Context::new(&self.progress.question, &self.cancel, sizes.result, on_event);
+        let mut context = Context::new(
+            &self.progress.question,
+            &self.cancel,
+            sizes.result,
+            on_event,
+        );
         context.sizes = sizes;
         context.delegate = Some(&delegate);
         // These three fields let a file tool refuse to overwrite a file that the model has not
@@ -56,12 +64,21 @@ impl Agent {
             Ok(output) if output.trim().is_empty() => (Status::Nothing, prompts::NO_OUTPUT.into()),
             Ok(output) if context.found_nothing => (Status::Nothing, output),
             Ok(output) => (Status::Found, output),
-            Err(error) => (Status::Failed { passing: error.passing }, prompts::failed(&error.to_string())),
+            Err(error) => (
+                Status::Failed {
+                    passing: error.passing,
+                },
+                prompts::failed(&error.to_string()),
+            ),
         };
         // The model must never see an API key, and a long result must not fill the window.
         let output = text::redact(&output, &self.secrets);
         let output = text::cut_middle(&output, sizes.result + sizes.result / 8);
-        Step { sources: context.sources, refused, ..self.progress.step_of(call, status, &output) }
+        Step {
+            sources: context.sources,
+            refused,
+            ..self.progress.step_of(call, status, &output)
+        }
     }
 
     /// Finds the tool, checks the input against the tool's spec, and runs the tool.
@@ -78,7 +95,11 @@ impl Agent {
     pub(super) fn observe(&mut self, step: Step, on_event: Report) {
         step.report(on_event);
         let observation = self.setup.protocol().observation(&step.call, &step.text);
-        let message = Message { failed: step.failed(), sources: step.sources.clone(), ..observation };
+        let message = Message {
+            failed: step.failed(),
+            sources: step.sources.clone(),
+            ..observation
+        };
         self.history.push(message, on_event);
         self.progress.steps.push(step);
     }

@@ -34,7 +34,10 @@ impl Agent {
         let profile = Profile::for_size(model.parameters());
         let agent = Self {
             model,
-            setup: Setup { job, ..Setup::default() },
+            setup: Setup {
+                job,
+                ..Setup::default()
+            },
             given_tools: Toolbox::default(),
             checks,
             max_steps,
@@ -92,7 +95,10 @@ impl Agent {
 
     /// Sets the most steps for one question, the wrap-up included. It is at least one.
     pub fn max_steps(self, steps: usize) -> Self {
-        Self { max_steps: steps.max(1), ..self }
+        Self {
+            max_steps: steps.max(1),
+            ..self
+        }
     }
 
     /// Replaces the profile's prompt, as for a persona. The list of tools and the format still
@@ -119,7 +125,10 @@ impl Agent {
 
     /// Makes the agent stop when `cancel` is set. Reset the flag before the next question.
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
+        Self {
+            cancel: cancel.clone(),
+            ..self
+        }
     }
 
     /// Redacts `keys` from all events and from all that the model sees. A key of fewer than 8

@@ -15,7 +15,8 @@ const DEFAULT_WINDOW: usize = 32_768;
 
 impl Agent {
     pub(crate) fn window(&self) -> usize {
-        self.meter.window(self.model.window().unwrap_or(DEFAULT_WINDOW))
+        self.meter
+            .window(self.model.window().unwrap_or(DEFAULT_WINDOW))
     }
 
     /// The tokens that the next request would take.
@@ -26,14 +27,20 @@ impl Agent {
     /// The tokens of the system prompt, the examples and the tools' schemas. The server's count
     /// corrects our estimate, but raises it by at most a quarter.
     fn fixed(&self) -> usize {
-        let estimate = self.history.request().tokens().saturating_sub(context::tokens(&self.history.messages));
+        let estimate = self
+            .history
+            .request()
+            .tokens()
+            .saturating_sub(context::tokens(&self.history.messages));
         self.meter.tokens(estimate).min(estimate + estimate / 4)
     }
 
     /// The tokens that are left for the history, after the prompt and the reply.
     fn room(&self) -> usize {
         let window = self.window();
-        window.saturating_sub(self.fixed() + (window / 5).min(8192)).max(window / 10)
+        window
+            .saturating_sub(self.fixed() + (window / 5).min(8192))
+            .max(window / 10)
     }
 
     fn percent_full(&self) -> usize {
@@ -43,7 +50,8 @@ impl Agent {
     /// Compaction cannot help if the question alone is too long.
     fn may_compact(&self) -> bool {
         self.setup.uses(Guard::Compaction)
-            && self.fixed() + context::tokens(Parts::of(&self.history.messages).task) < self.window()
+            && self.fixed() + context::tokens(Parts::of(&self.history.messages).task)
+                < self.window()
     }
 
     /// Makes room for the next request, with the cheapest tier that frees enough.
@@ -51,7 +59,12 @@ impl Agent {
         self.check_question_fits()?;
         if self.may_compact() && self.percent_full() >= 50 {
             let min_gain = self.room() / 6;
-            self.replace(Tier::Trim, context::trimmed(&self.history.messages), min_gain, on_event);
+            self.replace(
+                Tier::Trim,
+                context::trimmed(&self.history.messages),
+                min_gain,
+                on_event,
+            );
             let old = context::tokens(&Parts::of(&self.history.messages).old());
             if self.percent_full() >= 70 && !self.meter.summary_failed && old > min_gain {
                 self.summarise(on_event)?;
@@ -61,13 +74,18 @@ impl Agent {
                 self.replace(Tier::Essentials, essentials, 1, on_event);
             }
         }
-        on_event(&Event::Context { used: self.used(), window: self.window() });
+        on_event(&Event::Context {
+            used: self.used(),
+            window: self.window(),
+        });
         Ok(())
     }
 
     /// Refuses a question that is longer than the window. Some servers would cut it silently.
     fn check_question_fits(&self) -> Result<(), Error> {
-        let (Some(window), 1) = (self.model.window(), self.progress.step) else { return Ok(()) };
+        let (Some(window), 1) = (self.model.window(), self.progress.step) else {
+            return Ok(());
+        };
         let length = text::tokens(&self.progress.question);
         if length + self.fixed().min(window / 2) <= window {
             return Ok(());
@@ -75,7 +93,10 @@ impl Agent {
         let cause = format!(
             "The question is too long: about {length} tokens, for a window of {window} that holds the prompt too."
         );
-        Err(Error::new(ErrorKind::TooLong, cause + " Shorten it, or give the model a larger window with --context."))
+        Err(Error::new(
+            ErrorKind::TooLong,
+            cause + " Shorten it, or give the model a larger window with --context.",
+        ))
     }
 
     /// Compacts after the server has refused a request as too long. Returns whether the history
@@ -84,7 +105,12 @@ impl Agent {
         self.meter.refused(self.used());
         let budget = self.room().min(context::tokens(&self.history.messages)) / 2;
         self.may_compact()
-            && self.replace(Tier::Essentials, context::essentials(&self.history.messages, budget), 1, on_event)
+            && self.replace(
+                Tier::Essentials,
+                context::essentials(&self.history.messages, budget),
+                1,
+                on_event,
+            )
     }
 
     /// Asks the model to summarise the old turns. Returns whether there were any.
@@ -94,7 +120,8 @@ impl Agent {
         if parts.old().is_empty() {
             return Ok(false);
         }
-        let mut request = context::summary_request(&parts, self.window() / 2, (room / 5).clamp(50, 1000));
+        let mut request =
+            context::summary_request(&parts, self.window() / 2, (room / 5).clamp(50, 1000));
         request.cancel = self.cancel.clone();
         let result = retry::chat(&*self.model, &request, &mut Stream::new(None, on_event));
         let reply = match result {
@@ -105,7 +132,8 @@ impl Agent {
         let before = self.used();
         let shorter = context::summarised(&parts, summary);
         let shrinks = !summary.is_empty()
-            && context::tokens(&shorter) + context::tokens(&parts.old()) / 4 < context::tokens(&self.history.messages);
+            && context::tokens(&shorter) + context::tokens(&parts.old()) / 4
+                < context::tokens(&self.history.messages);
         if shrinks {
             on_event(&Event::said_by("summary", summary, false));
             self.rewrite(shorter, on_event);
@@ -114,18 +142,35 @@ impl Agent {
         // After a failure, no other summary is requested for this question. The third tier needs no
         // model.
         self.meter.summary_failed = !shrinks;
-        on_event(&Event::Compaction { tier: Tier::Summary, before, after: self.used(), usage: reply.usage });
+        on_event(&Event::Compaction {
+            tier: Tier::Summary,
+            before,
+            after: self.used(),
+            usage: reply.usage,
+        });
         Ok(true)
     }
 
     /// Replaces the history with `shorter` if that frees at least `min_gain` tokens.
-    fn replace(&mut self, tier: Tier, shorter: Vec<Message>, min_gain: usize, on_event: Report) -> bool {
-        let frees_enough = context::tokens(&shorter) + min_gain.max(1) <= context::tokens(&self.history.messages);
+    fn replace(
+        &mut self,
+        tier: Tier,
+        shorter: Vec<Message>,
+        min_gain: usize,
+        on_event: Report,
+    ) -> bool {
+        let frees_enough =
+            context::tokens(&shorter) + min_gain.max(1) <= context::tokens(&self.history.messages);
         if frees_enough {
             let before = self.used();
             self.rewrite(shorter, on_event);
             self.progress.forget_old_results();
-            on_event(&Event::Compaction { tier, before, after: self.used(), usage: Usage::default() });
+            on_event(&Event::Compaction {
+                tier,
+                before,
+                after: self.used(),
+                usage: Usage::default(),
+            });
         }
         frees_enough
     }
@@ -136,11 +181,22 @@ impl Agent {
         for message in &mut messages {
             message.thinking.blocks.clear();
         }
-        let same = messages.iter().zip(&self.history.messages).take_while(|(new, old)| new == old).count();
+        let same = messages
+            .iter()
+            .zip(&self.history.messages)
+            .take_while(|(new, old)| new == old)
+            .count();
         if same < messages.len().max(self.history.messages.len()) {
             let end = self.history.messages.len();
             let with = messages.split_off(same);
-            self.history.change(Event::Rewrite { start: same, end, with }, on_event);
+            self.history.change(
+                Event::Rewrite {
+                    start: same,
+                    end,
+                    with,
+                },
+                on_event,
+            );
         }
     }
 }

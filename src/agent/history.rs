@@ -32,7 +32,13 @@ impl History {
     /// can reuse its work on them (its *prefix cache*).
     pub fn request(&self) -> Request {
         let mut request = Request::default();
-        if let Some(Event::Prompt { messages, tools, stop, .. }) = self.prompt.clone() {
+        if let Some(Event::Prompt {
+            messages,
+            tools,
+            stop,
+            ..
+        }) = self.prompt.clone()
+        {
             request.messages = messages;
             request.tools = tools;
             request.stop = stop;
@@ -41,7 +47,10 @@ impl History {
             match request.messages.last_mut() {
                 // Some servers require that the roles alternate. So a note that follows a result is
                 // sent as the last paragraph of that result.
-                Some(last) if message.role == Role::User && matches!(last.role, Role::User | Role::Tool) => {
+                Some(last)
+                    if message.role == Role::User
+                        && matches!(last.role, Role::User | Role::Tool) =>
+                {
                     last.content += "\n\n";
                     last.content += &message.content;
                 }
@@ -52,7 +61,10 @@ impl History {
     }
 
     pub fn before_last_reply(&self) -> &[Message] {
-        let reply = self.messages.iter().rposition(|message| message.role == Role::Assistant);
+        let reply = self
+            .messages
+            .iter()
+            .rposition(|message| message.role == Role::Assistant);
         &self.messages[..reply.unwrap_or(0)]
     }
 
@@ -75,7 +87,8 @@ impl History {
             // protocol.
             Event::Rewrite { start, end, with } => {
                 let end = self.messages.len().min(*end);
-                self.messages.splice(end.min(*start)..end, with.iter().cloned());
+                self.messages
+                    .splice(end.min(*start)..end, with.iter().cloned());
             }
             _ => {}
         }

@@ -9,13 +9,14 @@ use crate::protocol::{Decision, Turn};
 use crate::types::event::Report;
 use crate::{Call, Event, Guard, Message, Outcome, Role, text};
 
-const CUT_ANSWER: &str =
-    "Warning: the length limit cut this answer short. Ask the model to go on, or give it a larger window.";
+const CUT_ANSWER: &str = "Warning: the length limit cut this answer short. Ask the model to go on, or give it a larger window.";
 
 impl Agent {
     /// The checks that are switched on, in order.
     fn checks(&self) -> Vec<Arc<dyn Check>> {
-        let is_on = |check: &&Arc<dyn Check>| Guard::named(check.name()).is_none_or(|guard| self.setup.uses(guard));
+        let is_on = |check: &&Arc<dyn Check>| {
+            Guard::named(check.name()).is_none_or(|guard| self.setup.uses(guard))
+        };
         self.checks.iter().filter(is_on).cloned().collect()
     }
 
@@ -39,7 +40,10 @@ impl Agent {
     /// reported.
     pub(super) fn judge(&mut self, turn: &Turn, on_event: Report) -> Verdict {
         if let Decision::Malformed(problem) = &turn.decision {
-            on_event(&Event::Malformed { text: turn.thought.clone(), problem: problem.to_string() });
+            on_event(&Event::Malformed {
+                text: turn.thought.clone(),
+                problem: problem.to_string(),
+            });
         }
         if turn.cut_off && matches!(turn.decision, Decision::Finish(_)) {
             on_event(&Event::said_by("length", CUT_ANSWER, false));
@@ -47,12 +51,18 @@ impl Agent {
         for check in self.checks() {
             match check.turn(&self.progress, turn) {
                 Verdict::Go => {}
-                Verdict::Warn(warning) => {
-                    on_event(&Event::said_by(check.name(), &format!("Warning: {warning}"), false))
-                }
+                Verdict::Warn(warning) => on_event(&Event::said_by(
+                    check.name(),
+                    &format!("Warning: {warning}"),
+                    false,
+                )),
                 Verdict::SendBack(note) => {
                     on_event(&Event::said_by(check.name(), &note, true));
-                    let sent_back = SentBack { step: self.progress.step, by: check.name().into(), turn: turn.clone() };
+                    let sent_back = SentBack {
+                        step: self.progress.step,
+                        by: check.name().into(),
+                        turn: turn.clone(),
+                    };
                     self.progress.sent_back.push(sent_back);
                     return Verdict::SendBack(note);
                 }
@@ -69,7 +79,8 @@ impl Agent {
         };
         // A service refuses a history in which a call has no result.
         for call in calls {
-            self.history.push(self.setup.protocol().observation(call, note), on_event);
+            self.history
+                .push(self.setup.protocol().observation(call, note), on_event);
         }
     }
 
@@ -85,7 +96,13 @@ impl Agent {
     pub(super) fn result_from_check(&self, call: &Call) -> Option<Step> {
         self.checks().iter().find_map(|check| {
             let answer = check.call(&self.progress, call)?;
-            Some(self.progress.step_of(call, Status::NotRun { by: check.name().into() }, &answer))
+            Some(self.progress.step_of(
+                call,
+                Status::NotRun {
+                    by: check.name().into(),
+                },
+                &answer,
+            ))
         })
     }
 }

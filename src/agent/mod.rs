@@ -75,7 +75,11 @@ impl Agent {
     /// error.
     ///
     /// The agent prints nothing. It calls `on_event` for everything that happens.
-    pub fn ask(&mut self, question: &str, mut on_event: impl FnMut(&Event)) -> Result<Outcome, Error> {
+    pub fn ask(
+        &mut self,
+        question: &str,
+        mut on_event: impl FnMut(&Event),
+    ) -> Result<Outcome, Error> {
         // Build the prompt from the profile, and add the question to the history as a `user`
         // message.
         self.begin(question, &mut on_event);
@@ -91,7 +95,10 @@ impl Agent {
     /// needed.
     fn take_step(&mut self, on_event: Report) -> Result<Option<Outcome>, Error> {
         self.progress.step += 1;
-        on_event(&Event::Step { number: self.progress.step, limit: self.max_steps });
+        on_event(&Event::Step {
+            number: self.progress.step,
+            limit: self.max_steps,
+        });
 
         // A check may add a note for the model. For example, before the last step the model is told
         // to answer now. In most steps there is no note.
@@ -116,7 +123,9 @@ impl Agent {
                     Decision::Act(calls) => self.act(&calls, on_event),
                     Decision::Finish(answer) => return Ok(Some(Outcome::Answered(answer))),
                     // Only with the `correction` guard off, which would have sent it back.
-                    Decision::Malformed(problem) => return Ok(Some(Outcome::Malformed(problem.to_string()))),
+                    Decision::Malformed(problem) => {
+                        return Ok(Some(Outcome::Malformed(problem.to_string())));
+                    }
                 }
             }
         }

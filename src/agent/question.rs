@@ -22,13 +22,26 @@ impl Agent {
         self.progress.started = Some(Stopwatch::start());
         self.meter.summary_failed = false;
         self.update_prompt(on_event);
-        if self.history.messages.last().is_some_and(|last| last.role != Role::Assistant) {
+        if self
+            .history
+            .messages
+            .last()
+            .is_some_and(|last| last.role != Role::Assistant)
+        {
             // The last question has no answer. Mark it, or the model would continue with it.
             on_event(&Event::said_by("last question", prompts::UNANSWERED, false));
-            self.remember(&Turn::new("", Decision::Finish(prompts::UNANSWERED.into())), on_event);
+            self.remember(
+                &Turn::new("", Decision::Finish(prompts::UNANSWERED.into())),
+                on_event,
+            );
         }
-        on_event(&Event::Question { text: question.clone() });
-        self.history.push(Message::new(Role::User, question).of_kind(Kind::Question), on_event);
+        on_event(&Event::Question {
+            text: question.clone(),
+        });
+        self.history.push(
+            Message::new(Role::User, question).of_kind(Kind::Question),
+            on_event,
+        );
     }
 
     /// Shows the model a file after the question that was just begun.
@@ -41,7 +54,9 @@ impl Agent {
     /// over.
     pub fn step(&mut self, mut on_event: impl FnMut(&Event)) -> Result<Option<Outcome>, Error> {
         if self.progress.started.is_none() {
-            return Err(Error::fatal("No question is open. Call `begin` before `step`."));
+            return Err(Error::fatal(
+                "No question is open. Call `begin` before `step`.",
+            ));
         }
         // Count from the events, so that a summary's tokens and a sub-agent's are included.
         let mut spent = Usage::default();
@@ -77,10 +92,28 @@ impl Agent {
     }
 
     fn close(&mut self, outcome: Outcome, on_event: Report) -> Outcome {
-        let Progress { question, step, steps, usage, started, .. } = &mut self.progress;
-        let seconds = started.take().map_or(0.0, |started| started.elapsed().as_millis() as f64 / 1000.0);
-        let sources = outcome.answer().map(|answer| cite::sources(question, answer, steps)).unwrap_or_default();
-        let end = Event::End { outcome: outcome.clone(), steps: *step, usage: *usage, seconds, sources };
+        let Progress {
+            question,
+            step,
+            steps,
+            usage,
+            started,
+            ..
+        } = &mut self.progress;
+        let seconds = started
+            .take()
+            .map_or(0.0, |started| started.elapsed().as_millis() as f64 / 1000.0);
+        let sources = outcome
+            .answer()
+            .map(|answer| cite::sources(question, answer, steps))
+            .unwrap_or_default();
+        let end = Event::End {
+            outcome: outcome.clone(),
+            steps: *step,
+            usage: *usage,
+            seconds,
+            sources,
+        };
         on_event(end.redacted(&self.secrets).as_ref().unwrap_or(&end));
         outcome
     }
@@ -89,9 +122,14 @@ impl Agent {
         self.progress.started = None;
         // Remove a question that is too long. Otherwise every later request would fail too.
         if error.kind() == ErrorKind::TooLong && self.progress.step == 1 {
-            self.rewrite(context::Parts::of(&self.history.messages).earlier.to_vec(), on_event);
+            self.rewrite(
+                context::Parts::of(&self.history.messages).earlier.to_vec(),
+                on_event,
+            );
         }
-        on_event(&Event::Failure { error: error.to_string() });
+        on_event(&Event::Failure {
+            error: error.to_string(),
+        });
         error
     }
 
@@ -118,9 +156,20 @@ impl Agent {
             examples = &examples[1..];
             opening = self.setup.opening(examples, &facts);
         }
-        let Request { mut messages, tools, stop, .. } = opening;
+        let Request {
+            mut messages,
+            tools,
+            stop,
+            ..
+        } = opening;
         messages[0].content = text::redact(&messages[0].content, &self.secrets);
-        Event::Prompt { model: self.model.name().into(), mode: self.setup.mode(), messages, tools, stop }
+        Event::Prompt {
+            model: self.model.name().into(),
+            mode: self.setup.mode(),
+            messages,
+            tools,
+            stop,
+        }
     }
 
     /// Makes the server load the model and cache the prompt while the user is still typing.
@@ -129,7 +178,10 @@ impl Agent {
             let mut history = self.history.clone();
             history.apply(&self.prompt());
             let model = self.model.clone();
-            let request = Request { max_tokens: Some(1), ..history.request() };
+            let request = Request {
+                max_tokens: Some(1),
+                ..history.request()
+            };
             // Ignore a failure. The real question will report it.
             std::thread::spawn(move || model.chat(&request, &mut |_| Flow::Enough).ok());
         }

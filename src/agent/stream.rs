@@ -20,11 +20,22 @@ impl Agent {
             }
         };
         let mut request = self.request();
-        if request.stop.is_empty() || !self.setup.protocol().may_be_cut_by_stop_word(&reply, &self.setup) {
+        if request.stop.is_empty()
+            || !self
+                .setup
+                .protocol()
+                .may_be_cut_by_stop_word(&reply, &self.setup)
+        {
             return Ok(reply);
         }
-        let text = "The stop word may have cut this answer short, so it is asked for again with none.".into();
-        on_event(&Event::Guard { guard: Guard::Stop, text, sent_back: false });
+        let text =
+            "The stop word may have cut this answer short, so it is asked for again with none."
+                .into();
+        on_event(&Event::Guard {
+            guard: Guard::Stop,
+            text,
+            sent_back: false,
+        });
         request.stop.clear();
         match self.send(&request, on_event) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Ok(reply),
@@ -37,15 +48,19 @@ impl Agent {
         let mut reply = match retry::chat(&*self.model, request, &mut stream) {
             // The server works, but the model wrote an invalid call. Treat that as a malformed
             // reply.
-            Err(error) if error.cause == Cause::BrokenCall => {
-                Reply { broken_call: true, ..Reply::new(&stream.content) }
-            }
+            Err(error) if error.cause == Cause::BrokenCall => Reply {
+                broken_call: true,
+                ..Reply::new(&stream.content)
+            },
             result => result?,
         };
         stream.finish(&reply);
-        self.meter.counted(reply.usage.prompt as usize, request.tokens());
+        self.meter
+            .counted(reply.usage.prompt as usize, request.tokens());
         estimate_missing_usage(request, &mut reply);
-        on_event(&Event::Reply { reply: reply.clone() });
+        on_event(&Event::Reply {
+            reply: reply.clone(),
+        });
         Ok(reply)
     }
 }
@@ -53,8 +68,13 @@ impl Agent {
 /// Estimates the tokens if the server sent no counts, as when we close the stream early.
 fn estimate_missing_usage(request: &Request, reply: &mut Reply) {
     if reply.usage.prompt == 0 && reply.usage.generated == 0 {
-        let calls: usize = reply.calls.iter().map(|call| text::tokens(&call.input)).sum();
-        reply.usage.generated = (text::tokens(&reply.content) + text::tokens(&reply.thinking.text) + calls) as u64;
+        let calls: usize = reply
+            .calls
+            .iter()
+            .map(|call| text::tokens(&call.input))
+            .sum();
+        reply.usage.generated =
+            (text::tokens(&reply.content) + text::tokens(&reply.thinking.text) + calls) as u64;
         reply.usage.prompt = request.tokens() as u64;
         reply.usage.estimated = true;
     }
@@ -93,7 +113,12 @@ impl<'a> Stream<'a> {
         let Some(setup) = self.setup else { return };
         let turn = setup.protocol().read(reply, setup);
         match &turn.decision {
-            Decision::Malformed(_) => self.show(&setup.protocol().preview(&format!("{}\n", self.content)).thought),
+            Decision::Malformed(_) => self.show(
+                &setup
+                    .protocol()
+                    .preview(&format!("{}\n", self.content))
+                    .thought,
+            ),
             // With function calling, the text that was streaming may turn out to be the answer.
             Decision::Finish(answer) if self.content.trim() == answer => self.show(answer),
             _ => self.show(&turn.thought),
@@ -101,7 +126,10 @@ impl<'a> Stream<'a> {
     }
 
     fn show(&mut self, thought: &str) {
-        if let Some(more) = thought.strip_prefix(&self.shown).filter(|more| !more.is_empty()) {
+        if let Some(more) = thought
+            .strip_prefix(&self.shown)
+            .filter(|more| !more.is_empty())
+        {
             (self.on_event)(&Event::Thought { text: more.into() });
             self.shown += more;
         }
@@ -110,7 +138,9 @@ impl<'a> Stream<'a> {
 
 impl Listener for Stream<'_> {
     fn chunk(&mut self, chunk: Chunk) -> Flow {
-        let Some(setup) = self.setup else { return Flow::More };
+        let Some(setup) = self.setup else {
+            return Flow::More;
+        };
         match chunk {
             Chunk::Thinking(text) => {
                 self.has_shown_thinking = true;
@@ -119,11 +149,17 @@ impl Listener for Stream<'_> {
             Chunk::Content(text) => {
                 self.content += text;
                 // Preview a long reply less and less often, to keep the cost linear.
-                if self.content.len() < 4096 || self.content.len() > self.previewed + self.previewed / 64 {
+                if self.content.len() < 4096
+                    || self.content.len() > self.previewed + self.previewed / 64
+                {
                     self.previewed = self.content.len();
                     let preview = setup.protocol().preview(&self.content);
                     self.show(&preview.thought);
-                    self.flow = if setup.uses(Guard::EarlyClose) { preview.flow } else { Flow::More };
+                    self.flow = if setup.uses(Guard::EarlyClose) {
+                        preview.flow
+                    } else {
+                        Flow::More
+                    };
                 }
             }
         }
@@ -138,6 +174,9 @@ impl Listener for Stream<'_> {
         self.content.clear();
         self.previewed = 0;
         self.flow = Flow::More;
-        (self.on_event)(&Event::Retry { reason: error.to_string(), seconds: wait.as_secs_f64() });
+        (self.on_event)(&Event::Retry {
+            reason: error.to_string(),
+            seconds: wait.as_secs_f64(),
+        });
     }
 }

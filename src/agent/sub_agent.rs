@@ -12,12 +12,19 @@ const NAME: &str = "agent";
 
 impl Tool for SubAgent {
     fn spec(&self) -> Spec {
-        let description = "Hands a large task to a helper with the same tools, and gets only its answer.";
-        Spec::new(NAME, description).required("task", Type::String, "the whole task; the helper knows nothing else")
+        let description =
+            "Hands a large task to a helper with the same tools, and gets only its answer.";
+        Spec::new(NAME, description).required(
+            "task",
+            Type::String,
+            "the whole task; the helper knows nothing else",
+        )
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        let delegate = context.delegate.ok_or("Only an agent can start a sub-agent.")?;
+        let delegate = context
+            .delegate
+            .ok_or("Only an agent can start a sub-agent.")?;
         delegate(args.text("task"), context.report)
     }
 }
@@ -39,13 +46,24 @@ impl Agent {
         };
         helper.setup.tools.remove(NAME);
 
-        let outcome = helper.ask(task, |event| on_event(&Event::Sub { event: Box::new(event.clone()) }));
-        match outcome.map_err(|error| ToolError::passing(format!("The helper's model failed: {error}")))? {
+        let outcome = helper.ask(task, |event| {
+            on_event(&Event::Sub {
+                event: Box::new(event.clone()),
+            })
+        });
+        match outcome
+            .map_err(|error| ToolError::passing(format!("The helper's model failed: {error}")))?
+        {
             Outcome::Answered(answer) => Ok(answer),
             Outcome::Cancelled => Err(ToolError::passing(prompts::CALL_INTERRUPTED)),
             unfinished => match unfinished.answer() {
-                Some(best) => Ok(format!("The helper did not finish. Its best answer: {best}")),
-                None => Err("The helper gave no answer. Do the task yourself, or hand over a smaller one.".into()),
+                Some(best) => Ok(format!(
+                    "The helper did not finish. Its best answer: {best}"
+                )),
+                None => Err(
+                    "The helper gave no answer. Do the task yourself, or hand over a smaller one."
+                        .into(),
+                ),
             },
         }
     }

@@ -53,7 +53,10 @@ impl Agent {
         let written = self.setup.protocol().write(turn, &self.setup);
         // `thinking` is not the `Thought:` line. Only a reasoning model has it, and the server
         // sends it in a separate field.
-        let message = Message { thinking: turn.thinking.clone(), ..written };
+        let message = Message {
+            thinking: turn.thinking.clone(),
+            ..written
+        };
         // Some services refuse an empty message.
         if !message.content.is_empty() || !message.calls.is_empty() {
             self.history.push(message, on_event);

@@ -48,7 +48,11 @@ impl From<&str> for Failure {
 
 impl From<model::Error> for Failure {
     fn from(error: model::Error) -> Self {
-        if error.kind() == model::ErrorKind::Cancelled { Self::Interrupted } else { Self::Service(error.to_string()) }
+        if error.kind() == model::ErrorKind::Cancelled {
+            Self::Interrupted
+        } else {
+            Self::Service(error.to_string())
+        }
     }
 }
 
@@ -64,7 +68,9 @@ impl Failure {
 
 /// Runs the `thinkloop` command.
 pub fn main() -> ExitCode {
-    let Err(failure) = run(settings::args::parse()) else { return ExitCode::SUCCESS };
+    let Err(failure) = run(settings::args::parse()) else {
+        return ExitCode::SUCCESS;
+    };
     failure.show();
     ExitCode::from(match failure {
         Failure::ClosedPipe => 0,
@@ -82,7 +88,9 @@ fn run(cli: Cli) -> Result<(), Failure> {
     ctrlc::set_handler(move || on_ctrl_c.cancel()).ok();
     // These need no settings, so they work even when a setting is wrong.
     match &cli.command {
-        Some(Command::Profile { name }) => return terminal::print(settings::open_profile(name)?.text()),
+        Some(Command::Profile { name }) => {
+            return terminal::print(settings::open_profile(name)?.text());
+        }
         Some(Command::Completions { shell }) => return completions(*shell),
         Some(Command::Trust { revoke }) => return trust::command(&Env::load()?, *revoke),
         _ => {}
@@ -98,8 +106,12 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::View { runs, out }) => view::run(&runs, out, &settings),
         Some(Command::Eval(eval)) => eval::run(&eval, &settings),
         Some(Command::Doctor) => doctor::run(&settings),
-        Some(Command::Code { undo: true, .. }) => terminal::print(&chat::changes::undo_last(&settings)?),
-        Some(Command::Code { redo: true, .. }) => terminal::print(&chat::changes::redo_last(&settings)?),
+        Some(Command::Code { undo: true, .. }) => {
+            terminal::print(&chat::changes::undo_last(&settings)?)
+        }
+        Some(Command::Code { redo: true, .. }) => {
+            terminal::print(&chat::changes::redo_last(&settings)?)
+        }
         Some(Command::Code { task, .. }) => converse(&settings, &task),
         _ if cli.demo => demo::run(&mut settings, cli.lang),
         _ if cli.compare => compare::run(&settings, Question::given(&settings, &cli.question)?),

@@ -40,7 +40,10 @@ impl Cost {
             match event {
                 Event::Step { .. } => cost.steps += 1,
                 Event::Malformed { .. } => cost.malformed += 1,
-                Event::Guard { guard: Guard::Repeats, .. } => cost.repeats += 1,
+                Event::Guard {
+                    guard: Guard::Repeats,
+                    ..
+                } => cost.repeats += 1,
                 _ => {}
             }
         }
@@ -67,7 +70,12 @@ fn is_reply(event: &Event) -> bool {
 
 /// How much of the request `before` the next one starts with: all of it, unless the history was rewritten.
 fn share_kept(before: &[Part], now: &[Part]) -> f64 {
-    let size = |parts: &[Part]| parts.iter().map(|part| text::tokens(&part.text)).sum::<usize>();
+    let size = |parts: &[Part]| {
+        parts
+            .iter()
+            .map(|part| text::tokens(&part.text))
+            .sum::<usize>()
+    };
     size(&before[..run::shared(before, now)]) as f64 / size(before).max(1) as f64
 }
 
@@ -79,18 +87,41 @@ mod tests {
     #[test]
     fn only_what_a_request_adds_or_changes_is_new() {
         let message = |word: &str| Message::new(Role::Assistant, word.repeat(100));
-        let said = |word| Event::Message { message: message(word) };
+        let said = |word| Event::Message {
+            message: message(word),
+        };
         let asked = || Event::Context { used: 0, window: 0 };
-        let read =
-            |prompt| Event::Reply { reply: Reply { usage: Usage { prompt, ..<_>::default() }, ..<_>::default() } };
+        let read = |prompt| Event::Reply {
+            reply: Reply {
+                usage: Usage {
+                    prompt,
+                    ..<_>::default()
+                },
+                ..<_>::default()
+            },
+        };
         let new = |events: &[Event]| {
-            let entries: Vec<_> = events.iter().map(|event| Entry { event: event.clone(), ms: 0 }).collect();
+            let entries: Vec<_> = events
+                .iter()
+                .map(|event| Entry {
+                    event: event.clone(),
+                    ms: 0,
+                })
+                .collect();
             Cost::of(&entries).new_tokens
         };
 
         let mut events = vec![said("a"), asked(), read(100), said("b"), asked(), read(200)];
         assert_eq!(new(&events), 200);
-        events.extend([Event::Rewrite { start: 1, end: 2, with: vec![message("c")] }, asked(), read(200)]);
+        events.extend([
+            Event::Rewrite {
+                start: 1,
+                end: 2,
+                with: vec![message("c")],
+            },
+            asked(),
+            read(200),
+        ]);
         assert_eq!(new(&events), 300);
     }
 }

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::cancel::Nothing;
-use crate::tools::code::TemporaryHome;
-use crate::{Agent, Cancel, Event, Outcome, model, text, tools};
+use crate::coding::TemporaryHome;
+use crate::types::cancel::Nothing;
+use crate::{Agent, Cancel, Event, Outcome, model, text};
 
 const CHECK_TIME: Duration = Duration::from_secs(60);
 const LARGEST_FILE: usize = 4 << 20;
@@ -56,7 +56,10 @@ pub struct TaskFolder {
 impl TaskFolder {
     fn new() -> std::io::Result<Self> {
         let folder = tempfile::tempdir()?;
-        Ok(Self { _home: TemporaryHome::new(folder.path())?, folder })
+        Ok(Self {
+            _home: TemporaryHome::new(folder.path())?,
+            folder,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -74,13 +77,26 @@ impl Job {
         if job.check.trim().is_empty() || job.changes.is_empty() {
             return Err("\"check\" needs a command, and \"changes\" a file".into());
         }
-        let paths = || job.files.keys().chain(job.changes.keys()).chain(job.hidden.keys());
+        let paths = || {
+            job.files
+                .keys()
+                .chain(job.changes.keys())
+                .chain(job.hidden.keys())
+        };
         // The same on every platform, so that a task file is too.
-        let is_plain = |name: &str| !name.trim_matches(['.', ' ']).is_empty() && !name.contains(['\\', ':', '\0']);
+        let is_plain = |name: &str| {
+            !name.trim_matches(['.', ' ']).is_empty() && !name.contains(['\\', ':', '\0'])
+        };
         if let Some(path) = paths().find(|path| !path.split('/').all(is_plain)) {
-            return Err(format!("{path:?} is not a path inside the task's folder, such as \"src/main.py\""));
+            return Err(format!(
+                "{path:?} is not a path inside the task's folder, such as \"src/main.py\""
+            ));
         }
-        match job.hidden.keys().find(|path| job.changes.contains_key(*path)) {
+        match job
+            .hidden
+            .keys()
+            .find(|path| job.changes.contains_key(*path))
+        {
             Some(path) => Err(format!("{path:?} is in both \"hidden\" and \"changes\"")),
             None => Ok(job),
         }
@@ -88,7 +104,8 @@ impl Job {
 
     /// A temporary folder with the task's files.
     pub fn set_up(&self) -> Result<TaskFolder, String> {
-        let folder = TaskFolder::new().map_err(|error| format!("Cannot make a temporary folder: {error}."))?;
+        let folder = TaskFolder::new()
+            .map_err(|error| format!("Cannot make a temporary folder: {error}."))?;
         for (path, text) in &self.files {
             write(folder.path(), path, text.as_bytes())?;
         }
@@ -96,7 +113,12 @@ impl Job {
     }
 
     /// Judges the agent's `work`. The command does not get the variables named in `secret`.
-    pub fn check(&self, work: &Path, secret: &[OsString], cancel: &Cancel) -> Result<Checked, String> {
+    pub fn check(
+        &self,
+        work: &Path,
+        secret: &[OsString],
+        cancel: &Cancel,
+    ) -> Result<Checked, String> {
         let folder = self.set_up()?;
         for path in self.changes.keys() {
             match read(work, path) {
@@ -107,20 +129,40 @@ impl Job {
         for (path, text) in &self.hidden {
             write(folder.path(), path, text.as_bytes())?;
         }
-        let ran = tools::code::succeeds(folder.path(), &self.check, secret, CHECK_TIME, cancel);
-        let (passed, output) = ran.map_err(|error| format!("Cannot run the task's check: {error}."))?;
-        let damaged = self.files.keys().filter(|path| self.is_damaged(path, read(work, path))).cloned().collect();
-        Ok(Checked { passed, output, damaged, out_of_time: false })
+        let ran = crate::coding::succeeds(folder.path(), &self.check, secret, CHECK_TIME, cancel);
+        let (passed, output) =
+            ran.map_err(|error| format!("Cannot run the task's check: {error}."))?;
+        let damaged = self
+            .files
+            .keys()
+            .filter(|path| self.is_damaged(path, read(work, path)))
+            .cloned()
+            .collect();
+        Ok(Checked {
+            passed,
+            output,
+            damaged,
+            out_of_time: false,
+        })
     }
 
     fn is_damaged(&self, path: &str, now: Option<Vec<u8>>) -> bool {
         let given = &self.files[path];
-        let Some(marks) = self.changes.get(path) else { return now.as_deref() != Some(given.as_bytes()) };
-        let Ok(now) = String::from_utf8(now.unwrap_or_default()) else { return true };
-        let must_stay = |line: &&str| !line.is_empty() && !marks.iter().any(|mark| line.contains(mark));
+        let Some(marks) = self.changes.get(path) else {
+            return now.as_deref() != Some(given.as_bytes());
+        };
+        let Ok(now) = String::from_utf8(now.unwrap_or_default()) else {
+            return true;
+        };
+        let must_stay =
+            |line: &&str| !line.is_empty() && !marks.iter().any(|mark| line.contains(mark));
         // In order, so that one line cannot stand for two that were alike.
         let mut left = now.lines().map(str::trim);
-        !given.lines().map(str::trim).filter(must_stay).all(|line| left.any(|kept| kept == line))
+        !given
+            .lines()
+            .map(str::trim)
+            .filter(must_stay)
+            .all(|line| left.any(|kept| kept == line))
     }
 }
 
@@ -147,12 +189,21 @@ pub fn work(
 
 fn write(folder: &Path, path: &str, bytes: &[u8]) -> Result<(), String> {
     let file = folder.join(path);
-    let written = std::fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| std::fs::write(&file, bytes));
-    written.map_err(|error| format!("Cannot write the task's file {path:?}: {error}. Check its path."))
+    let written = std::fs::create_dir_all(file.parent().unwrap_or(folder))
+        .and_then(|()| std::fs::write(&file, bytes));
+    written
+        .map_err(|error| format!("Cannot write the task's file {path:?}: {error}. Check its path."))
 }
 
 /// Only a regular file inside `folder` counts.
 fn read(folder: &Path, path: &str) -> Option<Vec<u8>> {
-    let (root, file) = (folder.canonicalize().ok()?, folder.join(path).canonicalize().ok()?);
-    if file.starts_with(root) && file.is_file() { text::read_bytes(&file, LARGEST_FILE).ok() } else { None }
+    let (root, file) = (
+        folder.canonicalize().ok()?,
+        folder.join(path).canonicalize().ok()?,
+    );
+    if file.starts_with(root) && file.is_file() {
+        text::read_bytes(&file, LARGEST_FILE).ok()
+    } else {
+        None
+    }
 }

@@ -56,7 +56,9 @@ pub fn judge(task: &Task, answer: &str, today: NaiveDate) -> Verdict {
     let weekdays = [today.format("%A").to_string(), format!("星期{chinese_day}")];
     let is_right = task.accept.iter().any(|accepted| {
         let accepted = accepted.replace("{year}", &today.year().to_string());
-        weekdays.iter().any(|day| states(task, start, &accepted.replace("{weekday}", day)))
+        weekdays
+            .iter()
+            .any(|day| states(task, start, &accepted.replace("{weekday}", day)))
     });
     if !is_right {
         Verdict::Wrong
@@ -78,13 +80,20 @@ fn states(task: &Task, answer: &str, accepted: &str) -> bool {
     let mut own = mentions(&given, accepted);
     let mut rivals = mentions(&given, task.rival.as_deref().unwrap_or_default());
     // "Paris" in "Paris Hilton" belongs to the rival.
-    own.retain(|own| !rivals.iter().any(|rival| rival.start <= own.start && own.end <= rival.end));
+    own.retain(|own| {
+        !rivals
+            .iter()
+            .any(|rival| rival.start <= own.start && own.end <= rival.end)
+    });
     // "Tull and Wend" names both sides and chooses neither.
     let is_pair = |a: &Range<usize>, b: &Range<usize>| {
         let between = given.get(a.end.min(b.end)..a.start.max(b.start));
         matches!(between, Some([word]) if ["and", "和"].contains(&&*word.text))
     };
-    let Some(first) = own.iter().find(|own| !rivals.iter().any(|rival| is_pair(own, rival))) else {
+    let Some(first) = own
+        .iter()
+        .find(|own| !rivals.iter().any(|rival| is_pair(own, rival)))
+    else {
         return false;
     };
     rivals.retain(|rival| !own.iter().any(|own| is_pair(own, rival)));
@@ -92,7 +101,9 @@ fn states(task: &Task, answer: &str, accepted: &str) -> bool {
     // An accepted answer such as "could not find" is a refusal itself.
     let question = words(&task.question);
     let negated = |at: usize| !wanted.iter().any(is_negation) && is_negated(&given, at, &question);
-    let rival_is_first = rivals.iter().any(|rival| rival.start < first.start && !negated(rival.start));
+    let rival_is_first = rivals
+        .iter()
+        .any(|rival| rival.start < first.start && !negated(rival.start));
     !negated(first.start) && !rival_is_first && !is_guess(&given, first)
 }
 
@@ -112,7 +123,9 @@ fn mentions(given: &[Word], name: &str) -> Vec<Range<usize>> {
 }
 
 fn is_same(a: &[Word], b: &[Word]) -> bool {
-    a.iter().map(|word| &word.text).eq(b.iter().map(|word| &word.text))
+    a.iter()
+        .map(|word| &word.text)
+        .eq(b.iter().map(|word| &word.text))
 }
 
 fn is_negation(word: &Word) -> bool {
@@ -121,12 +134,18 @@ fn is_negation(word: &Word) -> bool {
 
 /// Whether a negation comes before word `at` in the same clause.
 fn is_negated(given: &[Word], at: usize, question: &[Word]) -> bool {
-    let starts_clause =
-        |word: &Word| word.text == "but" || word.gap.contains(['.', ',', ';', ':', '!', '?', '。', '、', '\n']);
+    let starts_clause = |word: &Word| {
+        word.text == "but"
+            || word
+                .gap
+                .contains(['.', ',', ';', ':', '!', '?', '。', '、', '\n'])
+    };
     let start = given[..=at].iter().rposition(starts_clause).unwrap_or(0);
     // A right answer may repeat its question: "The planet that is not blue is Mars."
     let is_repeated = |pair: &[Word]| question.windows(2).any(|asked| is_same(asked, pair));
-    given[start..=at].windows(2).any(|pair| is_negation(&pair[0]) && !is_repeated(pair))
+    given[start..=at]
+        .windows(2)
+        .any(|pair| is_negation(&pair[0]) && !is_repeated(pair))
 }
 
 /// Whether the mention is one of several guesses: beside "or", or in a list of three numbers.
@@ -136,31 +155,48 @@ fn is_guess(given: &[Word], mention: &Range<usize>) -> bool {
     let after = &given[mention.end..];
     let is_beside_or = match (before, after) {
         // Two units make a conversion, as in "66.9 °F or 19.4 °C".
-        ([.., number, unit, or], [own_unit, ..]) if is_or(or) && number.is_number => unit.text == own_unit.text,
+        ([.., number, unit, or], [own_unit, ..]) if is_or(or) && number.is_number => {
+            unit.text == own_unit.text
+        }
         ([.., or], _) | (_, [or, ..]) if is_or(or) => true,
         ([.., or, article], _) if is_or(or) && ARTICLES.contains(&&*article.text) => true,
-        (_, [unit, or, number, other_unit, ..]) if is_or(or) && number.is_number => unit.text == other_unit.text,
+        (_, [unit, or, number, other_unit, ..]) if is_or(or) && number.is_number => {
+            unit.text == other_unit.text
+        }
         (_, [next, or, ..]) => next.gap.contains([',', '、']) && is_or(or),
         _ => false,
     };
 
     // A list continues across commas, "and", "or" and the mention's own unit.
     let unit = after.first().map_or("", |word| &word.text);
-    let is_item = |word: &Word| word.is_number || is_or(word) || ["and", unit].contains(&&*word.text);
+    let is_item =
+        |word: &Word| word.is_number || is_or(word) || ["and", unit].contains(&&*word.text);
     let continues = |pair: &&[Word]| {
         let gap = &pair[1].gap;
         pair.iter().all(is_item) && (gap.trim().is_empty() || gap.contains([',', ';', '、', '\n']))
     };
-    let earlier = given[..=mention.start].windows(2).rev().take_while(continues).count();
-    let later = given[mention.end - 1..].windows(2).take_while(continues).count();
-    let others = before[before.len() - earlier..].iter().chain(&after[..later]);
+    let earlier = given[..=mention.start]
+        .windows(2)
+        .rev()
+        .take_while(continues)
+        .count();
+    let later = given[mention.end - 1..]
+        .windows(2)
+        .take_while(continues)
+        .count();
+    let others = before[before.len() - earlier..]
+        .iter()
+        .chain(&after[..later]);
     is_beside_or || others.filter(|word| word.is_number).count() >= 2
 }
 
 /// Splits `text` into words and numbers, each in one spelling.
 fn words(text: &str) -> Vec<Word> {
     // The Chinese comma and dash are never part of a number.
-    let text = text.replace('，', "、").replace("——", "、").replace(['−', '–', '—'], "-");
+    let text = text
+        .replace('，', "、")
+        .replace("——", "、")
+        .replace(['−', '–', '—'], "-");
     let text = text.to_lowercase().replace('’', "'").replace("n't", " not");
     let without_accent = |c: char| c.nfd().next().filter(char::is_ascii).unwrap_or(c);
     let text: String = text.nfkc().map(without_accent).collect();
@@ -172,15 +208,23 @@ fn words(text: &str) -> Vec<Word> {
         let gap = &text[end..whole.start()];
         let mut word = found.name("time").unwrap_or(whole).as_str().to_string();
         if let Some(digits) = found.name("digits") {
-            word = number(digits.as_str(), found.name("scale").map_or("", |scale| scale.as_str()));
+            word = number(
+                digits.as_str(),
+                found.name("scale").map_or("", |scale| scale.as_str()),
+            );
             // In "1847-1911" and "5%-9%" the dash is not a minus sign.
-            let is_range = gap == "-" && text[..end].ends_with(|c: char| c.is_ascii_graphic() || c == '年');
+            let is_range =
+                gap == "-" && text[..end].ends_with(|c: char| c.is_ascii_graphic() || c == '年');
             if gap.trim_end_matches('$').ends_with('-') && !is_range {
                 word.insert(0, '-');
             }
         }
         end = whole.start() + whole.as_str().trim_end().len();
-        words.push(Word { text: word, is_number: found.name("digits").is_some(), gap: gap.into() });
+        words.push(Word {
+            text: word,
+            is_number: found.name("digits").is_some(),
+            gap: gap.into(),
+        });
     }
     words
 }
@@ -214,7 +258,10 @@ mod tests {
     }
 
     fn accepting(accepted: &str) -> Task {
-        Task { accept: vec![accepted.into()], ..Task::default() }
+        Task {
+            accept: vec![accepted.into()],
+            ..Task::default()
+        }
     }
 
     /// Each row is `answer => accepted`.
@@ -224,7 +271,11 @@ mod tests {
             let (answer, accepted) = row.split_once(" => ").unwrap();
             score(&accepting(accepted), answer) != expected
         };
-        let others: Vec<_> = rows.split(['|', '\n']).map(str::trim).filter(differs).collect();
+        let others: Vec<_> = rows
+            .split(['|', '\n'])
+            .map(str::trim)
+            .filter(differs)
+            .collect();
         assert!(others.is_empty(), "not {expected:?}: {others:#?}");
     }
 
@@ -243,7 +294,8 @@ mod tests {
 
     #[test]
     fn a_part_of_a_word_or_of_a_number_is_wrong() {
-        let rows = "12845 => 1284 | 1284.5 => 1284 | 21,284 => 284 | -64 => 64 | 0.23 => 23 | .23 => 23
+        let rows =
+            "12845 => 1284 | 1284.5 => 1284 | 21,284 => 284 | -64 => 64 | 0.23 => 23 | .23 => 23
             9:30 => 30 | 19:30 => 9:30 | 23 million => 23 | 23万 => 23 | 二十三 => 十三 | 1/2 => 2
             1.2.10 => 1.2.1 | 12345678901234567891 => 12345678901234567890 | Romeo => Rome
             C => C++ | C++ => C | C# => C | 星期五 => {weekday}";
@@ -256,11 +308,18 @@ mod tests {
             I was unable to confirm that Talgarth built it => Talgarth | It isn't the Nile => Nile
             There is no page about 1284 => 1284 | 我无法确定是1284米 => 1284 | 不是 => 是 | 没有 => 有";
         assert_all(Verdict::Wrong, rows);
-        let rows = "No, 1284 => 1284 | 1284, not 1285 => 1284 | Not 1285 but 1284 => 1284 | 不是。 => 不是
+        let rows =
+            "No, 1284 => 1284 | 1284, not 1285 => 1284 | Not 1285 but 1284 => 1284 | 不是。 => 不是
             I do not know and couldn’t find it. => could not find";
         assert_all(Verdict::Right, rows);
-        let task = Task { question: "Which is not blue?".into(), ..accepting("Mars") };
-        assert_eq!(score(&task, "The planet that is not blue is Mars."), Verdict::Right);
+        let task = Task {
+            question: "Which is not blue?".into(),
+            ..accepting("Mars")
+        };
+        assert_eq!(
+            score(&task, "The planet that is not blue is Mars."),
+            Verdict::Right
+        );
         assert_eq!(score(&task, "I do not know if it is Mars."), Verdict::Wrong);
     }
 
@@ -277,7 +336,11 @@ mod tests {
             "Hard to say. 7; 8; 9",
         ] {
             for accepted in ["7", "8", "9"] {
-                assert_eq!(score(&accepting(accepted), guesses), Verdict::Wrong, "{guesses} => {accepted}");
+                assert_eq!(
+                    score(&accepting(accepted), guesses),
+                    Verdict::Wrong,
+                    "{guesses} => {accepted}"
+                );
             }
         }
         let rows = "7 m or 8 m => 7 | 7 m or 8 m => 8 | Oslo or Rome => Oslo | Oslo or Rome => Rome
@@ -303,14 +366,32 @@ mod tests {
 
     #[test]
     fn a_comparison_must_name_its_winner_first() {
-        let task = Task { rival: Some("Lake Sorrel East".into()), ..accepting("Lake Sorrel") };
+        let task = Task {
+            rival: Some("Lake Sorrel East".into()),
+            ..accepting("Lake Sorrel")
+        };
         for (answer, verdict) in [
-            ("Lake Sorrel is deeper than Lake Sorrel East.", Verdict::Right),
+            (
+                "Lake Sorrel is deeper than Lake Sorrel East.",
+                Verdict::Right,
+            ),
             ("Not Lake Sorrel East, but Lake Sorrel.", Verdict::Right),
-            ("Of Lake Sorrel East and Lake Sorrel, Lake Sorrel is deeper.", Verdict::Right),
-            ("Lake Sorrel East is deeper than Lake Sorrel.", Verdict::Wrong),
-            ("Lake Sorrel and Lake Sorrel East are both deep.", Verdict::Wrong),
-            ("I could not find if Lake Sorrel or Lake Sorrel East is deeper.", Verdict::Wrong),
+            (
+                "Of Lake Sorrel East and Lake Sorrel, Lake Sorrel is deeper.",
+                Verdict::Right,
+            ),
+            (
+                "Lake Sorrel East is deeper than Lake Sorrel.",
+                Verdict::Wrong,
+            ),
+            (
+                "Lake Sorrel and Lake Sorrel East are both deep.",
+                Verdict::Wrong,
+            ),
+            (
+                "I could not find if Lake Sorrel or Lake Sorrel East is deeper.",
+                Verdict::Wrong,
+            ),
         ] {
             assert_eq!(score(&task, answer), verdict, "{answer}");
         }

@@ -58,6 +58,12 @@ pub(crate) const WORLDS: [(&str, &str); 6] = [
     ("reworded", include_str!("../../data/worlds/reworded.json")),
     ("tune", include_str!("../../data/worlds/tune.json")),
     ("confirm", include_str!("../../data/worlds/confirm.json")),
-    ("code-tune", include_str!("../../data/worlds/code-tune.json")),
-    ("code-confirm", include_str!("../../data/worlds/code-confirm.json")),
+    (
+        "code-tune",
+        include_str!("../../data/worlds/code-tune.json"),
+    ),
+    (
+        "code-confirm",
+        include_str!("../../data/worlds/code-confirm.json"),
+    ),
 ];

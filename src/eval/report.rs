@@ -51,7 +51,13 @@ impl Attempt {
         }
     }
 
-    pub fn of_run(number: usize, task: &Task, entries: &[Entry], check: Option<Checked>, today: NaiveDate) -> Self {
+    pub fn of_run(
+        number: usize,
+        task: &Task,
+        entries: &[Entry],
+        check: Option<Checked>,
+        today: NaiveDate,
+    ) -> Self {
         let (mut answer, mut failure) = (None, None);
         for entry in entries {
             match &entry.event {
@@ -62,7 +68,13 @@ impl Attempt {
         }
         let attempt = Self::of_answer(number, task, answer, today);
         let right = check.as_ref().map_or(attempt.right, |check| check.passed);
-        Self { right, check, error: failure, cost: Cost::of(entries), ..attempt }
+        Self {
+            right,
+            check,
+            error: failure,
+            cost: Cost::of(entries),
+            ..attempt
+        }
     }
 }
 
@@ -96,7 +108,11 @@ pub struct Score {
 
 impl Combination {
     pub fn new(model: &str, mode: &str, runs: Vec<Attempt>) -> Self {
-        let (mut score, mut cost, mut kinds) = (Score::default(), Cost::default(), BTreeMap::<_, Score>::new());
+        let (mut score, mut cost, mut kinds) = (
+            Score::default(),
+            Cost::default(),
+            BTreeMap::<_, Score>::new(),
+        );
         for run in &runs {
             for score in [&mut score, kinds.entry(run.kind.clone()).or_default()] {
                 score.right += usize::from(run.right);
@@ -105,9 +121,15 @@ impl Combination {
             cost.add(&run.cost);
         }
         // Repeats of a task are not independent trials, so only more tasks narrow the interval.
-        let interval = stats::interval(score.right as f64 / score.total.max(1) as f64, right_by_task(&runs).len());
+        let interval = stats::interval(
+            score.right as f64 / score.total.max(1) as f64,
+            right_by_task(&runs).len(),
+        );
         let too_long = runs.iter().filter(|run| run.too_long).count();
-        let damaged = runs.iter().filter_map(|run| Some(run.check.as_ref()?.damaged.len())).reduce(|a, b| a + b);
+        let damaged = runs
+            .iter()
+            .filter_map(|run| Some(run.check.as_ref()?.damaged.len()))
+            .reduce(|a, b| a + b);
         Self {
             model: model.into(),
             mode: mode.into(),
@@ -132,7 +154,8 @@ impl Combination {
 
 fn right_by_task(runs: &[Attempt]) -> BTreeMap<usize, usize> {
     let mut right = BTreeMap::new();
-    runs.iter().for_each(|run| *right.entry(run.task).or_default() += usize::from(run.right));
+    runs.iter()
+        .for_each(|run| *right.entry(run.task).or_default() += usize::from(run.right));
     right
 }
 
@@ -159,19 +182,32 @@ pub struct Report {
 impl Report {
     /// How many runs were right.
     pub fn right(&self) -> usize {
-        self.combinations.iter().map(|combination| combination.score.right).sum()
+        self.combinations
+            .iter()
+            .map(|combination| combination.score.right)
+            .sum()
     }
 
     /// How many runs there were.
     pub fn total(&self) -> usize {
-        self.combinations.iter().map(|combination| combination.score.total).sum()
+        self.combinations
+            .iter()
+            .map(|combination| combination.score.total)
+            .sum()
     }
 
     /// For each wrong run, its question and what came of it: the answer, or how the service failed.
     pub fn mistakes(&self) -> Vec<String> {
-        let runs = self.combinations.iter().flat_map(|combination| &combination.runs);
+        let runs = self
+            .combinations
+            .iter()
+            .flat_map(|combination| &combination.runs);
         let line = |run: &Attempt| {
-            let result = run.answer.as_deref().or(run.error.as_deref()).unwrap_or("(no answer)");
+            let result = run
+                .answer
+                .as_deref()
+                .or(run.error.as_deref())
+                .unwrap_or("(no answer)");
             format!("{} → {result}", run.question)
         };
         runs.filter(|run| !run.right).map(line).collect()
@@ -182,10 +218,21 @@ impl Report {
         for (at, a) in combinations.iter().enumerate() {
             for b in &combinations[at + 1..] {
                 let (of_a, of_b) = (right_by_task(&a.runs), right_by_task(&b.runs));
-                let count = |order| of_a.values().zip(of_b.values()).filter(|(a, b)| a.cmp(b) == order).count();
-                let (more, fewer) = (count(std::cmp::Ordering::Greater), count(std::cmp::Ordering::Less));
-                let (better, worse, wins, losses) =
-                    if more >= fewer { (a, b, more, fewer) } else { (b, a, fewer, more) };
+                let count = |order| {
+                    of_a.values()
+                        .zip(of_b.values())
+                        .filter(|(a, b)| a.cmp(b) == order)
+                        .count()
+                };
+                let (more, fewer) = (
+                    count(std::cmp::Ordering::Greater),
+                    count(std::cmp::Ordering::Less),
+                );
+                let (better, worse, wins, losses) = if more >= fewer {
+                    (a, b, more, fewer)
+                } else {
+                    (b, a, fewer, more)
+                };
                 let p = stats::chance(wins, losses);
                 differences.push(Difference {
                     better: better.name(),
@@ -197,6 +244,10 @@ impl Report {
                 });
             }
         }
-        Self { without, combinations, differences }
+        Self {
+            without,
+            combinations,
+            differences,
+        }
     }
 }

@@ -13,7 +13,9 @@ use crate::{Agent, Cancel, Event, Outcome};
 /// the report has the tasks before.
 pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Report, Error> {
     if tasks.are_coding() {
-        return Err(Error::Tasks("These are coding tasks, which run commands. Use `score_coding`.".into()));
+        return Err(Error::Tasks(
+            "These are coding tasks, which run commands. Use `score_coding`.".into(),
+        ));
     }
     let mut log = Log::default();
     for (number, task) in tasks.numbered() {
@@ -22,7 +24,13 @@ pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Rep
         if outcome == Some(Outcome::Cancelled) {
             break;
         }
-        log.attempts.push(Attempt::of_run(number, &task, &entries, None, chrono::Local::now().date_naive()));
+        log.attempts.push(Attempt::of_run(
+            number,
+            &task,
+            &entries,
+            None,
+            chrono::Local::now().date_naive(),
+        ));
     }
     Ok(log.report())
 }
@@ -50,16 +58,32 @@ pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Rep
 /// assert_eq!(report.right(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn score_coding(tasks: &Tasks, time: Duration, mut agent: impl FnMut(&Path) -> Agent) -> Result<Report, Error> {
+pub fn score_coding(
+    tasks: &Tasks,
+    time: Duration,
+    mut agent: impl FnMut(&Path) -> Agent,
+) -> Result<Report, Error> {
     let (mut log, never) = (Log::default(), Cancel::default());
     for (number, task) in tasks.numbered() {
-        let job = task.job.as_ref().ok_or(Error::Tasks("These are questions. Use `score`.".into()))?;
+        let job = task
+            .job
+            .as_ref()
+            .ok_or(Error::Tasks("These are questions. Use `score`.".into()))?;
         let folder = job.set_up().map_err(Error::Tasks)?;
         let agent = agent(folder.path());
-        let (entries, outcome) = log.follow(|on_event| job::work(agent, &task.question, time, &never, on_event))?;
-        let mut checked = job.check(folder.path(), &[], &never).map_err(Error::Tasks)?;
+        let (entries, outcome) =
+            log.follow(|on_event| job::work(agent, &task.question, time, &never, on_event))?;
+        let mut checked = job
+            .check(folder.path(), &[], &never)
+            .map_err(Error::Tasks)?;
         checked.out_of_time = outcome == Some(Outcome::Cancelled);
-        log.attempts.push(Attempt::of_run(number, &task, &entries, Some(checked), Default::default()));
+        log.attempts.push(Attempt::of_run(
+            number,
+            &task,
+            &entries,
+            Some(checked),
+            Default::default(),
+        ));
     }
     Ok(log.report())
 }
@@ -87,7 +111,10 @@ impl Log {
             if let Event::Prompt { model, mode, .. } = event {
                 (self.model, self.mode) = (model.clone(), mode.to_string());
             }
-            entries.push(Entry { event: event.clone(), ms: started.elapsed().as_millis() as u64 });
+            entries.push(Entry {
+                event: event.clone(),
+                ms: started.elapsed().as_millis() as u64,
+            });
         });
         match result {
             Err(error) if ends_the_evaluation(&error) => Err(error.into()),
@@ -96,6 +123,9 @@ impl Log {
     }
 
     fn report(self) -> Report {
-        Report::new(vec![Combination::new(&self.model, &self.mode, self.attempts)], Vec::new())
+        Report::new(
+            vec![Combination::new(&self.model, &self.mode, self.attempts)],
+            Vec::new(),
+        )
     }
 }

@@ -34,16 +34,25 @@ impl Task {
         if json.len() > 1 << 20 {
             return Err("it is larger than 1 MB".into());
         }
-        let value: Value =
-            serde_json::from_str(json).map_err(|error| format!("it is not JSON (see column {})", error.column()))?;
+        let value: Value = serde_json::from_str(json)
+            .map_err(|error| format!("it is not JSON (see column {})", error.column()))?;
         let question = text(&value["question"]).filter(|_| value["question"].is_string());
-        let mut task = Self { question: question.ok_or("it has no \"question\"")?, ..Self::default() };
+        let mut task = Self {
+            question: question.ok_or("it has no \"question\"")?,
+            ..Self::default()
+        };
         let mut kind = "other";
-        let accept = ["accept", "answers", "answer"].iter().find_map(|name| value.get(name));
+        let accept = ["accept", "answers", "answer"]
+            .iter()
+            .find_map(|name| value.get(name));
         // GSM8K's answer is the working, then `#### 72`.
-        let worked = value["answer"].as_str().and_then(|working| working.rsplit_once("#### "));
+        let worked = value["answer"]
+            .as_str()
+            .and_then(|working| working.rsplit_once("#### "));
         match (accept, worked) {
-            (None, _) if value.get("check").is_some() => (task.job, kind) = (Some(Job::parse(&value)?), "code"),
+            (None, _) if value.get("check").is_some() => {
+                (task.job, kind) = (Some(Job::parse(&value)?), "code")
+            }
             (None, _) => return Err("it has no \"accept\"".into()),
             (Some(accept), Some((_, result))) if *accept == value["answer"] => {
                 (task.accept, kind) = (answers(&result.into())?, "maths");
@@ -59,9 +68,13 @@ impl Task {
 }
 
 fn answers(accept: &Value) -> Result<Vec<String>, &'static str> {
-    let listed = accept.as_array().map_or(std::slice::from_ref(accept), Vec::as_slice);
+    let listed = accept
+        .as_array()
+        .map_or(std::slice::from_ref(accept), Vec::as_slice);
     let answers: Option<Vec<_>> = listed.iter().map(text).collect();
-    answers.filter(|all| !all.is_empty()).ok_or("\"accept\" must list at least one answer, and none empty")
+    answers
+        .filter(|all| !all.is_empty())
+        .ok_or("\"accept\" must list at least one answer, and none empty")
 }
 
 fn text(value: &Value) -> Option<String> {

@@ -13,7 +13,8 @@ use super::Error;
 use super::task::Task;
 use crate::text;
 
-const FORM: &str = r#"Write each task on one line, like {"question": "What is 2+2?", "accept": ["4"]}"#;
+const FORM: &str =
+    r#"Write each task on one line, like {"question": "What is 2+2?", "accept": ["4"]}"#;
 const PROBLEMS_SHOWN: usize = 5;
 
 /// The tasks of a file.
@@ -53,7 +54,12 @@ impl Tasks {
 
     /// Each task with its place in the file, from 1.
     pub(crate) fn numbered(&self) -> impl Iterator<Item = (usize, Task)> {
-        let task = |at: usize| Some((at + 1, Task::parse(&self.text[self.places[at].clone()]).ok()?));
+        let task = |at: usize| {
+            Some((
+                at + 1,
+                Task::parse(&self.text[self.places[at].clone()]).ok()?,
+            ))
+        };
         self.chosen.clone().filter_map(task)
     }
 
@@ -73,8 +79,13 @@ impl Tasks {
             tasks: &'a RawValue,
         }
 
-        let mut found =
-            Found { text: &text, places: Vec::new(), problems: Vec::new(), coding: None, hash: <_>::default() };
+        let mut found = Found {
+            text: &text,
+            places: Vec::new(),
+            problems: Vec::new(),
+            coding: None,
+            hash: <_>::default(),
+        };
         let world = serde_json::from_str::<World>(&text).ok();
         let list = world.map_or(&*text, |world| world.tasks.get());
         if list.trim_start().starts_with('[') {
@@ -82,11 +93,20 @@ impl Tasks {
             let read = json.deserialize_seq(&mut found).and_then(|()| json.end());
             read.map_err(|error| format!("it is not JSON ({error})."))?;
         } else {
-            let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
+            let lines = text
+                .lines()
+                .enumerate()
+                .filter(|(_, line)| !line.trim().is_empty());
             lines.for_each(|(index, line)| found.add("line", index + 1, line));
         }
 
-        let Found { places, mut problems, coding, hash, .. } = found;
+        let Found {
+            places,
+            mut problems,
+            coding,
+            hash,
+            ..
+        } = found;
         if problems.len() > PROBLEMS_SHOWN {
             problems[PROBLEMS_SHOWN] = "and more".into();
         }
@@ -94,7 +114,13 @@ impl Tasks {
             return Err(format!("{}. {FORM}", problems.join("; ")));
         }
         let coding = coding.ok_or(format!("there are no tasks. {FORM}"))?;
-        Ok(Self { chosen: 0..places.len(), text, places, coding, fingerprint: hash.finish() })
+        Ok(Self {
+            chosen: 0..places.len(),
+            text,
+            places,
+            coding,
+            fingerprint: hash.finish(),
+        })
     }
 }
 
@@ -116,7 +142,9 @@ impl Found<'_> {
         }
         match Task::parse(json) {
             Ok(task) if *self.coding.get_or_insert(task.job.is_some()) != task.job.is_some() => {
-                self.problems.push(format!("{unit} {number}: questions and coding tasks need a file each"));
+                self.problems.push(format!(
+                    "{unit} {number}: questions and coding tasks need a file each"
+                ));
             }
             Ok(task) => {
                 (task.question, task.job).hash(&mut self.hash);

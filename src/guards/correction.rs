@@ -17,12 +17,16 @@ impl Check for Correction {
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        let Decision::Malformed(problem) = &turn.decision else { return Verdict::Go };
+        let Decision::Malformed(problem) = &turn.decision else {
+            return Verdict::Go;
+        };
         let just_before = self.in_a_row(progress);
 
         // The model was shown the format, and repeated its prose. Accept the prose as the answer.
-        if let (Some(prose), Some(earlier)) = (turn.prose(), just_before.first().and_then(|turn| turn.prose()))
-            && says_the_same(prose, earlier)
+        if let (Some(prose), Some(earlier)) = (
+            turn.prose(),
+            just_before.first().and_then(|turn| turn.prose()),
+        ) && says_the_same(prose, earlier)
         {
             return Verdict::End(Outcome::Answered(prose.into()));
         }
@@ -31,15 +35,24 @@ impl Check for Correction {
         }
         let listed = progress.setup.listed();
         let tools: Vec<_> = listed.iter().map(Spec::name).collect();
-        Verdict::SendBack(prompts::correction(&problem.to_string(), progress.setup.mode(), &tools))
+        Verdict::SendBack(prompts::correction(
+            &problem.to_string(),
+            progress.setup.mode(),
+            &tools,
+        ))
     }
 }
 
 impl Correction {
     /// The turns that were corrected in the steps directly before this one, newest first.
     fn in_a_row<'a>(&self, progress: &'a Progress) -> Vec<&'a Turn> {
-        let newest_first = progress.sent_back.iter().rev().zip((1..progress.step).rev());
-        let unbroken = newest_first.take_while(|(sent, step)| sent.step == *step && sent.by == self.name());
+        let newest_first = progress
+            .sent_back
+            .iter()
+            .rev()
+            .zip((1..progress.step).rev());
+        let unbroken =
+            newest_first.take_while(|(sent, step)| sent.step == *step && sent.by == self.name());
         unbroken.map(|(sent, _)| &sent.turn).collect()
     }
 }

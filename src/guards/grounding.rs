@@ -23,7 +23,9 @@ impl Check for Grounding {
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        let Decision::Finish(answer) = &turn.decision else { return Verdict::Go };
+        let Decision::Finish(answer) = &turn.decision else {
+            return Verdict::Go;
+        };
         let mut evidence = progress.question.clone();
         for step in &progress.steps {
             evidence += "\n";
@@ -31,16 +33,23 @@ impl Check for Grounding {
         }
         let prose = without_code(answer);
         let unknown = unknown_numbers(&prose, &evidence);
-        if unknown.is_empty() || unknown.len() > MAX_WARNED || progress.setup.tools.specs().is_empty() {
+        if unknown.is_empty()
+            || unknown.len() > MAX_WARNED
+            || progress.setup.tools.specs().is_empty()
+        {
             return Verdict::Go;
         }
-        Verdict::Warn(format!("no tool gave {}, so check it: the model may be wrong.", unknown.join(" or ")))
+        Verdict::Warn(format!(
+            "no tool gave {}, so check it: the model may be wrong.",
+            unknown.join(" or ")
+        ))
     }
 }
 
 /// Removes code in backticks. A number in code, such as a port, is not a factual claim.
 fn without_code(answer: &str) -> String {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?s:```.*?(?:```|$))|`[^`\n]*`"));
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| text::pattern(r"(?s:```.*?(?:```|$))|`[^`\n]*`"));
     CODE.replace_all(answer, " ").into_owned()
 }
 
@@ -61,9 +70,13 @@ mod tests {
 
     #[test]
     fn rounding_grouping_and_scaling_make_no_new_number() {
-        let evidence = "It is 2,718 m long and 19.46 °C. The area is 510064471.91. Built 1847 212 feet up.";
+        let evidence =
+            "It is 2,718 m long and 19.46 °C. The area is 510064471.91. Built 1847 212 feet up.";
         let fine = "2718, 2 718, 2,700, 19.5, 19,46, 510 million, 5.1亿, 2.718 km, 7 of 12, 1847";
         assert_eq!(unknown_numbers(fine, evidence), [""; 0]);
-        assert_eq!(unknown_numbers("2,719 - 450 + 450", evidence), ["2,719", "450"]);
+        assert_eq!(
+            unknown_numbers("2,719 - 450 + 450", evidence),
+            ["2,719", "450"]
+        );
     }
 }

@@ -13,8 +13,12 @@ impl Check for Language {
 
     fn note(&self, progress: &Progress) -> Option<String> {
         let note = &progress.setup.table().notes.chinese;
-        let newest = progress.steps.last().filter(|step| step.number + 1 == progress.step)?;
-        let is_latin = newest.text.contains(|c: char| c.is_ascii_alphabetic()) && !newest.text.contains(is_han);
+        let newest = progress
+            .steps
+            .last()
+            .filter(|step| step.number + 1 == progress.step)?;
+        let is_latin = newest.text.contains(|c: char| c.is_ascii_alphabetic())
+            && !newest.text.contains(is_han);
         (!note.is_empty() && is_latin && is_all_chinese(&progress.question)).then(|| note.clone())
     }
 }

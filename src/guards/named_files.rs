@@ -17,7 +17,12 @@ impl Check for NamedFiles {
             return None;
         }
         let mut note = String::new();
-        for (name, content) in progress.setup.tools.iter().flat_map(|tool| tool.named_files(&progress.question)) {
+        for (name, content) in progress
+            .setup
+            .tools
+            .iter()
+            .flat_map(|tool| tool.named_files(&progress.question))
+        {
             let file = prompts::file(&name, &content);
             let is_shown = note.contains(&file) || progress.attached.contains(&name);
             if !is_shown && text::tokens(&note) + text::tokens(&file) <= progress.sizes.files {
@@ -29,7 +34,12 @@ impl Check for NamedFiles {
             return None;
         }
         let task = text::cut_middle(&progress.question, 60);
-        note += &progress.setup.table().notes.after_files.replace("{task}", &task);
+        note += &progress
+            .setup
+            .table()
+            .notes
+            .after_files
+            .replace("{task}", &task);
         Some(note.trim_end().into())
     }
 }

@@ -91,7 +91,13 @@ pub struct SentBack {
 
 impl Progress {
     pub(crate) fn new(question: &str, limit: usize, setup: &Setup) -> Self {
-        Self { question: question.into(), limit, setup: setup.clone(), id: fastrand::u64(..), ..Self::default() }
+        Self {
+            question: question.into(),
+            limit,
+            setup: setup.clone(),
+            id: fastrand::u64(..),
+            ..Self::default()
+        }
     }
 
     /// An entry for a call of the current step.
@@ -114,10 +120,16 @@ impl Progress {
     /// Whether the server should force a tool call, because the last reply was a broken call. It is
     /// forced only once, so that the model can still answer.
     pub(crate) fn must_call(&self) -> bool {
-        let [earlier @ .., sent] = &self.sent_back[..] else { return false };
+        let [earlier @ .., sent] = &self.sent_back[..] else {
+            return false;
+        };
         // Ollama drops a call that it cannot parse, which leaves an empty reply.
-        let was_broken = matches!(sent.turn.decision, Decision::Malformed(Problem::Empty | Problem::BrokenCall));
-        let is_first_retry = sent.step + 1 == self.step && earlier.last().is_none_or(|it| it.step + 1 < sent.step);
+        let was_broken = matches!(
+            sent.turn.decision,
+            Decision::Malformed(Problem::Empty | Problem::BrokenCall)
+        );
+        let is_first_retry =
+            sent.step + 1 == self.step && earlier.last().is_none_or(|it| it.step + 1 < sent.step);
         let can_be_read = self.setup.uses(Guard::Tolerance);
         was_broken && is_first_retry && can_be_read && !super::wrap_up::is_due(self)
     }
@@ -125,8 +137,12 @@ impl Progress {
     /// Whether the server should force `Finish`, because this is the wrap-up in ReAct. The coding
     /// agent is not forced, because it may still need to make its change.
     pub(crate) fn must_finish(&self) -> bool {
-        let is_on = [Guard::WrapUp, Guard::Tolerance, Guard::Tools].into_iter().all(|guard| self.setup.uses(guard));
-        is_on && (self.setup.job, self.setup.mode()) == (Job::Ask, Mode::React) && super::wrap_up::is_due(self)
+        let is_on = [Guard::WrapUp, Guard::Tolerance, Guard::Tools]
+            .into_iter()
+            .all(|guard| self.setup.uses(guard));
+        is_on
+            && (self.setup.job, self.setup.mode()) == (Job::Ask, Mode::React)
+            && super::wrap_up::is_due(self)
     }
 
     /// Differs for every reply of every agent.
@@ -147,7 +163,11 @@ impl Progress {
     /// Records that the history was compacted. Only the newest step's results are still complete.
     pub(crate) fn forget_old_results(&mut self) {
         let newest = self.steps.last().map_or(0, |step| step.number);
-        self.forgotten = self.steps.iter().filter(|step| step.number < newest).count();
+        self.forgotten = self
+            .steps
+            .iter()
+            .filter(|step| step.number < newest)
+            .count();
     }
 }
 
@@ -164,7 +184,11 @@ impl Step {
 
     pub(crate) fn report(&self, on_event: Report) {
         if let Status::NotRun { by } = &self.status {
-            on_event(&Event::said_by(by, "This action is not run, and the model is told:", false));
+            on_event(&Event::said_by(
+                by,
+                "This action is not run, and the model is told:",
+                false,
+            ));
         }
         on_event(&Event::Observation {
             tool: self.call.tool.clone(),

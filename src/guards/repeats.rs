@@ -39,7 +39,8 @@ impl Check for CodingRepeats {
     fn call(&self, progress: &Progress, call: &Call) -> Option<String> {
         let last = progress.visible_steps().iter().rfind(|step| step.ran())?;
         let has_just_failed = last.status == Status::Failed { passing: false };
-        (has_just_failed && last.identity == progress.setup.tools.identity(call)).then(|| prompts::FAILED_BEFORE.into())
+        (has_just_failed && last.identity == progress.setup.tools.identity(call))
+            .then(|| prompts::FAILED_BEFORE.into())
     }
 }
 
@@ -59,7 +60,8 @@ pub fn is_known(progress: &Progress, call: &Call) -> bool {
 }
 
 pub fn is_stuck(progress: &Progress) -> bool {
-    progress.setup.uses(Guard::Repeats) && steps_without_progress(progress) >= MAX_STEPS_WITHOUT_PROGRESS
+    progress.setup.uses(Guard::Repeats)
+        && steps_without_progress(progress) >= MAX_STEPS_WITHOUT_PROGRESS
 }
 
 /// Counts the latest consecutive steps that gave the model no new result.
@@ -68,7 +70,8 @@ fn steps_without_progress(progress: &Progress) -> usize {
     let mut count = 0;
     // A turn that was sent back has no entry, so it does not reset the count.
     while let Some(newest) = before.last() {
-        let (earlier, step) = before.split_at(before.partition_point(|step| step.number < newest.number));
+        let (earlier, step) =
+            before.split_at(before.partition_point(|step| step.number < newest.number));
         let visible_steps = earlier.get(progress.forgotten..).unwrap_or_default();
         if !step.iter().all(|result| is_repeat(result, visible_steps)) {
             break;
@@ -86,9 +89,13 @@ fn is_repeat(result: &Step, earlier: &[Step]) -> bool {
         // A command that ran may be waiting for something, and give the same result many times.
         Status::Found if result.wrote => false,
         _ => {
-            let since_a_write =
-                earlier.iter().rposition(|step| step.wrote && step.status == Status::Found).unwrap_or(0);
-            earlier[since_a_write..].iter().any(|step| step.identity == result.identity && step.text == result.text)
+            let since_a_write = earlier
+                .iter()
+                .rposition(|step| step.wrote && step.status == Status::Found)
+                .unwrap_or(0);
+            earlier[since_a_write..]
+                .iter()
+                .any(|step| step.identity == result.identity && step.text == result.text)
         }
     }
 }

@@ -14,21 +14,38 @@ impl Check for Unchanged {
     }
 
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
-        let (Decision::Finish(_), Some(failed)) = (&turn.decision, failed_write(progress)) else { return Verdict::Go };
+        let (Decision::Finish(_), Some(failed)) = (&turn.decision, failed_write(progress)) else {
+            return Verdict::Go;
+        };
         let note = &progress.setup.table().notes.failed_write;
-        let was_told = progress.sent_back.iter().any(|sent| sent.by == self.name() && sent.step > failed.number);
+        let was_told = progress
+            .sent_back
+            .iter()
+            .any(|sent| sent.by == self.name() && sent.step > failed.number);
         // The model needs one step to try again, and one to answer.
         let has_time = progress.step + 2 <= progress.limit && !repeats::is_stuck(progress);
         if !note.is_empty() && !was_told && has_time {
             return Verdict::SendBack(note.clone());
         }
-        Verdict::Warn(format!("the last call of {} failed, so that part may not be done.", failed.call.tool))
+        Verdict::Warn(format!(
+            "the last call of {} failed, so that part may not be done.",
+            failed.call.tool
+        ))
     }
 }
 
 /// The last call of a tool that writes, if that call failed. A refusal by the user does not count.
 fn failed_write(progress: &Progress) -> Option<&Step> {
-    let writes = |step: &&Step| progress.setup.tools.find(&step.call.tool).is_ok_and(|(_, tool)| !tool.read_only());
-    let last = progress.steps.iter().rfind(|step| step.ran() && writes(step))?;
+    let writes = |step: &&Step| {
+        progress
+            .setup
+            .tools
+            .find(&step.call.tool)
+            .is_ok_and(|(_, tool)| !tool.read_only())
+    };
+    let last = progress
+        .steps
+        .iter()
+        .rfind(|step| step.ran() && writes(step))?;
     (last.failed() && !last.refused).then_some(last)
 }

@@ -21,16 +21,23 @@ impl Check for WrapUp {
         if !is_due(progress) {
             return Verdict::Go;
         }
-        let is_new = |call| progress.setup.tools.accepts(call) && !repeats::is_known(progress, call);
+        let is_new =
+            |call| progress.setup.tools.accepts(call) && !repeats::is_known(progress, call);
         let best = match &turn.decision {
             // After the wrap-up note, a stuck model sometimes tries a new action. Allow it if steps
             // remain.
-            Decision::Act(calls) if progress.step < progress.limit && calls.iter().any(is_new) => return Verdict::Go,
+            Decision::Act(calls) if progress.step < progress.limit && calls.iter().any(is_new) => {
+                return Verdict::Go;
+            }
             Decision::Finish(answer) => Some(answer.clone()),
             // There is no step left for a correction, and plain prose can only be the answer.
             _ => turn.prose().map(String::from),
         };
-        Verdict::End(if repeats::is_stuck(progress) { Outcome::Stuck(best) } else { Outcome::OutOfSteps(best) })
+        Verdict::End(if repeats::is_stuck(progress) {
+            Outcome::Stuck(best)
+        } else {
+            Outcome::OutOfSteps(best)
+        })
     }
 }
 

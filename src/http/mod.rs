@@ -82,7 +82,9 @@ impl Response {
     pub fn read_up_to(&self, limit: usize, deadline: Instant) -> Result<Vec<u8>, Error> {
         let mut body = Vec::new();
         while body.len() < limit {
-            let Some(bytes) = self.read(deadline)? else { break };
+            let Some(bytes) = self.read(deadline)? else {
+                break;
+            };
             body.extend(bytes);
         }
         body.truncate(limit);
@@ -90,11 +92,13 @@ impl Response {
     }
 
     fn wait(&self, deadline: Instant) -> Result<Piece, Error> {
-        self.cancel.receive(&self.pieces, Some(deadline)).unwrap_or_else(|nothing| match nothing {
-            Nothing::Cancelled => Err(Error::Cancelled),
-            Nothing::Late => Err(Error::TimedOut),
-            Nothing::Ended => Ok(Piece::End),
-        })
+        self.cancel
+            .receive(&self.pieces, Some(deadline))
+            .unwrap_or_else(|nothing| match nothing {
+                Nothing::Cancelled => Err(Error::Cancelled),
+                Nothing::Late => Err(Error::TimedOut),
+                Nothing::Ended => Ok(Piece::End),
+            })
     }
 }
 
@@ -119,11 +123,21 @@ pub fn is_at(url: &Url, domain: &str) -> bool {
 
 /// Parses a service's base URL, as a user writes it.
 pub fn parse_base(text: &str) -> Result<Url, String> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| format!("`{text}` is not a URL. Write it like https://example.com or http://127.0.0.1:8080."))
+    let url = Url::parse(text.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| {
+        format!(
+            "`{text}` is not a URL. Write it like https://example.com or http://127.0.0.1:8080."
+        )
+    })
 }
 
 /// `url` as it may be shown or logged: with no password and no query.
 pub fn shown(url: &Url) -> String {
-    format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'))
+    format!(
+        "{}{}",
+        url.origin().ascii_serialization(),
+        url.path().trim_end_matches('/')
+    )
 }

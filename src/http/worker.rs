@@ -58,7 +58,9 @@ pub fn start(mut request: Request) -> Result<(Connection, Receiver<Result<Piece,
         let done = exchange(&agent, request, &sender);
         sender.send(done.map(|()| Piece::End)).ok();
     };
-    std::thread::Builder::new().spawn(work).map_err(|error| Error::Unreachable(error.to_string()))?;
+    std::thread::Builder::new()
+        .spawn(work)
+        .map_err(|error| Error::Unreachable(error.to_string()))?;
     Ok((connection, pieces))
 }
 
@@ -67,7 +69,9 @@ fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<()
     url.set_fragment(None);
     // A URL may contain these characters unescaped, but an HTTP request line may not.
     let escape = |text: String, c| text.replace(c, &format!("%{:02X}", c as u8));
-    let uri = ['`', '^', '|', '{', '}', '\\'].into_iter().fold(url.to_string(), escape);
+    let uri = ['`', '^', '|', '{', '}', '\\']
+        .into_iter()
+        .fold(url.to_string(), escape);
     let mut head = ureq::http::Request::builder().uri(uri);
     for (name, value) in request.headers {
         head = head.header(name, value);
@@ -77,12 +81,17 @@ fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<()
         Some(body) => agent.run(head.method("POST").body(body).map_err(unsendable)?),
         None => agent.run(head.body(()).map_err(unsendable)?),
     };
-    let (head, body) = response.map_err(|error| explain(error, request.proxy.is_some()))?.into_parts();
+    let (head, body) = response
+        .map_err(|error| explain(error, request.proxy.is_some()))?
+        .into_parts();
     let mut body = body.into_reader();
     let mut buffer = [0; 16 * 1024];
     let mut piece = Piece::Head(head.status.as_u16(), head.headers);
     while sender.send(Ok(piece)).is_ok() {
-        piece = match body.read(&mut buffer).map_err(|error| Error::Broken(error.to_string()))? {
+        piece = match body
+            .read(&mut buffer)
+            .map_err(|error| Error::Broken(error.to_string()))?
+        {
             0 => break,
             count => Piece::Bytes(buffer[..count].to_vec()),
         };
@@ -93,7 +102,15 @@ fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<()
 fn explain(error: ureq::Error, proxied: bool) -> Error {
     use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     let cause = match error {
-        ureq::Error::Io(io) if [BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof].contains(&io.kind()) => {
+        ureq::Error::Io(io)
+            if [
+                BrokenPipe,
+                ConnectionAborted,
+                ConnectionReset,
+                UnexpectedEof,
+            ]
+            .contains(&io.kind()) =>
+        {
             return Error::Broken(io.to_string());
         }
         ureq::Error::Protocol(_) => return Error::Broken("the answer is not HTTP".into()),
@@ -101,5 +118,9 @@ fn explain(error: ureq::Error, proxied: bool) -> Error {
         ureq::Error::Io(io) => io.to_string(),
         other => other.to_string(),
     };
-    Error::Unreachable(if proxied { format!("{cause}, through the proxy") } else { cause })
+    Error::Unreachable(if proxied {
+        format!("{cause}, through the proxy")
+    } else {
+        cause
+    })
 }

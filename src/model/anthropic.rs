@@ -26,11 +26,21 @@ impl Anthropic {
 
     fn body(&self, request: &Request) -> Value {
         let options = &self.0.service.options;
-        let (system, turns): (Vec<_>, Vec<_>) =
-            request.messages.iter().partition(|message| message.role == Role::System);
-        let system = system.iter().map(|message| &*message.content).collect::<Vec<_>>().join("\n\n");
+        let (system, turns): (Vec<_>, Vec<_>) = request
+            .messages
+            .iter()
+            .partition(|message| message.role == Role::System);
+        let system = system
+            .iter()
+            .map(|message| &*message.content)
+            .collect::<Vec<_>>()
+            .join("\n\n");
         // Thinking would count against the loop's limit.
-        let max_tokens = if self.0.thinks() { None } else { request.max_tokens };
+        let max_tokens = if self.0.thinks() {
+            None
+        } else {
+            request.max_tokens
+        };
         let thinking = if options.think {
             json!({"type": "adaptive", "display": "summarized"})
         } else {
@@ -65,21 +75,43 @@ impl Model for Anthropic {
         &self.0.model
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         let mut stream = Stream::default();
         let mut take = |event: &Value, draft: &mut Draft| stream.take(event, draft);
         // Accept the address with or without its `/v1`.
-        let has_version = self.0.service.base.path().trim_end_matches('/').ends_with("/v1");
-        let path = if has_version { "/messages" } else { "/v1/messages" };
-        let reply = self.0.chat(path, &|| self.body(request), request, on_chunk, &mut take)?;
+        let has_version = self
+            .0
+            .service
+            .base
+            .path()
+            .trim_end_matches('/')
+            .ends_with("/v1");
+        let path = if has_version {
+            "/messages"
+        } else {
+            "/v1/messages"
+        };
+        let reply = self
+            .0
+            .chat(path, &|| self.body(request), request, on_chunk, &mut take)?;
         if stream.refused {
-            return Err(Error::fatal("The model's service refused to answer. Word the question differently."));
+            return Err(Error::fatal(
+                "The model's service refused to answer. Word the question differently.",
+            ));
         }
         Ok(reply)
     }
 
     fn window(&self) -> Option<usize> {
-        self.0.service.options.context.or(self.0.model.starts_with("claude").then_some(200_000))
+        self.0
+            .service
+            .options
+            .context
+            .or(self.0.model.starts_with("claude").then_some(200_000))
     }
 }
 
@@ -102,15 +134,29 @@ impl Stream {
         let delta = &event["delta"];
         let call = self.calls.iter().position(|i| i == index);
         let thought = self.thoughts.iter().position(|i| i == index);
-        match &*text(if block.is_object() { &block["type"] } else { &delta["type"] }) {
+        match &*text(if block.is_object() {
+            &block["type"]
+        } else {
+            &delta["type"]
+        }) {
             "text" => draft.content(&text(&block["text"])),
             "text_delta" => draft.content(&text(&delta["text"])),
             "tool_use" => {
                 self.calls.push(index.clone());
                 // The input here is usually an empty placeholder, but some services send all of it.
-                let has_input = block["input"].as_object().is_some_and(|input| !input.is_empty());
-                let input = if has_input { block["input"].to_string() } else { String::new() };
-                draft.reply.calls.push(Call { id: text(&block["id"]), tool: text(&block["name"]), input });
+                let has_input = block["input"]
+                    .as_object()
+                    .is_some_and(|input| !input.is_empty());
+                let input = if has_input {
+                    block["input"].to_string()
+                } else {
+                    String::new()
+                };
+                draft.reply.calls.push(Call {
+                    id: text(&block["id"]),
+                    tool: text(&block["name"]),
+                    input,
+                });
             }
             "input_json_delta" => {
                 if let Some(call) = call.and_then(|at| draft.reply.calls.get_mut(at)) {
@@ -124,7 +170,10 @@ impl Stream {
             }
             kind @ ("thinking_delta" | "signature_delta") => {
                 let field = kind.trim_end_matches("_delta");
-                match thought.and_then(|at| draft.reply.thinking.blocks.get_mut(at)).map(|block| &mut block[field]) {
+                match thought
+                    .and_then(|at| draft.reply.thinking.blocks.get_mut(at))
+                    .map(|block| &mut block[field])
+                {
                     Some(Value::String(so_far)) => *so_far += &text(&delta[field]),
                     Some(unset) => *unset = delta[field].clone(),
                     None => {}
@@ -137,10 +186,16 @@ impl Stream {
             draft.reply.cut_off = matches!(reason, "max_tokens" | "model_context_window_exceeded");
             self.refused = reason == "refusal";
         }
-        let usage = if event["usage"].is_object() { &event["usage"] } else { &event["message"]["usage"] };
-        for (part, name) in
-            self.prompt.iter_mut().zip(["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"])
-        {
+        let usage = if event["usage"].is_object() {
+            &event["usage"]
+        } else {
+            &event["message"]["usage"]
+        };
+        for (part, name) in self.prompt.iter_mut().zip([
+            "input_tokens",
+            "cache_creation_input_tokens",
+            "cache_read_input_tokens",
+        ]) {
             *part = usage[name].as_u64().unwrap_or(*part);
         }
         // The counts in `message_start` are provisional, so use the counts only once the reply has
@@ -155,17 +210,27 @@ impl Stream {
 
 /// Merges adjacent messages of one role, because all results of a turn must be in one message.
 fn messages(turns: &[&Message]) -> Value {
-    let role = |message: &Message| if message.role == Role::Assistant { "assistant" } else { "user" };
+    let role = |message: &Message| {
+        if message.role == Role::Assistant {
+            "assistant"
+        } else {
+            "user"
+        }
+    };
     let merge = |group: &[&Message]| {
         let content: Value = group.iter().flat_map(|message| blocks(message)).collect();
         json!({"role": role(group[0]), "content": content})
     };
-    turns.chunk_by(|a, b| role(a) == role(b)).map(merge).collect()
+    turns
+        .chunk_by(|a, b| role(a) == role(b))
+        .map(merge)
+        .collect()
 }
 
 fn blocks(message: &Message) -> Vec<Value> {
     if let Some(call) = &message.result_of {
-        let mut result = json!({"type": "tool_result", "tool_use_id": call.id, "content": message.content});
+        let mut result =
+            json!({"type": "tool_result", "tool_use_id": call.id, "content": message.content});
         if message.failed {
             result["is_error"] = json!(true);
         }

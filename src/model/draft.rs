@@ -60,7 +60,10 @@ impl<'a> Draft<'a> {
                 }
             }
             let Some((inside, after)) = text.split_once(CLOSE) else {
-                let tag = text.rfind('<').filter(|at| CLOSE.starts_with(&text[*at..])).unwrap_or(text.len());
+                let tag = text
+                    .rfind('<')
+                    .filter(|at| CLOSE.starts_with(&text[*at..]))
+                    .unwrap_or(text.len());
                 self.held = text[tag..].into();
                 return self.thinking(&text[..tag]);
             };
@@ -83,7 +86,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn size(&self) -> usize {
-        let calls = self.reply.calls.iter().map(|call| call.tool.len() + call.input.len() + 64);
+        let calls = self
+            .reply
+            .calls
+            .iter()
+            .map(|call| call.tool.len() + call.input.len() + 64);
         self.reply.content.len() + self.reply.thinking.text.len() + calls.sum::<usize>()
     }
 
@@ -104,7 +111,9 @@ mod tests {
 
     #[test]
     fn thinking_in_tags_is_told_apart_however_it_is_split() {
-        let text: Vec<char> = "\n<think>1 < 2</think>\n\nUse <think> tags".chars().collect();
+        let text: Vec<char> = "\n<think>1 < 2</think>\n\nUse <think> tags"
+            .chars()
+            .collect();
         for size in 1..=text.len() {
             let mut listen = |_: Chunk| Flow::More;
             let mut draft = Draft::new(&mut listen);
@@ -112,7 +121,10 @@ mod tests {
                 draft.content(&String::from_iter(piece));
             }
             let reply = draft.finish();
-            assert_eq!((&*reply.thinking.text, &*reply.content), ("1 < 2", "Use <think> tags"));
+            assert_eq!(
+                (&*reply.thinking.text, &*reply.content),
+                ("1 < 2", "Use <think> tags")
+            );
         }
     }
 }

@@ -45,7 +45,13 @@ pub enum ErrorKind {
 impl Error {
     /// A failure whose message names the cause and the remedy.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), retry_after: None, refused: None, cause: Cause::Other }
+        Self {
+            kind,
+            message: message.into(),
+            retry_after: None,
+            refused: None,
+            cause: Cause::Other,
+        }
     }
 
     /// What can be done about it.

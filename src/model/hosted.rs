@@ -43,14 +43,20 @@ impl Hosted {
         headers: Vec<(&'static str, String)>,
     ) -> Result<Self, Error> {
         let service = Service {
-            base: http::parse_base(options.base_url.as_deref().unwrap_or(default_url)).map_err(Error::fatal)?,
+            base: http::parse_base(options.base_url.as_deref().unwrap_or(default_url))
+                .map_err(Error::fatal)?,
             options,
             headers,
             if_unreachable: "Check the address (--base-url), the network and the proxy.".into(),
             if_no_model: format!("Choose a model other than {model} with -m."),
             if_no_key: "It needs an API key. Set OPENAI_API_KEY or ANTHROPIC_API_KEY.",
         };
-        Ok(Self { model: model.into(), service, replaced: Mutex::default(), always_thinks: false.into() })
+        Ok(Self {
+            model: model.into(),
+            service,
+            replaced: Mutex::default(),
+            always_thinks: false.into(),
+        })
     }
 
     pub fn thinks(&self) -> bool {
@@ -69,12 +75,20 @@ impl Hosted {
         loop {
             let body = self.accepted(make_body());
             let mut draft = Draft::new(on_chunk);
-            match self.service.stream(path, &body, Framing::Events(String::new()), &mut draft, &request.cancel, take) {
+            match self.service.stream(
+                path,
+                &body,
+                Framing::Events(String::new()),
+                &mut draft,
+                &request.cancel,
+                take,
+            ) {
                 Err(error) if draft.size() == 0 && self.learn(&error, &body) => {}
                 result => {
                     let reply = result.map(|()| draft.finish())?;
                     // Anthropic's thinking has a block but no text, unless a summary was asked for.
-                    let thought = !reply.thinking.text.trim().is_empty() || !reply.thinking.blocks.is_empty();
+                    let thought =
+                        !reply.thinking.text.trim().is_empty() || !reply.thinking.blocks.is_empty();
                     self.always_thinks.fetch_or(thought, Ordering::Relaxed);
                     return Ok(reply);
                 }
@@ -83,7 +97,12 @@ impl Hosted {
     }
 
     fn accepted(&self, mut body: Value) -> Value {
-        for (name, value) in self.replaced.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        for (name, value) in self
+            .replaced
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+        {
             body[name] = value.clone();
         }
         if let Some(fields) = body.as_object_mut() {
@@ -95,8 +114,12 @@ impl Hosted {
     /// Records a replacement for the parameter that `error` names. Returns whether a retry is
     /// useful. No change is tried twice.
     fn learn(&self, error: &Error, body: &Value) -> bool {
-        let (ErrorKind::Fatal, Some(said)) = (error.kind, &error.refused) else { return false };
-        let words: Vec<_> = said.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let (ErrorKind::Fatal, Some(said)) = (error.kind, &error.refused) else {
+            return false;
+        };
+        let words: Vec<_> = said
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .collect();
         let named = |name: &&&str| words.contains(name) && !body[name].is_null();
         let change = match OPTIONAL.iter().find(named).copied() {
             // Some models accept tools only if reasoning is explicitly off.
@@ -107,16 +130,21 @@ impl Hosted {
                 ("reasoning_effort", json!("none"))
             }
             // Other models list the efforts that they accept, and "none" is not among them.
-            Some("reasoning_effort") if words.contains(&"low") && body["reasoning_effort"] == "none" => {
+            Some("reasoning_effort")
+                if words.contains(&"low") && body["reasoning_effort"] == "none" =>
+            {
                 ("reasoning_effort", json!("low"))
             }
             // Anthropic's older models think on a budget, and its newer ones refuse one. It must
             // stay below `max_tokens`, which the next rule may lower.
-            _ if words.contains(&"adaptive") && body["thinking"]["type"] == "adaptive" => {
-                ("thinking", json!({"type": "enabled", "budget_tokens": 3072}))
-            }
+            _ if words.contains(&"adaptive") && body["thinking"]["type"] == "adaptive" => (
+                "thinking",
+                json!({"type": "enabled", "budget_tokens": 3072}),
+            ),
             // The Messages API requires this parameter, but every model accepts 4096.
-            Some("max_tokens") if body["max_tokens"].as_u64() > Some(4096) => ("max_tokens", json!(4096)),
+            Some("max_tokens") if body["max_tokens"].as_u64() > Some(4096) => {
+                ("max_tokens", json!(4096))
+            }
             // A complaint about the thinking in a message is not one about the parameter.
             Some("thinking") if words.contains(&"messages") => return false,
             Some(name) => (name, Value::Null),

@@ -26,7 +26,9 @@ impl Lines {
     /// The line so far.
     pub fn take(&mut self) -> String {
         let line = std::mem::take(&mut self.line);
-        String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').to_string()
+        String::from_utf8_lossy(&line)
+            .trim_start_matches('\u{feff}')
+            .to_string()
     }
 
     pub fn waiting(&self) -> usize {
@@ -50,7 +52,9 @@ impl Framing {
             Self::Events(data) if line.is_empty() => std::mem::take(data),
             Self::Events(data) => {
                 match line.split_once(':') {
-                    Some(("data", value)) => *data += &format!("{}\n", value.strip_prefix(' ').unwrap_or(value)),
+                    Some(("data", value)) => {
+                        *data += &format!("{}\n", value.strip_prefix(' ').unwrap_or(value))
+                    }
                     // Older builds of llama.cpp report a failure this way.
                     Some(("error", value)) => return Some(format!("{{\"error\":{value}}}")),
                     Some(("" | "event" | "id" | "retry", _)) => {}
@@ -78,15 +82,25 @@ mod tests {
 
     use super::*;
 
-    fn messages<'a>(reads: impl IntoIterator<Item = &'a [u8]>, mut framing: Framing) -> Vec<String> {
+    fn messages<'a>(
+        reads: impl IntoIterator<Item = &'a [u8]>,
+        mut framing: Framing,
+    ) -> Vec<String> {
         let mut lines = Lines::default();
-        reads.into_iter().flat_map(|bytes| lines.push(bytes)).filter_map(|line| framing.push(line)).collect()
+        reads
+            .into_iter()
+            .flat_map(|bytes| lines.push(bytes))
+            .filter_map(|line| framing.push(line))
+            .collect()
     }
 
     #[test]
     fn events_take_every_line_end_and_skip_comments() {
         let stream = ": keep-alive\r\n\r\nevent: x\rdata:{\"a\":\rdata: 1}\r\rdata: [DONE]\n\n";
-        assert_eq!(messages([stream.as_bytes()], Framing::Events(String::new())), ["{\"a\":\n1}", "[DONE]"]);
+        assert_eq!(
+            messages([stream.as_bytes()], Framing::Events(String::new())),
+            ["{\"a\":\n1}", "[DONE]"]
+        );
     }
 
     proptest! {

@@ -39,7 +39,11 @@ pub trait Model: Send + Sync {
 
     /// Sends one request. Calls `on_chunk` with each piece of the reply, and returns the whole
     /// reply.
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error>;
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error>;
 
     /// How many tokens a request and its reply may be together, if that is known.
     fn window(&self) -> Option<usize> {
@@ -61,7 +65,11 @@ impl<M: Model + ?Sized> Model for std::sync::Arc<M> {
         (**self).name()
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         (**self).chat(request, on_chunk)
     }
 
@@ -101,13 +109,23 @@ pub struct Request {
 impl Request {
     /// A request with these messages and nothing else.
     pub fn new(messages: Vec<Message>) -> Self {
-        Self { messages, ..Self::default() }
+        Self {
+            messages,
+            ..Self::default()
+        }
     }
 
     /// About how many tokens the model will read.
     pub(crate) fn tokens(&self) -> usize {
-        let schemas = self.tools.iter().map(|spec| crate::text::tokens(&spec.function().to_string()) * 3 / 4);
-        self.messages.iter().map(Message::tokens).chain(schemas).sum()
+        let schemas = self
+            .tools
+            .iter()
+            .map(|spec| crate::text::tokens(&spec.function().to_string()) * 3 / 4);
+        self.messages
+            .iter()
+            .map(Message::tokens)
+            .chain(schemas)
+            .sum()
     }
 }
 

@@ -36,8 +36,16 @@ impl OpenAi {
     /// recognised by name.
     pub(crate) fn models(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
         let list = self.0.service.ask("/models", None, cancel)?;
-        let names = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
-        let chats = |name: &&str| !NO_CHAT.iter().any(|word| name.to_lowercase().contains(word));
+        let names = list["data"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|model| model["id"].as_str());
+        let chats = |name: &&str| {
+            !NO_CHAT
+                .iter()
+                .any(|word| name.to_lowercase().contains(word))
+        };
         Ok(names.filter(chats).map(String::from).collect())
     }
 
@@ -67,9 +75,17 @@ impl OpenAi {
         let dialect = self.dialect();
         // In a request with tools, DeepSeek requires the reasoning field on every assistant
         // message, even if it is empty.
-        let seen = request.messages.iter().find_map(|message| message.thinking.field.as_deref());
-        let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think || self.is_kimi_k3();
-        let field = if request.tools.is_empty() { None } else { seen.or(always.then_some("reasoning_content")) };
+        let seen = request
+            .messages
+            .iter()
+            .find_map(|message| message.thinking.field.as_deref());
+        let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think
+            || self.is_kimi_k3();
+        let field = if request.tools.is_empty() {
+            None
+        } else {
+            seen.or(always.then_some("reasoning_content"))
+        };
         let mut body = json!({
             "model": self.0.model,
             "messages": request.messages.iter().map(|m| message(m, field)).collect::<Value>(),
@@ -83,11 +99,15 @@ impl OpenAi {
         }
         let switch = json!({"type": if options.think { "enabled" } else { "disabled" }});
         match dialect {
-            _ if self.is_kimi_k3() => body["reasoning_effort"] = json!(if options.think { "high" } else { "low" }),
+            _ if self.is_kimi_k3() => {
+                body["reasoning_effort"] = json!(if options.think { "high" } else { "low" })
+            }
             Dialect::DeepSeek | Dialect::Kimi => body["thinking"] = switch,
             Dialect::Qwen => body["enable_thinking"] = json!(options.think),
             Dialect::OpenAi if options.think => body["reasoning_effort"] = json!("medium"),
-            Dialect::OpenAi | Dialect::Other if !options.think => body["reasoning_effort"] = json!("none"),
+            Dialect::OpenAi | Dialect::Other if !options.think => {
+                body["reasoning_effort"] = json!("none")
+            }
             Dialect::OpenAi | Dialect::Other => {}
         }
         // Thinking would count against the limit, and might contain the stop word.
@@ -109,24 +129,39 @@ impl Model for OpenAi {
         &self.0.model
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         let mut stream = Stream::default();
         let mut take = |event: &Value, draft: &mut Draft| stream.take(event, draft);
-        let reply = self.0.chat("/chat/completions", &|| self.body(request), request, on_chunk, &mut take)?;
+        let reply = self.0.chat(
+            "/chat/completions",
+            &|| self.body(request),
+            request,
+            on_chunk,
+            &mut take,
+        )?;
         match &*stream.finish_reason {
-            "content_filter" => {
-                Err(Error::fatal("The service's content filter stopped the reply. Word the question differently."))
-            }
-            "insufficient_system_resource" => {
-                Err(Error::new(ErrorKind::Passing, "The service ran out of capacity during the reply."))
-            }
+            "content_filter" => Err(Error::fatal(
+                "The service's content filter stopped the reply. Word the question differently.",
+            )),
+            "insufficient_system_resource" => Err(Error::new(
+                ErrorKind::Passing,
+                "The service ran out of capacity during the reply.",
+            )),
             _ => Ok(reply),
         }
     }
 
     fn window(&self) -> Option<usize> {
         // The protocol has no way to ask. Every chat model of the big services has at least this.
-        self.0.service.options.context.or((self.dialect() != Dialect::Other).then_some(128_000))
+        self.0
+            .service
+            .options
+            .context
+            .or((self.dialect() != Dialect::Other).then_some(128_000))
     }
 }
 
@@ -143,24 +178,44 @@ impl Stream {
     pub fn take(&mut self, event: &Value, draft: &mut Draft) -> bool {
         let choice = &event["choices"][0];
         // A server that ignores `stream` sends the whole message at once.
-        let delta = if choice["delta"].is_object() { &choice["delta"] } else { &choice["message"] };
-        if let Some((field, text)) =
-            ["reasoning_content", "reasoning"].into_iter().find_map(|f| Some((f, delta[f].as_str()?)))
+        let delta = if choice["delta"].is_object() {
+            &choice["delta"]
+        } else {
+            &choice["message"]
+        };
+        if let Some((field, text)) = ["reasoning_content", "reasoning"]
+            .into_iter()
+            .find_map(|f| Some((f, delta[f].as_str()?)))
         {
-            draft.reply.thinking.field.get_or_insert_with(|| field.into());
+            draft
+                .reply
+                .thinking
+                .field
+                .get_or_insert_with(|| field.into());
             draft.thinking(text);
         }
         draft.content(delta["content"].as_str().unwrap_or_default());
         draft.content(delta["refusal"].as_str().unwrap_or_default());
-        for fragment in delta["tool_calls"].as_array().into_iter().flatten().take(MAX_PARTS + 1) {
+        for fragment in delta["tool_calls"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .take(MAX_PARTS + 1)
+        {
             self.add_fragment(fragment, &mut draft.reply.calls);
         }
-        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
+        if let Some(reason) = choice["finish_reason"]
+            .as_str()
+            .filter(|reason| !reason.is_empty())
+        {
             self.finish_reason = reason.into();
             draft.reply.cut_off = reason == "length";
             draft.complete = true;
         }
-        if let Some(usage) = [&event["usage"], &choice["usage"]].into_iter().find(|usage| usage.is_object()) {
+        if let Some(usage) = [&event["usage"], &choice["usage"]]
+            .into_iter()
+            .find(|usage| usage.is_object())
+        {
             draft.reply.usage.prompt = usage["prompt_tokens"].as_u64().unwrap_or(0);
             draft.reply.usage.generated = usage["completion_tokens"].as_u64().unwrap_or(0);
         }
@@ -187,7 +242,12 @@ impl Stream {
         };
         let at = match (0..calls.len()).rev().find(continues) {
             Some(at) => at,
-            None if id.is_empty() && name.is_empty() && arguments.as_str().unwrap_or_default().is_empty() => return,
+            None if id.is_empty()
+                && name.is_empty()
+                && arguments.as_str().unwrap_or_default().is_empty() =>
+            {
+                return;
+            }
             None => {
                 self.indexes.push(index);
                 calls.push(Call::default());
@@ -211,8 +271,10 @@ impl Stream {
 fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
     let mut json = json!({"role": message.role, "content": message.content});
     if !message.calls.is_empty() {
-        let function = |call: &Call| json!({"name": call.tool, "arguments": call.arguments().to_string()});
-        let call = |call: &Call| json!({"id": call.id, "type": "function", "function": function(call)});
+        let function =
+            |call: &Call| json!({"name": call.tool, "arguments": call.arguments().to_string()});
+        let call =
+            |call: &Call| json!({"id": call.id, "type": "function", "function": function(call)});
         json["tool_calls"] = message.calls.iter().map(call).collect();
         if message.content.is_empty() {
             json["content"] = Value::Null;
@@ -238,15 +300,51 @@ mod tests {
     fn each_service_is_told_not_to_think_in_its_own_words() {
         for (base, field, value, cap) in [
             (BASE_URL, "reasoning_effort", json!("none"), None),
-            ("https://api.deepseek.com", "thinking", json!({"type": "disabled"}), Some("max_tokens")),
-            ("https://api.moonshot.ai/v1", "thinking", json!({"type": "disabled"}), Some("max_completion_tokens")),
-            ("https://dashscope.aliyuncs.com/compatible-mode/v1", "enable_thinking", json!(false), Some("max_tokens")),
-            ("http://127.0.0.1:11434/v1", "reasoning_effort", json!("none"), Some("max_tokens")),
+            (
+                "https://api.deepseek.com",
+                "thinking",
+                json!({"type": "disabled"}),
+                Some("max_tokens"),
+            ),
+            (
+                "https://api.moonshot.ai/v1",
+                "thinking",
+                json!({"type": "disabled"}),
+                Some("max_completion_tokens"),
+            ),
+            (
+                "https://dashscope.aliyuncs.com/compatible-mode/v1",
+                "enable_thinking",
+                json!(false),
+                Some("max_tokens"),
+            ),
+            (
+                "http://127.0.0.1:11434/v1",
+                "reasoning_effort",
+                json!("none"),
+                Some("max_tokens"),
+            ),
         ] {
-            let client = OpenAi::new("m", Options { base_url: Some(base.into()), ..Options::default() }).unwrap();
-            let body = client.body(&Request { max_tokens: Some(9), ..Request::default() });
+            let client = OpenAi::new(
+                "m",
+                Options {
+                    base_url: Some(base.into()),
+                    ..Options::default()
+                },
+            )
+            .unwrap();
+            let body = client.body(&Request {
+                max_tokens: Some(9),
+                ..Request::default()
+            });
             assert_eq!(body[field], value, "{base}");
-            assert_eq!(["max_tokens", "max_completion_tokens"].into_iter().find(|name| body[name] == 9), cap, "{base}");
+            assert_eq!(
+                ["max_tokens", "max_completion_tokens"]
+                    .into_iter()
+                    .find(|name| body[name] == 9),
+                cap,
+                "{base}"
+            );
         }
     }
 }

@@ -11,7 +11,11 @@ use crate::Reply;
 pub fn stream(bytes: &[u8]) {
     let size = 1 + bytes.len() % 7;
     for client in ["ollama", "openai", "anthropic"] {
-        assert_eq!(reply(client, bytes.chunks(size)), reply(client, [bytes]), "{client}");
+        assert_eq!(
+            reply(client, bytes.chunks(size)),
+            reply(client, [bytes]),
+            "{client}"
+        );
     }
     let text: Vec<char> = String::from_utf8_lossy(bytes).chars().collect();
     let in_pieces = |size| {
@@ -25,11 +29,18 @@ pub fn stream(bytes: &[u8]) {
 }
 
 fn reply<'a>(client: &str, reads: impl IntoIterator<Item = &'a [u8]>) -> Reply {
-    let mut framing = if client == "ollama" { Framing::Lines } else { Framing::Events(String::new()) };
+    let mut framing = if client == "ollama" {
+        Framing::Lines
+    } else {
+        Framing::Events(String::new())
+    };
     let mut lines = Lines::default();
     let mut openai = openai::Stream::default();
     let mut anthropic = anthropic::Stream::default();
-    let messages = reads.into_iter().flat_map(|bytes| lines.push(bytes)).filter_map(|line| framing.push(line));
+    let messages = reads
+        .into_iter()
+        .flat_map(|bytes| lines.push(bytes))
+        .filter_map(|line| framing.push(line));
     drafted(|draft| {
         for message in messages.flat_map(|message| serde_json::from_str::<Value>(&message)) {
             match client {
@@ -55,7 +66,10 @@ fn drafted(write: impl FnOnce(&mut Draft)) -> Reply {
     let mut draft = Draft::new(&mut listen);
     write(&mut draft);
     let reply = draft.finish();
-    assert_eq!((&thinking, &content), (&reply.thinking.text, &reply.content));
+    assert_eq!(
+        (&thinking, &content),
+        (&reply.thinking.text, &reply.content)
+    );
     reply
 }
 
@@ -63,7 +77,11 @@ fn drafted(write: impl FnOnce(&mut Draft)) -> Reply {
 /// does.
 pub fn host(bytes: &[u8]) {
     if let Ok(url) = ollama::parse_host(&String::from_utf8_lossy(bytes)) {
-        assert!(url.scheme().starts_with("http") && url.has_host() && url.query().or(url.fragment()).is_none());
+        assert!(
+            url.scheme().starts_with("http")
+                && url.has_host()
+                && url.query().or(url.fragment()).is_none()
+        );
         assert_eq!(ollama::parse_host(url.as_str()), Ok(url));
     }
 }

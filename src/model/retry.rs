@@ -29,7 +29,11 @@ pub trait Listener {
 }
 
 /// Sends `request`, and retries after a transient failure.
-pub fn chat(model: &dyn Model, request: &Request, listener: &mut dyn Listener) -> Result<Reply, Error> {
+pub fn chat(
+    model: &dyn Model,
+    request: &Request,
+    listener: &mut dyn Listener,
+) -> Result<Reply, Error> {
     let mut tries = Tries::default();
     loop {
         let error = match model.chat(request, &mut |chunk| listener.chunk(chunk)) {
@@ -39,7 +43,9 @@ pub fn chat(model: &dyn Model, request: &Request, listener: &mut dyn Listener) -
         if listener.has_shown_text() {
             return Err(give_up(&error, ""));
         }
-        tries.wait(error, &request.cancel, &mut |error, wait| listener.retrying(error, wait))?;
+        tries.wait(error, &request.cancel, &mut |error, wait| {
+            listener.retrying(error, wait)
+        })?;
     }
 }
 
@@ -69,18 +75,31 @@ struct Tries {
 
 impl Tries {
     /// Waits until it is time for the next try, or gives up.
-    fn wait(&mut self, error: Error, cancel: &Cancel, on_wait: &mut dyn FnMut(&Error, Duration)) -> Result<(), Error> {
+    fn wait(
+        &mut self,
+        error: Error,
+        cancel: &Cancel,
+        on_wait: &mut dyn FnMut(&Error, Duration),
+    ) -> Result<(), Error> {
         let waited = self.first.get_or_insert_with(Stopwatch::start).elapsed();
         let wait = self.next_wait(&error, waited)?;
         let message = match error.cause {
             Cause::Busy => {
-                format!("{error} Waiting for a turn: {} s of at most {}.", waited.as_secs(), MAX_RETRY_TIME.as_secs())
+                format!(
+                    "{error} Waiting for a turn: {} s of at most {}.",
+                    waited.as_secs(),
+                    MAX_RETRY_TIME.as_secs()
+                )
             }
             _ => error.to_string(),
         };
         on_wait(&Error { message, ..error }, wait);
         cancel.sleep(wait);
-        if cancel.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+        if cancel.is_cancelled() {
+            Err(Error::cancelled())
+        } else {
+            Ok(())
+        }
     }
 
     fn next_wait(&mut self, error: &Error, waited: Duration) -> Result<Duration, Error> {
@@ -92,13 +111,19 @@ impl Tries {
             return Err(give_up(error, ""));
         }
         if left.is_zero() {
-            return Err(give_up(error, &format!(" It was tried for {} seconds.", waited.as_secs())));
+            return Err(give_up(
+                error,
+                &format!(" It was tried for {} seconds.", waited.as_secs()),
+            ));
         }
         // Random jitter keeps many clients from retrying at the same moment.
         let jitter = fastrand::f64();
         let wait = match error.retry_after.filter(|asked| !asked.is_zero()) {
             Some(asked) if asked > left => {
-                return Err(give_up(error, &format!(" It asks for a wait of {} seconds.", asked.as_secs())));
+                return Err(give_up(
+                    error,
+                    &format!(" It asks for a wait of {} seconds.", asked.as_secs()),
+                ));
             }
             Some(asked) => asked + asked.min(backoff).mul_f64(jitter * 0.4),
             None => backoff.mul_f64(0.5 + jitter / 2.0),
@@ -110,8 +135,15 @@ impl Tries {
 fn give_up(error: &Error, why: &str) -> Error {
     let message = format!("{error}{why} Ask again later, or try another model.");
     // The loop treats a broken call as a malformed reply. Any other cause is final now.
-    let cause = if error.cause == Cause::BrokenCall { Cause::BrokenCall } else { Cause::Other };
-    Error { cause, ..Error::new(ErrorKind::Passing, message) }
+    let cause = if error.cause == Cause::BrokenCall {
+        Cause::BrokenCall
+    } else {
+        Cause::Other
+    };
+    Error {
+        cause,
+        ..Error::new(ErrorKind::Passing, message)
+    }
 }
 
 #[cfg(test)]
@@ -121,7 +153,11 @@ mod tests {
     /// The waits before giving up on a server that always fails in this way, and the final message.
     fn waits(cause: Cause, retry_after: Option<u64>) -> (Vec<Duration>, String) {
         let retry_after = retry_after.map(Duration::from_secs);
-        let error = Error { cause, retry_after, ..Error::new(ErrorKind::Passing, "No.") };
+        let error = Error {
+            cause,
+            retry_after,
+            ..Error::new(ErrorKind::Passing, "No.")
+        };
         let mut tries = Tries::default();
         let mut waits = Vec::new();
         loop {
@@ -137,7 +173,10 @@ mod tests {
         for retry_after in [None, Some(0)] {
             let (busy, said) = waits(Cause::Busy, retry_after);
             assert_eq!(busy.iter().sum::<Duration>(), Duration::from_secs(120));
-            assert!(busy.len() < 70 && busy.iter().all(|wait| wait.as_secs() <= 4), "{busy:?}");
+            assert!(
+                busy.len() < 70 && busy.iter().all(|wait| wait.as_secs() <= 4),
+                "{busy:?}"
+            );
             assert!(said.contains("tried for 120 seconds"), "{said}");
         }
         assert_eq!(waits(Cause::Other, None).0.len(), 3);
@@ -146,7 +185,10 @@ mod tests {
     #[test]
     fn a_wait_that_the_server_asks_for_is_never_cut_short() {
         let (waits, said) = waits(Cause::Busy, Some(50));
-        assert_eq!(waits.iter().map(Duration::as_secs).collect::<Vec<_>>(), [50, 50]);
+        assert_eq!(
+            waits.iter().map(Duration::as_secs).collect::<Vec<_>>(),
+            [50, 50]
+        );
         assert!(said.contains("a wait of 50 seconds"), "{said}");
     }
 }

@@ -20,12 +20,19 @@ impl Scripted {
     /// A script of replies: each is text, a [`Call`] or a whole [`Reply`].
     pub fn new(replies: impl IntoIterator<Item = impl Into<Reply>>) -> Self {
         let replies = replies.into_iter().map(Into::into).collect();
-        Self(Arc::new(Mutex::new(Script { replies, requests: Vec::new() })))
+        Self(Arc::new(Mutex::new(Script {
+            replies,
+            requests: Vec::new(),
+        })))
     }
 
     /// Every request so far, so that a test can check what the model was shown.
     pub fn requests(&self) -> Vec<Request> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).requests.clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .requests
+            .clone()
     }
 }
 
@@ -34,13 +41,18 @@ impl Model for Scripted {
         "scripted"
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         let reply = {
             let mut script = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             script.requests.push(request.clone());
             script.replies.pop_front()
         };
-        let reply = reply.ok_or_else(|| Error::fatal("The script has no reply left. Add one for this step."))?;
+        let reply = reply
+            .ok_or_else(|| Error::fatal("The script has no reply left. Add one for this step."))?;
         on_chunk(Chunk::Content(&reply.content));
         Ok(reply)
     }
@@ -60,6 +72,9 @@ impl From<String> for Reply {
 
 impl From<Call> for Reply {
     fn from(call: Call) -> Self {
-        Self { calls: vec![call], ..Self::default() }
+        Self {
+            calls: vec![call],
+            ..Self::default()
+        }
     }
 }

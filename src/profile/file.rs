@@ -52,20 +52,38 @@ pub fn parse(text: &str, standard: &str) -> Result<Tables, String> {
 
     let mut merged: toml::Table = read(standard)?;
     for (job, own) in read::<toml::Table>(text)? {
-        if let (Some(toml::Value::Table(keys)), toml::Value::Table(own)) = (merged.get_mut(&job), own) {
+        if let (Some(toml::Value::Table(keys)), toml::Value::Table(own)) =
+            (merged.get_mut(&job), own)
+        {
             keys.extend(own);
         }
     }
-    merged.try_into().map_err(|error| error.message().to_string())
+    merged
+        .try_into()
+        .map_err(|error| error.message().to_string())
 }
 
 fn read<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
-    toml::from_str(text).map_err(|error| at_line(text, error.span().map_or(0, |span| span.start), error.message()))
+    toml::from_str(text).map_err(|error| {
+        at_line(
+            text,
+            error.span().map_or(0, |span| span.start),
+            error.message(),
+        )
+    })
 }
 
 fn at_line(text: &str, position: usize, problem: &str) -> String {
-    let line = text.bytes().take(position).filter(|byte| *byte == b'\n').count() + 1;
-    format!("line {line}: {}. `thinkloop profile small` prints a profile to compare with.", text::one_line(problem))
+    let line = text
+        .bytes()
+        .take(position)
+        .filter(|byte| *byte == b'\n')
+        .count()
+        + 1;
+    format!(
+        "line {line}: {}. `thinkloop profile small` prints a profile to compare with.",
+        text::one_line(problem)
+    )
 }
 
 fn check_tool_names(text: &str) -> Result<(), String> {
@@ -76,9 +94,20 @@ fn check_tool_names(text: &str) -> Result<(), String> {
     }
     let tables: std::collections::BTreeMap<String, Names> = read(text)?;
     for (table, names) in tables {
-        let known = if table == "ask" { Job::Ask.tools() } else { Job::Code.tools() };
-        if let Some(name) = names.tools.iter().find(|name| !known.contains(&name.get_ref().as_str())) {
-            let problem = format!("[{table}] has no tool `{name}`. Its tools are {}", known.join(", "));
+        let known = if table == "ask" {
+            Job::Ask.tools()
+        } else {
+            Job::Code.tools()
+        };
+        if let Some(name) = names
+            .tools
+            .iter()
+            .find(|name| !known.contains(&name.get_ref().as_str()))
+        {
+            let problem = format!(
+                "[{table}] has no tool `{name}`. Its tools are {}",
+                known.join(", ")
+            );
             return Err(at_line(text, name.span().start, &problem));
         }
     }
@@ -126,7 +155,9 @@ impl<const MIN: u32> TryFrom<i64> for Tokens<MIN> {
     fn try_from(number: i64) -> Result<Self, String> {
         match u32::try_from(number) {
             Ok(tokens) if tokens >= MIN => Ok(Self(tokens)),
-            _ => Err(format!("{number} is not a usable size. Give a number of tokens from {MIN} up")),
+            _ => Err(format!(
+                "{number} is not a usable size. Give a number of tokens from {MIN} up"
+            )),
         }
     }
 }
@@ -169,9 +200,14 @@ impl TryFrom<String> for Action {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let parts = text.trim().strip_suffix(']').and_then(|start| start.split_once('['));
+        let parts = text
+            .trim()
+            .strip_suffix(']')
+            .and_then(|start| start.split_once('['));
         match parts {
-            Some((tool, input)) if !tool.is_empty() && !tool.contains(' ') => Ok(Self(Call::new(tool, input))),
+            Some((tool, input)) if !tool.is_empty() && !tool.contains(' ') => {
+                Ok(Self(Call::new(tool, input)))
+            }
             _ => Err("write an action as Tool[input], such as Search[tides]"),
         }
     }

@@ -55,7 +55,13 @@ impl Job {
     /// The bundled tools of this job. A profile's `tools` key chooses among these.
     pub fn tools(self) -> &'static [&'static str] {
         match self {
-            Self::Ask => &["Calculator", "Search", "ReadWeb", "GetWeather", "GetCurrentTime"],
+            Self::Ask => &[
+                "Calculator",
+                "Search",
+                "ReadWeb",
+                "GetWeather",
+                "GetCurrentTime",
+            ],
             Self::Code => &[
                 "read_file",
                 "list_files",
@@ -75,8 +81,9 @@ impl Job {
 impl Profile {
     /// A short, neutral prompt with no examples. All sizes follow the model's window.
     pub fn standard() -> Self {
-        static PROFILE: LazyLock<Profile> =
-            LazyLock::new(|| Profile::parse("standard", STANDARD).expect("the tests read this file"));
+        static PROFILE: LazyLock<Profile> = LazyLock::new(|| {
+            Profile::parse("standard", STANDARD).expect("the tests read this file")
+        });
         PROFILE.clone()
     }
 
@@ -96,8 +103,13 @@ impl Profile {
 
     /// Reads a profile from TOML text. A key that is left out takes its value from `standard`.
     pub fn parse(name: &str, text: &str) -> Result<Self, ProfileError> {
-        let tables = file::parse(text, STANDARD).map_err(|problem| ProfileError(format!("{name}: {problem}")))?;
-        Ok(Self { name: name.into(), text: text.into(), tables: Arc::new(tables) })
+        let tables = file::parse(text, STANDARD)
+            .map_err(|problem| ProfileError(format!("{name}: {problem}")))?;
+        Ok(Self {
+            name: name.into(),
+            text: text.into(),
+            tables: Arc::new(tables),
+        })
     }
 
     /// `standard`, `small`, or the path of its file.
@@ -149,12 +161,21 @@ impl Table {
         // prompt.
         let free = window.saturating_sub(2048).max(window / 2);
         let share = (free / 3).min(free / 2 / results.max(1)).max(100);
-        let result = self.result_tokens.map_or(MAX_RESULT_TOKENS, usize::from).min(share);
+        let result = self
+            .result_tokens
+            .map_or(MAX_RESULT_TOKENS, usize::from)
+            .min(share);
         Sizes {
             result,
-            search: self.search_tokens.map_or((window / 32).max(250), usize::from).min(result),
+            search: self
+                .search_tokens
+                .map_or((window / 32).max(250), usize::from)
+                .min(result),
             page: self.page_tokens.map_or(result, usize::from).min(result),
-            files: self.file_tokens.map_or(window / 16, usize::from).min(result),
+            files: self
+                .file_tokens
+                .map_or(window / 16, usize::from)
+                .min(result),
         }
     }
 }

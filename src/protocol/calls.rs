@@ -12,9 +12,17 @@ pub struct Calls;
 
 impl Protocol for Calls {
     fn rules(&self, setup: &Setup) -> Request {
-        let names = setup.listed().iter().map(Spec::name).collect::<Vec<_>>().join(", ");
+        let names = setup
+            .listed()
+            .iter()
+            .map(Spec::name)
+            .collect::<Vec<_>>()
+            .join(", ");
         let system = setup.prompt().replace("{tools}", &names);
-        Request { tools: setup.listed(), ..Request::new(vec![Message::new(Role::System, system)]) }
+        Request {
+            tools: setup.listed(),
+            ..Request::new(vec![Message::new(Role::System, system)])
+        }
     }
 
     fn read(&self, reply: &Reply, setup: &Setup) -> Turn {
@@ -29,24 +37,34 @@ impl Protocol for Calls {
             text = before;
             calls = found.iter().map(|call| as_json(call, setup)).collect();
         }
-        let decision = if reply.cut_off && (text.is_empty() || !calls.is_empty() || has_lost_a_call(reply)) {
-            // The last call may be incomplete, and half a command must never run.
-            Decision::Malformed(Problem::CutOff)
-        } else if !calls.is_empty() {
-            Decision::Act(with_ids(calls))
-        } else if reply.broken_call || dialects::has_broken_call(&text) {
-            Decision::Malformed(Problem::BrokenCall)
-        } else if text.is_empty() {
-            Decision::Malformed(Problem::Empty)
-        } else {
-            // A reply that calls no tool is the answer.
-            Decision::Finish(std::mem::take(&mut text))
-        };
-        Turn { thought: text, decision, thinking: reply.thinking.clone(), cut_off: reply.cut_off }
+        let decision =
+            if reply.cut_off && (text.is_empty() || !calls.is_empty() || has_lost_a_call(reply)) {
+                // The last call may be incomplete, and half a command must never run.
+                Decision::Malformed(Problem::CutOff)
+            } else if !calls.is_empty() {
+                Decision::Act(with_ids(calls))
+            } else if reply.broken_call || dialects::has_broken_call(&text) {
+                Decision::Malformed(Problem::BrokenCall)
+            } else if text.is_empty() {
+                Decision::Malformed(Problem::Empty)
+            } else {
+                // A reply that calls no tool is the answer.
+                Decision::Finish(std::mem::take(&mut text))
+            };
+        Turn {
+            thought: text,
+            decision,
+            thinking: reply.thinking.clone(),
+            cut_off: reply.cut_off,
+        }
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
-        let thought = if setup.uses(Guard::Thought) { &*turn.thought } else { "" };
+        let thought = if setup.uses(Guard::Thought) {
+            &*turn.thought
+        } else {
+            ""
+        };
         match &turn.decision {
             Decision::Finish(answer) => Message::new(Role::Assistant, answer),
             Decision::Malformed(_) => Message::new(Role::Assistant, &turn.thought),
@@ -58,8 +76,14 @@ impl Protocol for Calls {
     }
 
     fn observation(&self, call: &Call, text: &str) -> Message {
-        let result_of = Some(Call { input: String::new(), ..call.clone() });
-        Message { result_of, ..Message::new(Role::Tool, text).of_kind(Kind::Observation) }
+        let result_of = Some(Call {
+            input: String::new(),
+            ..call.clone()
+        });
+        Message {
+            result_of,
+            ..Message::new(Role::Tool, text).of_kind(Kind::Observation)
+        }
     }
 
     fn result_in<'a>(&self, observation: &'a Message) -> &'a str {
@@ -73,7 +97,10 @@ impl Protocol for Calls {
     fn preview(&self, partial: &str) -> Preview {
         // Text that may turn out to be a call is held back.
         let held = partial.find(['<', '{', '[', '`']).unwrap_or(partial.len());
-        Preview { thought: partial[..held].trim().to_string(), flow: Flow::More }
+        Preview {
+            thought: partial[..held].trim().to_string(),
+            flow: Flow::More,
+        }
     }
 }
 
@@ -88,7 +115,9 @@ fn has_lost_a_call(reply: &Reply) -> bool {
 fn with_ids(mut calls: Vec<Call>) -> Vec<Call> {
     for at in 0..calls.len() {
         if calls[at].id.is_empty() || calls[..at].iter().any(|earlier| earlier.id == calls[at].id) {
-            calls[at].id = std::iter::repeat_with(fastrand::alphanumeric).take(9).collect();
+            calls[at].id = std::iter::repeat_with(fastrand::alphanumeric)
+                .take(9)
+                .collect();
         }
     }
     calls
@@ -96,12 +125,32 @@ fn with_ids(mut calls: Vec<Call>) -> Vec<Call> {
 
 /// Converts `call` to the form of a native call, whose input is a JSON object.
 fn as_json(call: &Call, setup: &Setup) -> Call {
-    let args = setup.tools.find(&call.tool).and_then(|(spec, _)| Args::bind(spec, &call.input));
+    let args = setup
+        .tools
+        .find(&call.tool)
+        .and_then(|(spec, _)| Args::bind(spec, &call.input));
     // A service refuses a name with other characters, even in the history.
-    let tool = call.tool.chars().take(64).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
-    let tool = if call.tool.is_empty() { "unnamed".into() } else { tool.collect() };
+    let tool = call.tool.chars().take(64).map(|c| {
+        if c.is_ascii_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
+    });
+    let tool = if call.tool.is_empty() {
+        "unnamed".into()
+    } else {
+        tool.collect()
+    };
     match args {
-        Ok(args) if !call.input.trim_start().starts_with('{') => Call { tool, input: args.to_string(), ..call.clone() },
-        _ => Call { tool, ..call.clone() },
+        Ok(args) if !call.input.trim_start().starts_with('{') => Call {
+            tool,
+            input: args.to_string(),
+            ..call.clone()
+        },
+        _ => Call {
+            tool,
+            ..call.clone()
+        },
     }
 }

@@ -25,7 +25,10 @@ enum Arguments {
 /// write plain JSON, which `json_call.rs` parses.
 const DIALECTS: [(&str, Arguments); 9] = [
     // Gemma 4
-    (r"<\|tool_call>\s*call:(?<name>[^\s{]+)(?<arguments>\{.*?\})\s*(?:<tool_call\|>|$)", Arguments::Gemma),
+    (
+        r"<\|tool_call>\s*call:(?<name>[^\s{]+)(?<arguments>\{.*?\})\s*(?:<tool_call\|>|$)",
+        Arguments::Gemma,
+    ),
     // gpt-oss
     (
         r"(?:<\|start\|>assistant ?)?(?:<\|channel\|>\w+ )?to=(?:functions\.)?(?<name>[\w-]+)[^{]*?<\|message\|>(?<arguments>.*?)(?:<\|call\|>|<\|end\|>|$)",
@@ -37,7 +40,10 @@ const DIALECTS: [(&str, Arguments); 9] = [
         Arguments::Pairs(r"<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>"),
     ),
     // Llama's second form
-    (r"<function=(?<name>[^>]+)>(?<arguments>\{.*?\})\s*</function>", Arguments::Json),
+    (
+        r"<function=(?<name>[^>]+)>(?<arguments>\{.*?\})\s*</function>",
+        Arguments::Json,
+    ),
     // Qwen
     (
         r"<function=(?<name>[^>]+)>(?<arguments>.*?)</function>",
@@ -65,11 +71,17 @@ const DIALECTS: [(&str, Arguments); 9] = [
     ),
 ];
 
-static CALLS: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| DIALECTS.iter().map(|(call, _)| pattern(&format!(r"(?s)^{}", ascii(call)))).collect());
+static CALLS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    DIALECTS
+        .iter()
+        .map(|(call, _)| pattern(&format!(r"(?s)^{}", ascii(call))))
+        .collect()
+});
 /// What may stand around and between calls.
 static WRAPPING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:\s+|[;,]|\[TOOL_CALLS\]|</s>|<[|｜][^<>\s]*>|</?[a-zA-Z:｜]*(?:tool|function)_calls?>)")
+    pattern(
+        r"^(?:\s+|[;,]|\[TOOL_CALLS\]|</s>|<[|｜][^<>\s]*>|</?[a-zA-Z:｜]*(?:tool|function)_calls?>)",
+    )
 });
 /// The tokens that start a call.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -81,7 +93,9 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 /// Replaces `\w` with its ASCII form. Unicode classes are slow to compile, and a tool's name is
 /// ASCII.
 fn ascii(source: &str) -> String {
-    source.replace(r"[\w", "[A-Za-z0-9_").replace(r"\w", "[A-Za-z0-9_]")
+    source
+        .replace(r"[\w", "[A-Za-z0-9_")
+        .replace(r"\w", "[A-Za-z0-9_]")
 }
 
 /// The text before the calls in `reply`, and the calls. A model may also leave a call in its
@@ -89,7 +103,8 @@ fn ascii(source: &str) -> String {
 pub fn calls(reply: &Reply) -> Option<(String, Vec<Call>)> {
     match without_reasoning(&reply.content) {
         "" => {
-            let (_, calls) = at_the_end(&reply.thinking.text).or_else(|| at_the_end(&reply.content))?;
+            let (_, calls) =
+                at_the_end(&reply.thinking.text).or_else(|| at_the_end(&reply.content))?;
             Some((String::new(), calls))
         }
         text => at_the_end(text),
@@ -116,7 +131,11 @@ fn markup(text: &str) -> Option<usize> {
         line.matches('`').count() % 2 == 1 || line.starts_with("> ") || is_in_a_fence(text, at)
     };
     // The limit keeps the cost linear for a reply that is full of markup.
-    MARKUP.find_iter(text).take(200).map(|found| found.start()).find(|at| !is_quoted(*at))
+    MARKUP
+        .find_iter(text)
+        .take(200)
+        .map(|found| found.start())
+        .find(|at| !is_quoted(*at))
 }
 
 /// The calls in `text`, if it holds nothing else.
@@ -135,23 +154,30 @@ fn read_all(mut text: &str) -> Option<Vec<Call>> {
 }
 
 fn read_marked(text: &str) -> Option<(Vec<Call>, &str)> {
-    let (found, arguments) =
-        CALLS.iter().zip(&DIALECTS).find_map(|(call, (_, form))| Some((call.captures(text)?, form)))?;
+    let (found, arguments) = CALLS
+        .iter()
+        .zip(&DIALECTS)
+        .find_map(|(call, (_, form))| Some((call.captures(text)?, form)))?;
     let input = match arguments {
         Arguments::Json => found["arguments"].trim().to_string(),
         Arguments::Gemma => from_gemma(&found["arguments"]),
         Arguments::Pairs(pair) => {
             let pair = pattern(&format!("(?s){pair}"));
-            let pairs = pair.captures_iter(&found["arguments"]).map(|pair| (pair[1].trim().into(), pair[2].into()));
+            let pairs = pair
+                .captures_iter(&found["arguments"])
+                .map(|pair| (pair[1].trim().into(), pair[2].into()));
             Value::Object(pairs.collect::<Map<_, _>>()).to_string()
         }
     };
-    let end = found.name("next").map_or(found[0].len(), |next| next.start());
+    let end = found
+        .name("next")
+        .map_or(found[0].len(), |next| next.start());
     Some((vec![Call::new(found["name"].trim(), input)], &text[end..]))
 }
 
 fn from_gemma(arguments: &str) -> String {
-    static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"([{,]\s*)([A-Za-z_][A-Za-z0-9_-]*)\s*:"));
+    static KEY: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"([{,]\s*)([A-Za-z_][A-Za-z0-9_-]*)\s*:"));
     // Every second piece is the inside of a string.
     let pieces = arguments.split("<|\"|>").enumerate();
     let as_json = |(at, piece): (usize, &str)| match at % 2 {
@@ -166,17 +192,30 @@ pub fn without_reasoning(text: &str) -> &str {
     let text = text.trim();
     // gpt-oss writes in channels. Only the last channel can be the reply.
     if text.starts_with("<|channel|>") || text.starts_with("<|start|>") {
-        let last = text.trim_end_matches("<|end|>").rsplit("<|end|>").next().unwrap_or(text);
+        let last = text
+            .trim_end_matches("<|end|>")
+            .rsplit("<|end|>")
+            .next()
+            .unwrap_or(text);
         return match last.split_once("<|message|>") {
-            Some((head, said)) if head.contains("final") => said.trim_end_matches("<|return|>").trim(),
+            Some((head, said)) if head.contains("final") => {
+                said.trim_end_matches("<|return|>").trim()
+            }
             Some((head, _)) if !head.contains("to=") => "",
             _ => &text[text.find("<|end|>").map_or(0, |at| at + "<|end|>".len())..],
         };
     }
-    let tags =
-        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]"), ("<|channel>", "<channel|>")];
+    let tags = [
+        ("<think>", "</think>"),
+        ("<thinking>", "</thinking>"),
+        ("[THINK]", "[/THINK]"),
+        ("<|channel>", "<channel|>"),
+    ];
     let mut rest = text;
-    while let Some((_, after)) = tags.iter().find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close)) {
+    while let Some((_, after)) = tags
+        .iter()
+        .find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close))
+    {
         rest = after.trim_start();
     }
     if rest.len() < text.len() {
@@ -184,12 +223,18 @@ pub fn without_reasoning(text: &str) -> &str {
     }
     // Some chat templates write the opening tag, so the reply has only the closing tag. But an
     // answer may also mention that tag.
-    let Some((before, after)) = text.split_once("</think>") else { return text };
+    let Some((before, after)) = text.split_once("</think>") else {
+        return text;
+    };
     let is_quoted = before.contains("<think>") || before.matches('`').count() % 2 == 1;
     let is_in_a_sentence = before.trim_end_matches(' ').len() < before.len()
         && !before.trim_end_matches(' ').ends_with(['\n', '.', '。'])
         && !after.lines().next().unwrap_or_default().trim().is_empty();
-    if is_quoted || is_in_a_sentence { text } else { after.trim_start() }
+    if is_quoted || is_in_a_sentence {
+        text
+    } else {
+        after.trim_start()
+    }
 }
 
 #[cfg(test)]
@@ -198,29 +243,48 @@ mod tests {
 
     #[test]
     fn each_dialect_gives_the_same_two_calls() {
-        let twice = |call: &str, between: &str| call.replace("SUM", "1+2") + between + &call.replace("SUM", "3*4");
+        let twice = |call: &str, between: &str| {
+            call.replace("SUM", "1+2") + between + &call.replace("SUM", "3*4")
+        };
         for text in [
-            twice(r#"<|tool_call>call:Add{sum:<|"|>SUM<|"|>}<tool_call|>"#, "") + "<|tool_response>",
-            twice("<tool_call>Add\n<arg_key>sum</arg_key>\n<arg_value>SUM</arg_value>\n</tool_call>", "\n"),
-            twice("<tool_call>\n<function=Add>\n<parameter=sum>\nSUM\n</parameter>\n</function>\n</tool_call>", "\n"),
-            twice(r#"<tool_call>{"name": "Add", "arguments": {"sum":"SUM"}}</tool_call>"#, "\n"),
+            twice(r#"<|tool_call>call:Add{sum:<|"|>SUM<|"|>}<tool_call|>"#, "")
+                + "<|tool_response>",
+            twice(
+                "<tool_call>Add\n<arg_key>sum</arg_key>\n<arg_value>SUM</arg_value>\n</tool_call>",
+                "\n",
+            ),
+            twice(
+                "<tool_call>\n<function=Add>\n<parameter=sum>\nSUM\n</parameter>\n</function>\n</tool_call>",
+                "\n",
+            ),
+            twice(
+                r#"<tool_call>{"name": "Add", "arguments": {"sum":"SUM"}}</tool_call>"#,
+                "\n",
+            ),
             twice(r#"<function=Add>{"sum":"SUM"}</function>"#, ""),
-            "<|python_tag|>".to_string() + &twice(r#"{"name": "Add", "parameters": {"sum":"SUM"}}"#, "; "),
+            "<|python_tag|>".to_string()
+                + &twice(r#"{"name": "Add", "parameters": {"sum":"SUM"}}"#, "; "),
             twice(r#"[TOOL_CALLS]Add[ARGS]{"sum":"SUM"}"#, ""),
             twice(
                 r#"<|tool_call_begin|>functions.Add:0<|tool_call_argument_begin|>{"sum":"SUM"}<|tool_call_end|>"#,
                 "",
             ),
-            twice(r#"<｜tool▁call▁begin｜>Add<｜tool▁sep｜>{"sum":"SUM"}<｜tool▁call▁end｜>"#, "")
-                + "<｜tool▁calls▁end｜>",
-            twice(r#"<invoke name="Add"><parameter name="sum">SUM</parameter></invoke>"#, "\n"),
+            twice(
+                r#"<｜tool▁call▁begin｜>Add<｜tool▁sep｜>{"sum":"SUM"}<｜tool▁call▁end｜>"#,
+                "",
+            ) + "<｜tool▁calls▁end｜>",
+            twice(
+                r#"<invoke name="Add"><parameter name="sum">SUM</parameter></invoke>"#,
+                "\n",
+            ),
             "<|channel|>analysis<|message|>Hm.<|end|>".to_string()
                 + &twice(
                     r#"<|start|>assistant<|channel|>commentary to=functions.Add json<|message|>{"sum":"SUM"}<|call|>"#,
                     "",
                 ),
         ] {
-            let expected = [r#"{"sum":"1+2"}"#, r#"{"sum":"3*4"}"#].map(|input| Call::new("Add", input));
+            let expected =
+                [r#"{"sum":"1+2"}"#, r#"{"sum":"3*4"}"#].map(|input| Call::new("Add", input));
             let found = calls(&Reply::new(&text));
             assert_eq!(found, Some((String::new(), expected.to_vec())), "{text}");
         }
@@ -229,14 +293,20 @@ mod tests {
     #[test]
     fn gemmas_arguments_keep_their_types_and_their_quotes() {
         let arguments = r#"{text:<|"|>a, b: "c"<|"|>,lines:[1,2],more:{all:true}}"#;
-        assert_eq!(from_gemma(arguments), r#"{"text":"a, b: \"c\"","lines":[1,2],"more":{"all":true}}"#);
+        assert_eq!(
+            from_gemma(arguments),
+            r#"{"text":"a, b: \"c\"","lines":[1,2],"more":{"all":true}}"#
+        );
     }
 
     #[test]
     fn reasoning_is_removed_but_a_mention_of_its_tag_is_kept() {
-        for text in
-            ["Hm.\n</think>\n\nHi", "Hm.</think>Hi", "<|channel>thought\nHm.<channel|>Hi", "```\nx\n```\n</think>Hi"]
-        {
+        for text in [
+            "Hm.\n</think>\n\nHi",
+            "Hm.</think>Hi",
+            "<|channel>thought\nHm.<channel|>Hi",
+            "```\nx\n```\n</think>Hi",
+        ] {
             assert_eq!(without_reasoning(text), "Hi");
         }
         assert_eq!(
@@ -245,9 +315,12 @@ mod tests {
             ),
             "Hi"
         );
-        for text in
-            ["It ends with </think> there.", "Use `</think>`", "```\n</think>\n```", "Put <think>a</think>\nfirst"]
-        {
+        for text in [
+            "It ends with </think> there.",
+            "Use `</think>`",
+            "```\n</think>\n```",
+            "Put <think>a</think>\nfirst",
+        ] {
             assert_eq!(without_reasoning(text), text);
         }
     }

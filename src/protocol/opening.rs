@@ -41,10 +41,13 @@ impl Setup {
     pub fn opening(&self, examples: &[Example], facts: &str) -> Request {
         let mut request = self.protocol().rules(self);
         if !examples.is_empty() && self.whole_system_prompt().is_none() {
-            request.messages[0].content += &format!("\n{}", prompts::examples_follow(examples.len()));
+            request.messages[0].content +=
+                &format!("\n{}", prompts::examples_follow(examples.len()));
         }
         for (number, example) in examples.iter().enumerate() {
-            request.messages.extend(self.example_messages(number, example));
+            request
+                .messages
+                .extend(self.example_messages(number, example));
         }
         if facts.is_empty() {
             return request;
@@ -60,16 +63,23 @@ impl Setup {
     /// Writes an example as messages, in exactly the format of a real question.
     fn example_messages(&self, number: usize, example: &Example) -> Vec<Message> {
         let protocol = self.protocol();
-        let mut messages = vec![Message::new(Role::User, &example.question).of_kind(Kind::Question)];
+        let mut messages =
+            vec![Message::new(Role::User, &example.question).of_kind(Kind::Question)];
         for (index, step) in example.steps.iter().enumerate() {
             let mut call = step.call.clone();
             if call.id.is_empty() {
                 call.id = format!("ex{number:03}n{index:03}");
             }
-            messages.push(protocol.write(&Turn::new(&step.thought, Decision::Act(vec![call.clone()])), self));
+            messages.push(protocol.write(
+                &Turn::new(&step.thought, Decision::Act(vec![call.clone()])),
+                self,
+            ));
             messages.push(protocol.observation(&call, &step.observation));
         }
-        let finish = Turn::new(&example.last_thought, Decision::Finish(example.answer.clone()));
+        let finish = Turn::new(
+            &example.last_thought,
+            Decision::Finish(example.answer.clone()),
+        );
         messages.push(protocol.write(&finish, self));
         messages
     }
@@ -80,17 +90,29 @@ impl Setup {
         if !self.uses(Guard::Examples) || self.tools.specs().is_empty() {
             return Vec::new();
         }
-        let written =
-            self.table().examples.iter().filter(|example| example.mode.is_none_or(|mode| mode == self.mode()));
+        let written = self
+            .table()
+            .examples
+            .iter()
+            .filter(|example| example.mode.is_none_or(|mode| mode == self.mode()));
         let mut examples: Vec<Example> = written.map(|example| example.to_example()).collect();
         examples.extend(self.tools.iter().flat_map(|tool| tool.examples()));
-        examples.retain(|example| example.steps.iter().all(|step| self.tools.find(&step.call.tool).is_ok()));
+        examples.retain(|example| {
+            example
+                .steps
+                .iter()
+                .all(|step| self.tools.find(&step.call.tool).is_ok())
+        });
         examples
     }
 
     /// The facts from the tools and from the user's program. Each tool may use about `room` tokens.
     pub fn facts(&self, room: usize) -> String {
-        let mut facts: Vec<String> = self.tools.iter().filter_map(|tool| tool.background(room)).collect();
+        let mut facts: Vec<String> = self
+            .tools
+            .iter()
+            .filter_map(|tool| tool.background(room))
+            .collect();
         facts.dedup();
         facts.extend(self.background.clone());
         facts.join("\n\n")
@@ -106,7 +128,9 @@ impl Setup {
         if let Some(chosen) = &self.table().tools {
             // A profile knows only the bundled tools, so a tool that the user added is always
             // listed.
-            listed.retain(|spec| chosen.contains(&spec.name) || !self.job.tools().contains(&spec.name()));
+            listed.retain(|spec| {
+                chosen.contains(&spec.name) || !self.job.tools().contains(&spec.name())
+            });
         }
         listed
     }

@@ -37,26 +37,38 @@ pub fn failed(error: &str) -> String {
 
 // ---- The guards' notes. A run that goes well has none. ----
 
-pub const REPEATED: &str = "You already did this, and its result is above. Answer from it, or try something else.";
+pub const REPEATED: &str =
+    "You already did this, and its result is above. Answer from it, or try something else.";
 pub const SAME_RESULT: &str = "That gave the same as before. Do something else, or finish.";
-pub const FAILED_BEFORE: &str = "You already did this, and it failed. Do what its error says, or something else.";
+pub const FAILED_BEFORE: &str =
+    "You already did this, and it failed. Do what its error says, or something else.";
 
 /// The note after a malformed reply. `problem` is one sentence from `Problem` in `turn.rs`, such as
 /// "The reply has no Action line."
 pub fn correction(problem: &str, mode: Mode, tools: &[&str]) -> String {
     let how_to_act = match mode {
-        Mode::React => "To use a tool, write `Action:`, its name, and its input in square brackets".into(),
+        Mode::React => {
+            "To use a tool, write `Action:`, its name, and its input in square brackets".into()
+        }
         // Ollama drops a call to an unknown tool, and we get an empty reply. So list the tools.
-        Mode::Calls => format!("If you need a tool, call one of these: {}", tools.join(", ")),
+        Mode::Calls => format!(
+            "If you need a tool, call one of these: {}",
+            tools.join(", ")
+        ),
     };
-    format!("{problem} {how_to_act}. To answer, {}.", how_to_answer(mode))
+    format!(
+        "{problem} {how_to_act}. To answer, {}.",
+        how_to_answer(mode)
+    )
 }
 
 /// The note before the last step. It repeats the question, which may be far back in the history.
 pub fn wrap_up(question: &str, mode: Mode) -> String {
     let question = text::cut_middle(question, 150);
     let how = how_to_answer(mode);
-    format!("The question was: {question}\nThis is your last step. Give your best answer from what you know: {how}.")
+    format!(
+        "The question was: {question}\nThis is your last step. Give your best answer from what you know: {how}."
+    )
 }
 
 fn how_to_answer(mode: Mode) -> &'static str {

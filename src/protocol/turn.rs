@@ -47,7 +47,9 @@ pub enum Problem {
     CutOff,
     #[error("The reply ended while still thinking, before any action.")]
     StillThinking,
-    #[error("The action is a placeholder. Write a real tool with its real input, or the real answer.")]
+    #[error(
+        "The action is a placeholder. Write a real tool with its real input, or the real answer."
+    )]
     Placeholder,
     #[error("{0} has no input.")]
     NoInput(String),
@@ -55,18 +57,26 @@ pub enum Problem {
     BrokenCall,
     #[error("{0}")]
     UnknownTool(String),
-    #[error("The file's fence has no clear end. Write all of the file in one fence, of ```` if the file holds ```.")]
+    #[error(
+        "The file's fence has no clear end. Write all of the file in one fence, of ```` if the file holds ```."
+    )]
     OpenFence,
 }
 
 impl Turn {
     pub(crate) fn new(thought: &str, decision: Decision) -> Self {
-        Self { thought: thought.into(), decision, thinking: Thinking::default(), cut_off: false }
+        Self {
+            thought: thought.into(),
+            decision,
+            thinking: Thinking::default(),
+            cut_off: false,
+        }
     }
 
     /// The text of a reply that is plain prose, with no label at all.
     pub(crate) fn prose(&self) -> Option<&str> {
-        let is_prose = self.decision == Decision::Malformed(Problem::NoAction) && !self.thought.is_empty();
+        let is_prose =
+            self.decision == Decision::Malformed(Problem::NoAction) && !self.thought.is_empty();
         is_prose.then_some(&self.thought)
     }
 }

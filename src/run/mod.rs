@@ -20,7 +20,7 @@ pub(crate) use seen::{Fold, Part, parts, shared};
 pub(crate) use store::{Store, private_folder};
 pub(crate) use write::{Writer, line, make_private, write_private};
 
-use crate::message::is_default;
+use crate::types::message::is_default;
 use crate::{Event, Guard, Mode, Profile};
 
 /// Raised when a change would make an older file mean something else.
@@ -86,17 +86,27 @@ pub(crate) struct UsedProfile {
 
 impl UsedProfile {
     pub fn new(profile: &Profile, reason: &str, given: bool) -> Self {
-        let is_built_in = Profile::built_in(profile.name()).is_some_and(|built_in| built_in.text() == profile.text());
+        let is_built_in = Profile::built_in(profile.name())
+            .is_some_and(|built_in| built_in.text() == profile.text());
         let text = (!is_built_in).then(|| profile.text().into());
-        Self { name: profile.name().into(), reason: reason.into(), given, text }
+        Self {
+            name: profile.name().into(),
+            reason: reason.into(),
+            given,
+            text,
+        }
     }
 
     pub fn restore(&self) -> Result<Profile, String> {
         let profile = match &self.text {
             Some(text) => Profile::parse(&self.name, text).map_err(|error| error.to_string()),
-            None => Profile::built_in(&self.name).ok_or(format!("there is no profile `{}`.", self.name)),
+            None => {
+                Profile::built_in(&self.name).ok_or(format!("there is no profile `{}`.", self.name))
+            }
         };
-        profile.map_err(|problem| format!("The run's profile cannot be used: {problem} Choose one with --profile."))
+        profile.map_err(|problem| {
+            format!("The run's profile cannot be used: {problem} Choose one with --profile.")
+        })
     }
 }
 
@@ -109,7 +119,10 @@ impl std::fmt::Display for UsedProfile {
 impl Settings {
     /// Those of `without` that still exist.
     pub fn guards_off(&self) -> Vec<Guard> {
-        self.without.iter().filter_map(|name| Guard::named(name)).collect()
+        self.without
+            .iter()
+            .filter_map(|name| Guard::named(name))
+            .collect()
     }
 
     /// Takes from `now` the settings that a conversation keeps, and says if that changed any.
@@ -122,7 +135,9 @@ impl Settings {
             (self.docs, self.web) = (now.docs, now.web);
         }
         if let Some(profile) = now.profile.filter(|profile| profile.given) {
-            let is_same = |old: &UsedProfile| old.given && old.name == profile.name && old.text == profile.text;
+            let is_same = |old: &UsedProfile| {
+                old.given && old.name == profile.name && old.text == profile.text
+            };
             if !self.profile.as_ref().is_some_and(is_same) {
                 self.profile = Some(profile);
             }
@@ -145,7 +160,14 @@ pub(crate) struct Entry<E = Event> {
 impl Header {
     pub fn new(provider: &str, model: &str, settings: Settings) -> Self {
         let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, false);
-        Self { version: VERSION, date, provider: provider.into(), model: model.into(), settings, forks: Vec::new() }
+        Self {
+            version: VERSION,
+            date,
+            provider: provider.into(),
+            model: model.into(),
+            settings,
+            forks: Vec::new(),
+        }
     }
 
     /// The day on which the run began, such as `2026-01-31`.
@@ -156,12 +178,20 @@ impl Header {
     /// Where the replies came from, so that nobody takes a script or a fork for a model's own run.
     pub fn origin(&self) -> String {
         let date = self.day();
-        let data = if self.settings.offline { ", with sample data for the web" } else { "" };
+        let data = if self.settings.offline {
+            ", with sample data for the web"
+        } else {
+            ""
+        };
         let made = match &*self.provider {
             "scripted" => {
-                format!("a scripted run of {date}{data}. The replies were written beforehand; the tools really ran.")
+                format!(
+                    "a scripted run of {date}{data}. The replies were written beforehand; the tools really ran."
+                )
             }
-            "human" => format!("a run of {date}{data}. The replies were typed in place of a model's."),
+            "human" => {
+                format!("a run of {date}{data}. The replies were typed in place of a model's.")
+            }
             _ => format!("a run recorded with {} on {date}{data}.", self.model),
         };
         self.forks.iter().fold(made, |said, Fork { step, model, .. }| {

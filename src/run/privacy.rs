@@ -19,7 +19,9 @@ impl Run {
         let bundled: Vec<Spec> = tools::standard().iter().map(|tool| tool.spec()).collect();
         let events = self.entries.iter().map(|entry| &entry.event).enumerate();
         events
-            .take_while(|(at, event)| *at < position || !matches!(event, Event::Step { .. } | Event::End { .. }))
+            .take_while(|(at, event)| {
+                *at < position || !matches!(event, Event::Step { .. } | Event::End { .. })
+            })
             .any(|(_, event)| adds_private_text(event, &bundled))
     }
 }
@@ -28,12 +30,18 @@ fn adds_private_text(event: &Event, bundled: &[Spec]) -> bool {
     match event {
         Event::Note { by, .. } => by == "attachment" || by == PRIVATE_NOTE,
         // A document's source is a path.
-        Event::Observation { tool, sources, .. } if bundled.iter().any(|spec| spec.name() == tool) => {
-            sources.iter().any(|source| !source.url.starts_with("http://") && !source.url.starts_with("https://"))
+        Event::Observation { tool, sources, .. }
+            if bundled.iter().any(|spec| spec.name() == tool) =>
+        {
+            sources.iter().any(|source| {
+                !source.url.starts_with("http://") && !source.url.starts_with("https://")
+            })
         }
         // Any other tool is the user's own, unless the model invented its name. An error can be
         // private too.
-        Event::Observation { tool, text, failed, .. } => !(*failed && text.ends_with(&tool::unknown(tool, bundled))),
+        Event::Observation {
+            tool, text, failed, ..
+        } => !(*failed && text.ends_with(&tool::unknown(tool, bundled))),
         Event::Sub { event } => adds_private_text(event, bundled),
         _ => false,
     }

@@ -48,18 +48,30 @@ impl Recorder {
             context: Some(agent.window()),
             ..Settings::default()
         };
-        let provider = if model == "scripted" { "scripted" } else { "library" };
+        let provider = if model == "scripted" {
+            "scripted"
+        } else {
+            "library"
+        };
 
         let header = Header::new(provider, model, settings);
         let mut recorder = Self::with_header(path.as_ref(), &header).map_err(io::Error::other)?;
-        agent.conversation().retell().iter().for_each(|event| recorder.record(event));
+        agent
+            .conversation()
+            .retell()
+            .iter()
+            .for_each(|event| recorder.record(event));
         Ok(recorder)
     }
 
     pub(crate) fn with_header(path: &Path, header: &Header) -> Result<Self, String> {
         let mut file = Writer::create(path)?;
         file.write(&line(header))?;
-        Ok(Self { file, started: Instant::now(), written: Ok(()) })
+        Ok(Self {
+            file,
+            started: Instant::now(),
+            written: Ok(()),
+        })
     }
 
     /// Gives `agent` the conversation in a run file, and goes on writing there.
@@ -70,14 +82,19 @@ impl Recorder {
         let bytes = file.read().map_err(io::Error::other)?;
         // New lines cannot follow half a line, or text that an editor has saved in its own way.
         if !bytes.starts_with(b"{\"") || !bytes.ends_with(b"\n") {
-            let mut clean = tempfile::NamedTempFile::new_in(path.canonicalize()?.with_file_name(""))?;
+            let mut clean =
+                tempfile::NamedTempFile::new_in(path.canonicalize()?.with_file_name(""))?;
             let text = line(&run.header) + &run.entries.iter().map(line).collect::<String>();
             io::Write::write_all(&mut clean, text.as_bytes())?;
             drop(file);
             clean.persist(path)?;
             file = Writer::open(path).map_err(io::Error::other)?;
         }
-        let mut recorder = Self { file, started: Instant::now(), written: Ok(()) };
+        let mut recorder = Self {
+            file,
+            started: Instant::now(),
+            written: Ok(()),
+        };
         agent.resume(run.history(), &mut |event| recorder.record(event));
         Ok(recorder)
     }
@@ -85,7 +102,10 @@ impl Recorder {
     /// Adds an event. If that fails, [`finish`](Self::finish) says why.
     pub fn record(&mut self, event: &Event) {
         if self.written.is_ok() {
-            self.written = self.file.write(&line(&Entry { event, ms: self.started.elapsed().as_millis() as u64 }));
+            self.written = self.file.write(&line(&Entry {
+                event,
+                ms: self.started.elapsed().as_millis() as u64,
+            }));
         }
     }
 

@@ -20,7 +20,10 @@ impl Fold {
             Event::Sub { event } => return self.sub.get_or_insert_default().apply(event),
             Event::Observation { .. } => self.sub = None,
             Event::Context { .. } => self.asking = true,
-            Event::Step { .. } | Event::Reply { .. } | Event::End { .. } | Event::Failure { .. } => self.asking = false,
+            Event::Step { .. }
+            | Event::Reply { .. }
+            | Event::End { .. }
+            | Event::Failure { .. } => self.asking = false,
             _ => {}
         }
         // A request that the server finds too long is sent again after a compaction.
@@ -38,16 +41,28 @@ pub struct Part {
 
 /// The tools that `request` offers, then its messages.
 pub fn parts(request: &Request) -> Vec<Part> {
-    request.tools.iter().map(tool).chain(request.messages.iter().map(message)).collect()
+    request
+        .tools
+        .iter()
+        .map(tool)
+        .chain(request.messages.iter().map(message))
+        .collect()
 }
 
 /// How many parts a request starts with that the one before it started with too.
 pub fn shared(before: &[Part], now: &[Part]) -> usize {
-    before.iter().zip(now).take_while(|(old, new)| old == new).count()
+    before
+        .iter()
+        .zip(now)
+        .take_while(|(old, new)| old == new)
+        .count()
 }
 
 fn tool(spec: &Spec) -> Part {
-    Part { label: format!("function {}", spec.name), text: format!("{}\n{}", spec.description, spec.schema()) }
+    Part {
+        label: format!("function {}", spec.name),
+        text: format!("{}\n{}", spec.description, spec.schema()),
+    }
 }
 
 fn message(message: &Message) -> Part {
@@ -58,10 +73,21 @@ fn message(message: &Message) -> Part {
         (Role::Assistant, _) => "assistant".into(),
     };
     // Services want the thinking back only beside a call.
-    let thinking = Some(&message.thinking.text).filter(|text| !text.is_empty() && !message.calls.is_empty());
+    let thinking =
+        Some(&message.thinking.text).filter(|text| !text.is_empty() && !message.calls.is_empty());
     let content = Some(message.content.clone()).filter(|content| !content.is_empty());
-    let calls = message.calls.iter().map(|call| format!("{} {}", call.tool, call.arguments()));
-    let lines: Vec<_> =
-        thinking.map(|text| format!("(thinking) {text}")).into_iter().chain(content).chain(calls).collect();
-    Part { label, text: lines.join("\n") }
+    let calls = message
+        .calls
+        .iter()
+        .map(|call| format!("{} {}", call.tool, call.arguments()));
+    let lines: Vec<_> = thinking
+        .map(|text| format!("(thinking) {text}"))
+        .into_iter()
+        .chain(content)
+        .chain(calls)
+        .collect();
+    Part {
+        label,
+        text: lines.join("\n"),
+    }
 }

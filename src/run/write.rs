@@ -17,13 +17,23 @@ impl Writer {
     /// Starts a run file. It replaces an older run file, and no other kind.
     pub fn create(path: &Path) -> Result<Self, String> {
         let mut writer = Self::open(path)?;
-        if writer.file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        if writer
+            .file
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+        {
             let mut start = [0; 13];
             if writer.file.read_exact(&mut start).is_err() || &start != br#"{"type":"run""# {
-                return Err(format!("{} exists and is not a run file. Choose another name.", path.display()));
+                return Err(format!(
+                    "{} exists and is not a run file. Choose another name.",
+                    path.display()
+                ));
             }
             make_private(&writer.file);
-            writer.file.set_len(0).map_err(|error| writer.explain(&error))?;
+            writer
+                .file
+                .set_len(0)
+                .map_err(|error| writer.explain(&error))?;
         }
         Ok(writer)
     }
@@ -31,16 +41,22 @@ impl Writer {
     /// Opens `path` for adding lines, for this process alone. A new file is private to its owner.
     pub fn open(path: &Path) -> Result<Self, String> {
         // Windows cannot empty a file that is open for appending, so `write` finds the end itself.
-        let file = private_options()
-            .read(true)
-            .open(path)
-            .map_err(|error| format!("Cannot write {}: {error}. Check the folder.", path.display()))?;
+        let file = private_options().read(true).open(path).map_err(|error| {
+            format!(
+                "Cannot write {}: {error}. Check the folder.",
+                path.display()
+            )
+        })?;
         match file.try_lock() {
-            Err(TryLockError::WouldBlock) if path.is_file() => {
-                Err(format!("{} is in use by another thinkloop. Close that one first.", path.display()))
-            }
+            Err(TryLockError::WouldBlock) if path.is_file() => Err(format!(
+                "{} is in use by another thinkloop. Close that one first.",
+                path.display()
+            )),
             // Some file systems have no locks.
-            _ => Ok(Self { file, path: path.into() }),
+            _ => Ok(Self {
+                file,
+                path: path.into(),
+            }),
         }
     }
 
@@ -49,7 +65,9 @@ impl Writer {
     pub fn write(&mut self, line: &str) -> Result<(), String> {
         // A pipe has no end to go to.
         _ = self.file.seek(io::SeekFrom::End(0));
-        self.file.write_all(line.as_bytes()).map_err(|error| self.explain(&error))
+        self.file
+            .write_all(line.as_bytes())
+            .map_err(|error| self.explain(&error))
     }
 
     /// Waits until the lines are on the disk, so that they survive a power cut.
@@ -61,12 +79,19 @@ impl Writer {
     /// All that the file holds.
     pub fn read(&mut self) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
-        let read = self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes));
-        read.map(|_| bytes).map_err(|error| format!("Cannot read {}: {error}.", self.path.display()))
+        let read = self
+            .file
+            .rewind()
+            .and_then(|()| self.file.read_to_end(&mut bytes));
+        read.map(|_| bytes)
+            .map_err(|error| format!("Cannot read {}: {error}.", self.path.display()))
     }
 
     fn explain(&self, error: &io::Error) -> String {
-        format!("Cannot write {}: {error}. Free some space, or choose another place.", self.path.display())
+        format!(
+            "Cannot write {}: {error}. Free some space, or choose another place.",
+            self.path.display()
+        )
     }
 }
 
@@ -82,7 +107,8 @@ pub fn make_private(file: &File) {
     if file.metadata().is_ok_and(|about| about.is_file()) {
         // Some file systems have no permissions.
         #[cfg(unix)]
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
+            .ok();
     }
 }
 

@@ -14,7 +14,15 @@ pub fn printable(text: &str) -> String {
 
 /// Escapes the control codes in `text`. Use this where the user must see every character.
 pub fn escaped(text: &str) -> String {
-    text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if is_control(c) {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }
-    let Err(error) = std::str::from_utf8(bytes) else { return UTF_8 };
+    let Err(error) = std::str::from_utf8(bytes) else {
+        return UTF_8;
+    };
     // A size limit may have cut the last character. But after pure ASCII, the last byte is more
     // likely a letter in another encoding, as in Latin-1 "café".
     if error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii() {
@@ -37,7 +39,10 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         previous = c;
         !is_extra
     });
-    let bytes = text.into_bytes().into_iter().map(|byte| if byte == b'\r' { b'\n' } else { byte });
+    let bytes = text
+        .into_bytes()
+        .into_iter()
+        .map(|byte| if byte == b'\r' { b'\n' } else { byte });
     String::from_utf8(bytes.collect()).ok()
 }
 
@@ -57,10 +62,15 @@ pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 /// Reads a file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| format!("Cannot read {}: {error}. Check the path.", path.display()))?;
     if bytes.len() > limit {
-        return Err(format!("{} is larger than {} MB. Use a smaller file.", path.display(), limit >> 20));
+        return Err(format!(
+            "{} is larger than {} MB. Use a smaller file.",
+            path.display(),
+            limit >> 20
+        ));
     }
     Ok(bytes)
 }
@@ -86,14 +96,20 @@ mod tests {
         let saved = [
             format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
             clean.replace('\n', "\r").into_bytes(),
-            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            format!("\u{feff}{clean}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect(),
             [&[0xff, 0xfe], &utf16[..]].concat(),
             encoding_rs::GBK.encode(clean).0.into_owned(),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes).as_deref(), Some(clean), "{bytes:?}");
         }
-        assert_eq!(decode(b"Le caf\xe9 est ferm\xe9").as_deref(), Some("Le café est fermé"));
+        assert_eq!(
+            decode(b"Le caf\xe9 est ferm\xe9").as_deref(),
+            Some("Le café est fermé")
+        );
         assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"), None);
         assert_eq!(decode(&utf16), None, "UTF-16 needs a BOM");
     }

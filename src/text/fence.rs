@@ -8,8 +8,14 @@ use super::lf;
 pub fn fenced(path: &str, text: &str) -> String {
     let text = lf(text);
     let fence = "`".repeat(text.lines().map(backticks).max().unwrap_or(0).max(2) + 1);
-    let kind = Path::new(path).extension().and_then(|kind| kind.to_str()).unwrap_or("text");
-    format!("{fence}{kind}\n{}\n{fence}", text.strip_suffix('\n').unwrap_or(&text))
+    let kind = Path::new(path)
+        .extension()
+        .and_then(|kind| kind.to_str())
+        .unwrap_or("text");
+    format!(
+        "{fence}{kind}\n{}\n{fence}",
+        text.strip_suffix('\n').unwrap_or(&text)
+    )
 }
 
 /// How many backticks `line` starts with.
@@ -30,7 +36,11 @@ pub fn is_in_a_fence(text: &str, at: usize) -> bool {
         let is_only_marks = line.trim_end().len() == length;
         match open {
             None => open = Some((mark, length)),
-            Some((opener, min_length)) if opener == mark && length >= min_length && is_only_marks => open = None,
+            Some((opener, min_length))
+                if opener == mark && length >= min_length && is_only_marks =>
+            {
+                open = None
+            }
             Some(_) => {}
         }
     }

@@ -21,7 +21,11 @@ pub fn redact(text: &str, secrets: &[String]) -> String {
     let mut text = text.to_string();
     for secret in secrets {
         // A short key is a placeholder for a local server, and would match ordinary text.
-        let min_length = if secret.chars().all(char::is_alphabetic) { 16 } else { 8 };
+        let min_length = if secret.chars().all(char::is_alphabetic) {
+            16
+        } else {
+            8
+        };
         if secret.len() >= min_length {
             text = text.replace(secret, REDACTED);
         }
@@ -45,7 +49,10 @@ pub fn pattern(source: &str) -> regex::Regex {
 
 /// The letters and digits of `text`, in lower case.
 pub fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// `text` on one line, with single spaces.

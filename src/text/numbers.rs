@@ -10,7 +10,8 @@ use crate::text;
 const MIN_DIGITS: usize = 3;
 
 /// Digits with their thousands separators and decimal marks.
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[0-9]+(?:[.,][0-9]+|[ \u{a0}\u{202f}][0-9]{3}\b)*"));
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"[0-9]+(?:[.,][0-9]+|[ \u{a0}\u{202f}][0-9]{3}\b)*"));
 
 /// The numbers in `text`.
 pub fn all(text: &str) -> impl Iterator<Item = &str> {
@@ -51,6 +52,8 @@ fn rounds_to(known: &str, wanted: &str) -> bool {
         return known == wanted;
     }
     let prefix = &known[..wanted.len()];
-    let rounded_up = prefix.parse::<u64>().map(|prefix| figures(&prefix.saturating_add(1).to_string()));
+    let rounded_up = prefix
+        .parse::<u64>()
+        .map(|prefix| figures(&prefix.saturating_add(1).to_string()));
     prefix == wanted || rounded_up.is_ok_and(|rounded_up| rounded_up == wanted)
 }

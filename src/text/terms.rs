@@ -28,12 +28,16 @@ pub fn terms(text: &str) -> Terms {
 /// A term for each Chinese character, so that 出生 matches 生于, and a word of one character is
 /// found.
 pub fn characters(text: &str) -> impl Iterator<Item = Term> {
-    text.chars().filter(|c| is_content_han(*c)).map(|c| hash([c]))
+    text.chars()
+        .filter(|c| is_content_han(*c))
+        .map(|c| hash([c]))
 }
 
 /// A title without a remark or a site's name: `Mercury (planet) - Wikipedia` gives `Mercury`.
 pub fn bare(title: &str) -> &str {
-    let ends = ["(", "（", " - ", " – ", " — ", "|", "_"].iter().filter_map(|mark| title.find(mark));
+    let ends = ["(", "（", " - ", " – ", " — ", "|", "_"]
+        .iter()
+        .filter_map(|mark| title.find(mark));
     &title[..ends.min().unwrap_or(title.len())]
 }
 
@@ -75,14 +79,23 @@ impl Bag {
 
 fn words_and_pairs(text: &str) -> Vec<Term> {
     let words = text.split(|c: char| is_han(c) || !c.is_alphanumeric());
-    let mut all: Vec<Term> = words.filter(|word| !word.is_empty()).filter_map(cached_term).collect();
+    let mut all: Vec<Term> = words
+        .filter(|word| !word.is_empty())
+        .filter_map(cached_term)
+        .collect();
     if text.is_ascii() {
         return all;
     }
     // Chinese has no spaces, and most of its words are two characters long.
-    for run in text.split(|c| !is_content_han(c)).filter(|run| !run.is_empty()) {
+    for run in text
+        .split(|c| !is_content_han(c))
+        .filter(|run| !run.is_empty())
+    {
         let run: Vec<char> = run.chars().collect();
-        all.extend(run.windows(run.len().min(2)).map(|pair| hash(pair.iter().copied())));
+        all.extend(
+            run.windows(run.len().min(2))
+                .map(|pair| hash(pair.iter().copied())),
+        );
     }
     all
 }
@@ -102,7 +115,8 @@ fn cached_term(word: &str) -> Option<Term> {
             seen.clear();
         }
         let lower = word.to_lowercase();
-        let is_stop_word = lower.len() <= 5 && STOP_WORDS.split(' ').any(|stop_word| stop_word == lower);
+        let is_stop_word =
+            lower.len() <= 5 && STOP_WORDS.split(' ').any(|stop_word| stop_word == lower);
         let term = (!is_stop_word).then(|| hash(stem(&lower).chars()));
         seen.insert(word.to_string(), term);
         term
@@ -116,7 +130,10 @@ fn stem(word: &str) -> String {
     }
     let stem = Stemmer::create(Algorithm::English).stem(regular(word));
     // Remove -er and -or too, so that "founder" matches "founded".
-    let root = stem.strip_suffix("er").or(stem.strip_suffix("or")).filter(|root| root.len() >= 4);
+    let root = stem
+        .strip_suffix("er")
+        .or(stem.strip_suffix("or"))
+        .filter(|root| root.len() >= 4);
     root.unwrap_or(&stem).to_string()
 }
 

@@ -51,7 +51,11 @@ pub fn cut_middle(text: &str, limit: usize) -> String {
         spent <= limit / 3 * 12
     });
     let end = end.last().map_or(text.len(), |(at, _)| at);
-    format!("{start}\n[… {} characters left out …]\n{}", text[start.len()..end].chars().count(), &text[end..])
+    format!(
+        "{start}\n[… {} characters left out …]\n{}",
+        text[start.len()..end].chars().count(),
+        &text[end..]
+    )
 }
 
 #[cfg(test)]

@@ -41,10 +41,16 @@ impl Args {
     /// Parses a ReAct input: a JSON object of arguments, or the value of the main argument alone.
     pub(crate) fn bind(spec: &Spec, input: &str) -> Result<Self, ToolError> {
         let input = input.trim();
-        let is_json = input.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
+        let is_json = input
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with(['"', '}']));
         match spec.bare() {
-            _ if input.is_empty() || spec.params().is_empty() && !is_json => Self::check(spec, Map::new()),
-            Some(param) if !is_json => Self::check(spec, Map::from_iter([(param.name, json!(input))])),
+            _ if input.is_empty() || spec.params().is_empty() && !is_json => {
+                Self::check(spec, Map::new())
+            }
+            Some(param) if !is_json => {
+                Self::check(spec, Map::from_iter([(param.name, json!(input))]))
+            }
             _ => Self::from_json(spec, input),
         }
     }
@@ -54,15 +60,18 @@ impl Args {
         match serde_json::from_str(input) {
             _ if matches!(input.trim(), "" | "null") => Self::check(spec, Map::new()),
             Ok(given) => Self::check(spec, given),
-            Err(error) => Err(invalid(spec, &format!("it is not a valid JSON object ({error})"))),
+            Err(error) => Err(invalid(
+                spec,
+                &format!("it is not a valid JSON object ({error})"),
+            )),
         }
     }
 
     fn check(spec: &Spec, given: Map<String, Value>) -> Result<Self, ToolError> {
         let schema = spec.plain_schema();
         // JSON Schema allows an argument that is not listed, unless the schema forbids it.
-        let allows_others =
-            spec.is_imported && (schema["additionalProperties"] != false || schema["patternProperties"].is_object());
+        let allows_others = spec.is_imported
+            && (schema["additionalProperties"] != false || schema["patternProperties"].is_object());
         let params = schema::params(&schema);
         let mut args = BTreeMap::new();
         for (name, value) in given {
@@ -76,17 +85,26 @@ impl Args {
             // Models write null or "" to leave an argument out. An imported schema may allow these
             // as real values.
             let is_blank = value.is_null() || !param.required && value == "";
-            let is_allowed_choice = param.schema["enum"].as_array().is_none_or(|choices| choices.contains(&value));
-            let is_real_value = spec.is_imported && schema::fits(&param.schema, &value) && is_allowed_choice;
+            let is_allowed_choice = param.schema["enum"]
+                .as_array()
+                .is_none_or(|choices| choices.contains(&value));
+            let is_real_value =
+                spec.is_imported && schema::fits(&param.schema, &value) && is_allowed_choice;
             if is_blank && !is_real_value {
                 continue;
             }
             let Some(value) = convert(value, &param.schema, spec) else {
-                return Err(invalid(spec, &format!("`{name}` must be of type {}", schema::shape(&param.schema))));
+                return Err(invalid(
+                    spec,
+                    &format!("`{name}` must be of type {}", schema::shape(&param.schema)),
+                ));
             };
             args.insert(param.name.clone(), value);
         }
-        match params.iter().find(|param| param.required && !args.contains_key(&param.name)) {
+        match params
+            .iter()
+            .find(|param| param.required && !args.contains_key(&param.name))
+        {
             Some(missing) => Err(invalid(spec, &format!("`{}` is missing", missing.name))),
             None => Ok(Self(args)),
         }
@@ -127,11 +145,25 @@ fn invalid(spec: &Spec, why: &str) -> ToolError {
     let mut expected = Vec::new();
     for param in spec.params() {
         let optional = if param.required { "" } else { ", optional" };
-        let description = param.schema["description"].as_str().map(|text| format!(": {text}")).unwrap_or_default();
-        expected.push(format!("\"{}\" ({}{optional}){description}", param.name, schema::shape(&param.schema)));
+        let description = param.schema["description"]
+            .as_str()
+            .map(|text| format!(": {text}"))
+            .unwrap_or_default();
+        expected.push(format!(
+            "\"{}\" ({}{optional}){description}",
+            param.name,
+            schema::shape(&param.schema)
+        ));
     }
-    let expected = if expected.is_empty() { "no arguments".into() } else { expected.join("; ") };
-    ToolError::new(format!("Invalid input: {why}. {} expects {expected}", spec.name))
+    let expected = if expected.is_empty() {
+        "no arguments".into()
+    } else {
+        expected.join("; ")
+    };
+    ToolError::new(format!(
+        "Invalid input: {why}. {} expects {expected}",
+        spec.name
+    ))
 }
 
 #[cfg(test)]
@@ -141,14 +173,23 @@ mod tests {
 
     #[test]
     fn input_is_bound_to_the_spec_or_refused_with_what_is_expected() {
-        let spec =
-            Spec::new("Read", "").required("url", Type::String, "a page").optional("part", Type::Integer, "which");
-        let bind = |input| Args::bind(&spec, input).map_or_else(|error| error.to_string(), |args| args.to_string());
+        let spec = Spec::new("Read", "")
+            .required("url", Type::String, "a page")
+            .optional("part", Type::Integer, "which");
+        let bind = |input| {
+            Args::bind(&spec, input).map_or_else(|error| error.to_string(), |args| args.to_string())
+        };
         assert_eq!(bind(" x "), r#"{"url":"x"}"#);
         assert_eq!(bind("{ a; }"), r#"{"url":"{ a; }"}"#);
-        assert_eq!(bind(r#"{"URL": "x", "part": "2"}"#), r#"{"part":2,"url":"x"}"#);
+        assert_eq!(
+            bind(r#"{"URL": "x", "part": "2"}"#),
+            r#"{"part":2,"url":"x"}"#
+        );
         assert_eq!(bind(r#"{"url": "x", "part": null}"#), r#"{"url":"x"}"#);
-        assert_eq!(bind(r#"{"url": "x", "part": 2.0}"#), r#"{"part":2,"url":"x"}"#);
+        assert_eq!(
+            bind(r#"{"url": "x", "part": 2.0}"#),
+            r#"{"part":2,"url":"x"}"#
+        );
         assert!(bind(r#"{"url": "x", "part": 1e30}"#).contains("`part` must be of type integer"));
         assert_eq!(
             bind(""),
@@ -167,19 +208,38 @@ mod tests {
             "note": {"type": ["string", "null"]},
             "deep": {"type": "boolean"},
         });
-        let spec = Spec::from_schema("Tag", "", json!({"properties": properties, "required": ["ids"]}));
-        let bind = |input| Args::bind(&spec, input).map_or_else(|error| error.to_string(), |args| args.to_string());
-        assert_eq!(bind("[1, 2]"), r#"{"ids":[1,2]}"#);
-        assert_eq!(bind(r#"{"ids": "[1]", "deep": "True", "note": ""}"#), r#"{"deep":true,"ids":[1],"note":""}"#);
-        assert_eq!(bind(r#"{"ids": [], "deep": null, "note": null, "x": 1}"#), r#"{"ids":[],"note":null,"x":1}"#);
-        assert!(
-            bind("one")
-                .starts_with(r#"Invalid input: `ids` must be of type [integer]. Tag expects "ids" ([integer]);"#)
+        let spec = Spec::from_schema(
+            "Tag",
+            "",
+            json!({"properties": properties, "required": ["ids"]}),
         );
+        let bind = |input| {
+            Args::bind(&spec, input).map_or_else(|error| error.to_string(), |args| args.to_string())
+        };
+        assert_eq!(bind("[1, 2]"), r#"{"ids":[1,2]}"#);
+        assert_eq!(
+            bind(r#"{"ids": "[1]", "deep": "True", "note": ""}"#),
+            r#"{"deep":true,"ids":[1],"note":""}"#
+        );
+        assert_eq!(
+            bind(r#"{"ids": [], "deep": null, "note": null, "x": 1}"#),
+            r#"{"ids":[],"note":null,"x":1}"#
+        );
+        assert!(bind("one").starts_with(
+            r#"Invalid input: `ids` must be of type [integer]. Tag expects "ids" ([integer]);"#
+        ));
 
-        let closed =
-            Spec::from_schema("Now", "", json!({"additionalProperties": false})).optional("zone", Type::String, "");
+        let closed = Spec::from_schema("Now", "", json!({"additionalProperties": false})).optional(
+            "zone",
+            Type::String,
+            "",
+        );
         assert_eq!(Args::bind(&closed, "UTC").unwrap().text("zone"), "UTC");
-        assert!(Args::bind(&closed, r#"{"x": 1}"#).unwrap_err().to_string().contains("no argument `x`"));
+        assert!(
+            Args::bind(&closed, r#"{"x": 1}"#)
+                .unwrap_err()
+                .to_string()
+                .contains("no argument `x`")
+        );
     }
 }

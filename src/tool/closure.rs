@@ -13,15 +13,25 @@ pub struct FnTool {
 }
 
 /// A tool that calls `run` with arguments that have been checked against `spec`.
-pub fn from_fn(spec: Spec, run: impl Fn(&Args) -> Result<String, ToolError> + Send + Sync + 'static) -> FnTool {
-    FnTool { spec, run: Box::new(run), read_only: false }
+pub fn from_fn(
+    spec: Spec,
+    run: impl Fn(&Args) -> Result<String, ToolError> + Send + Sync + 'static,
+) -> FnTool {
+    FnTool {
+        spec,
+        run: Box::new(run),
+        read_only: false,
+    }
 }
 
 impl FnTool {
     /// Declares that the tool changes nothing, so that it may run in parallel with other such
     /// tools.
     pub fn read_only(self) -> Self {
-        Self { read_only: true, ..self }
+        Self {
+            read_only: true,
+            ..self
+        }
     }
 }
 

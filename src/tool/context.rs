@@ -41,12 +41,22 @@ pub struct Sizes {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(question: &'a str, cancel: &'a Cancel, room: usize, report: Report<'a>) -> Self {
+    pub(crate) fn new(
+        question: &'a str,
+        cancel: &'a Cancel,
+        room: usize,
+        report: Report<'a>,
+    ) -> Self {
         Self {
             question,
             cancel,
             room,
-            sizes: Sizes { result: room, search: room, page: room, files: room },
+            sizes: Sizes {
+                result: room,
+                search: room,
+                page: room,
+                files: room,
+            },
             report,
             turn: fastrand::u64(..),
             memory: 0,

@@ -21,7 +21,10 @@ pub(crate) struct Step {
 impl Example {
     /// Starts an example with its question.
     pub fn new(question: &str) -> Self {
-        Self { question: question.into(), ..Self::default() }
+        Self {
+            question: question.into(),
+            ..Self::default()
+        }
     }
 
     /// Adds a step: what the model thinks, the call that it makes, and what the tool says.
@@ -36,6 +39,10 @@ impl Example {
 
     /// Ends the example with a last thought and the answer.
     pub fn finish(self, thought: &str, answer: &str) -> Self {
-        Self { last_thought: thought.into(), answer: answer.into(), ..self }
+        Self {
+            last_thought: thought.into(),
+            answer: answer.into(),
+            ..self
+        }
     }
 }

@@ -83,21 +83,34 @@ pub struct ToolError {
 impl ToolError {
     /// A permanent failure: the same call would fail again.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), passing: false, refused: false }
+        Self {
+            message: message.into(),
+            passing: false,
+            refused: false,
+        }
     }
 
     /// A transient failure, such as a timeout. A retry does not count as a repeat.
     pub fn passing(message: impl Into<String>) -> Self {
-        Self { passing: true, ..Self::new(message) }
+        Self {
+            passing: true,
+            ..Self::new(message)
+        }
     }
 
     /// The user did not allow the call. This is not the model's mistake.
     pub(crate) fn refused(message: impl Into<String>) -> Self {
-        Self { refused: true, ..Self::new(message) }
+        Self {
+            refused: true,
+            ..Self::new(message)
+        }
     }
 
     pub(crate) fn and(self, more: &str) -> Self {
-        Self { message: format!("{} {more}", self.message), ..self }
+        Self {
+            message: format!("{} {more}", self.message),
+            ..self
+        }
     }
 }
 

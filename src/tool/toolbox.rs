@@ -77,7 +77,8 @@ impl Toolbox {
 
     /// Whether `call` may change something.
     pub fn writes(&self, call: &Call) -> bool {
-        self.bound(call).is_some_and(|(_, tool, _)| !tool.read_only())
+        self.bound(call)
+            .is_some_and(|(_, tool, _)| !tool.read_only())
     }
 
     /// A key that is equal for two equivalent calls.
@@ -101,5 +102,8 @@ pub fn unknown(name: &str, specs: &[Spec]) -> String {
     if names.is_empty() {
         return format!("There is no tool called `{name}`, nor any other.");
     }
-    format!("There is no tool called `{name}`. The tools are: {}.", names.join(", "))
+    format!(
+        "There is no tool called `{name}`. The tools are: {}.",
+        names.join(", ")
+    )
 }

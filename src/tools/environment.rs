@@ -8,11 +8,28 @@ use regex::Regex;
 use crate::text;
 
 /// These mark a secret anywhere in a name, as in `PGPASSWORD`.
-const PARTS: [&str; 6] = ["PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "CREDENTIAL", "APIKEY"];
+const PARTS: [&str; 6] = [
+    "PASSWORD",
+    "PASSWD",
+    "PASSPHRASE",
+    "SECRET",
+    "CREDENTIAL",
+    "APIKEY",
+];
 /// These mark a secret at the end of a word: `SSHPASS` is one, and `KEYBOARD_LAYOUT` is not.
 const ENDINGS: [&str; 5] = ["KEY", "KEYS", "TOKEN", "PASS", "PWD"];
 /// These mark a secret only as a whole word: `GITHUB_PAT` is one, and `PATH` is not.
-const WORDS: [&str; 9] = ["AUTH", "AUTHORIZATION", "BEARER", "COOKIE", "DSN", "JWT", "PAT", "PW", "WEBHOOK"];
+const WORDS: [&str; 9] = [
+    "AUTH",
+    "AUTHORIZATION",
+    "BEARER",
+    "COOKIE",
+    "DSN",
+    "JWT",
+    "PAT",
+    "PW",
+    "WEBHOOK",
+];
 /// Ordinary words that have one of the endings.
 const ORDINARY_WORDS: [&str; 6] = ["ASKPASS", "BYPASS", "COMPASS", "HOTKEY", "MONKEY", "TURKEY"];
 /// Variables that match a rule but hold no secret. Shells, ssh and git need them.
@@ -39,7 +56,9 @@ fn is_secret(name: &str, value: &str) -> bool {
         return false;
     }
     PARTS.iter().any(|part| name.contains(part))
-        || name.split(|c: char| !c.is_ascii_alphabetic()).any(is_secret_word)
+        || name
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(is_secret_word)
         || SECRET_VALUE.is_match(value)
 }
 
@@ -68,10 +87,19 @@ mod tests {
 
     #[test]
     fn a_value_can_mark_a_secret() {
-        for value in ["postgres://me:a/b@db/app", "redis://:pw@cache", "Server=db;Password=pw", "http://a/?token=t"] {
+        for value in [
+            "postgres://me:a/b@db/app",
+            "redis://:pw@cache",
+            "Server=db;Password=pw",
+            "http://a/?token=t",
+        ] {
             assert!(is_secret("SERVICE", value), "{value}");
         }
-        for value in ["postgres://me@db:5432/app", "https://example.com:8443/@scope", "git@example.com:a/b.git"] {
+        for value in [
+            "postgres://me@db:5432/app",
+            "https://example.com:8443/@scope",
+            "git@example.com:a/b.git",
+        ] {
             assert!(!is_secret("SERVICE", value), "{value}");
         }
     }

@@ -41,7 +41,13 @@ pub struct Documents {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn docs(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Documents> {
-    let folders: Vec<PathBuf> = folders.into_iter().map(|folder| folder.as_ref().into()).collect();
+    let folders: Vec<PathBuf> = folders
+        .into_iter()
+        .map(|folder| folder.as_ref().into())
+        .collect();
     let docs = Docs::open(&folders).map_err(io::Error::other)?;
-    Ok(Documents { skipped: docs.skipped.clone(), tools: over(Arc::new(docs)) })
+    Ok(Documents {
+        skipped: docs.skipped.clone(),
+        tools: over(Arc::new(docs)),
+    })
 }

@@ -1,16 +1,14 @@
 //! What the model can do. A tool is a name, a description and a function.
 
 mod calculator;
-pub(crate) mod code;
 pub(crate) mod environment;
 mod local;
 pub mod mcp;
-mod secrets;
+pub(crate) mod secrets;
 mod time;
 pub(crate) mod web;
 
 pub use crate::coding::{Proposal, coding};
-pub(crate) use crate::tool::Toolbox;
 pub use crate::tool::{Args, Context, Example, FnTool, Tool, ToolError, from_fn};
 pub use calculator::Calculator;
 pub use local::{Documents, docs, offline};

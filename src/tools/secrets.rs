@@ -26,7 +26,10 @@ const PUBLIC: &str = r"[._-](pub|example|sample|template|dist)(\.[^/.]*)?$";
 
 /// Whether the file at `path`, or the file that it links to, usually holds secrets.
 pub(crate) fn holds_secrets(path: &Path) -> bool {
-    has_secret_name(path) || path.canonicalize().is_ok_and(|target| has_secret_name(&target))
+    has_secret_name(path)
+        || path
+            .canonicalize()
+            .is_ok_and(|target| has_secret_name(&target))
 }
 
 fn has_secret_name(path: &Path) -> bool {

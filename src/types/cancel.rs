@@ -39,9 +39,15 @@ impl Cancel {
     }
 
     /// Waits for a value from another thread, until the flag is set or `deadline` passes.
-    pub(crate) fn receive<T>(&self, from: &Receiver<T>, deadline: Option<Instant>) -> Result<T, Nothing> {
+    pub(crate) fn receive<T>(
+        &self,
+        from: &Receiver<T>,
+        deadline: Option<Instant>,
+    ) -> Result<T, Nothing> {
         while !self.is_cancelled() {
-            let left = deadline.map_or(Some(POLL), |deadline| deadline.checked_duration_since(Instant::now()));
+            let left = deadline.map_or(Some(POLL), |deadline| {
+                deadline.checked_duration_since(Instant::now())
+            });
             match from.recv_timeout(left.ok_or(Nothing::Late)?.min(POLL)) {
                 Ok(sent) => return Ok(sent),
                 Err(RecvTimeoutError::Disconnected) => return Err(Nothing::Ended),

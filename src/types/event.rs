@@ -195,8 +195,16 @@ impl Event {
     /// A `Guard` event if `by` is a guard's name, and a `Note` otherwise.
     pub(crate) fn said_by(by: &str, text: &str, sent_back: bool) -> Self {
         match Guard::named(by) {
-            Some(guard) => Self::Guard { guard, text: text.into(), sent_back },
-            None => Self::Note { by: by.into(), text: text.into(), sent_back },
+            Some(guard) => Self::Guard {
+                guard,
+                text: text.into(),
+                sent_back,
+            },
+            None => Self::Note {
+                by: by.into(),
+                text: text.into(),
+                sent_back,
+            },
         }
     }
 
@@ -207,7 +215,11 @@ impl Event {
         }
         let json = serde_json::to_string(self).ok()?;
         let blanked = text::redact(&json, secrets);
-        if blanked == json { None } else { serde_json::from_str(&blanked).ok() }
+        if blanked == json {
+            None
+        } else {
+            serde_json::from_str(&blanked).ok()
+        }
     }
 
     /// The tokens that this event reports as newly spent.

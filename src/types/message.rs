@@ -63,7 +63,11 @@ pub struct Message {
 impl Message {
     /// A message of plain text.
     pub fn new(role: Role, content: impl Into<String>) -> Self {
-        Self { role, content: content.into(), ..Self::default() }
+        Self {
+            role,
+            content: content.into(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn of_kind(self, kind: Kind) -> Self {
@@ -72,8 +76,15 @@ impl Message {
 
     /// Estimates its tokens in a prompt, including the markup that a chat template adds.
     pub(crate) fn tokens(&self) -> usize {
-        let calls = self.calls.iter().map(|call| 20 + tokens(&call.tool) + tokens(&call.input));
-        let thinking = if self.calls.is_empty() { 0 } else { tokens(&self.thinking.text) };
+        let calls = self
+            .calls
+            .iter()
+            .map(|call| 20 + tokens(&call.tool) + tokens(&call.input));
+        let thinking = if self.calls.is_empty() {
+            0
+        } else {
+            tokens(&self.thinking.text)
+        };
         let around = if self.role == Role::Tool { 14 } else { 5 };
         around + tokens(&self.content) + thinking + calls.sum::<usize>()
     }
@@ -118,7 +129,11 @@ pub struct Call {
 impl Call {
     /// A call with no id yet.
     pub fn new(tool: impl Into<String>, input: impl Into<String>) -> Self {
-        Self { id: String::new(), tool: tool.into(), input: input.into() }
+        Self {
+            id: String::new(),
+            tool: tool.into(),
+            input: input.into(),
+        }
     }
 
     /// The input as a JSON object. Invalid JSON becomes `{}`, because services refuse it in a
@@ -154,7 +169,10 @@ pub struct Reply {
 impl Reply {
     /// A reply of plain text.
     pub fn new(content: impl Into<String>) -> Self {
-        Self { content: content.into(), ..Self::default() }
+        Self {
+            content: content.into(),
+            ..Self::default()
+        }
     }
 }
 

@@ -14,7 +14,12 @@ const DESCRIPTION_TOKENS: usize = 50;
 /// Rewrites `schema` with basic keywords only. Each `$ref` is expanded, `allOf` is merged, `oneOf`
 /// becomes `anyOf`, and `const` becomes `enum`. Ollama ignores all four.
 pub fn plain(schema: &Value) -> Value {
-    let mut rewriter = Rewriter { root: schema, inside: vec!["#"], followed: 0, has_unexpanded: false };
+    let mut rewriter = Rewriter {
+        root: schema,
+        inside: vec!["#"],
+        followed: 0,
+        has_unexpanded: false,
+    };
     let mut plain = rewriter.rewrite(schema, 0);
     if !rewriter.has_unexpanded {
         plain.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
@@ -39,11 +44,17 @@ impl<'a> Rewriter<'a> {
             let part = match (keyword.as_str(), value) {
                 ("$ref", Value::String(target)) => self.follow(target, depth),
                 ("allOf", Value::Array(parts)) => parts.iter().map(inner).fold(Map::new(), merge),
-                ("anyOf" | "oneOf", Value::Array(parts)) => only("anyOf", parts.iter().map(inner).collect()),
-                ("items", Value::Object(_)) => only("items", inner(value).into()),
-                ("properties", Value::Object(named)) => {
-                    only("properties", named.iter().map(|(name, part)| (name.clone(), inner(part))).collect())
+                ("anyOf" | "oneOf", Value::Array(parts)) => {
+                    only("anyOf", parts.iter().map(inner).collect())
                 }
+                ("items", Value::Object(_)) => only("items", inner(value).into()),
+                ("properties", Value::Object(named)) => only(
+                    "properties",
+                    named
+                        .iter()
+                        .map(|(name, part)| (name.clone(), inner(part)))
+                        .collect(),
+                ),
                 ("const", _) => only("enum", json!([value])),
                 _ => only(keyword, value.clone()),
             };
@@ -54,8 +65,11 @@ impl<'a> Rewriter<'a> {
 
     /// Expands a reference within the same schema. A reference to a URL is never fetched.
     fn follow(&mut self, target: &'a str, depth: usize) -> Map<String, Value> {
-        let found = target.strip_prefix('#').and_then(|path| self.root.pointer(path));
-        let may_expand = !self.inside.contains(&target) && self.followed < MAX_REFERENCES && depth < MAX_DEPTH;
+        let found = target
+            .strip_prefix('#')
+            .and_then(|path| self.root.pointer(path));
+        let may_expand =
+            !self.inside.contains(&target) && self.followed < MAX_REFERENCES && depth < MAX_DEPTH;
         let (Some(found), true) = (found, may_expand) else {
             self.has_unexpanded = true;
             return only("$ref", json!(target));
@@ -89,7 +103,11 @@ fn list(value: &Value) -> &[Value] {
 
 /// The types that a schema names. With none, it allows every type.
 fn types(schema: &Value) -> Vec<&str> {
-    schema["type"].as_str().into_iter().chain(list(&schema["type"]).iter().filter_map(Value::as_str)).collect()
+    schema["type"]
+        .as_str()
+        .into_iter()
+        .chain(list(&schema["type"]).iter().filter_map(Value::as_str))
+        .collect()
 }
 
 /// One property of an object's schema. At the top level, it is one argument of the tool.
@@ -115,7 +133,11 @@ pub fn params(schema: &Value) -> Vec<Param> {
 /// Finds a property by its exact name, or else ignoring case.
 pub fn find<'a>(params: &'a [Param], name: &str) -> Option<&'a Param> {
     let exact = params.iter().find(|param| param.name == name);
-    exact.or_else(|| params.iter().find(|param| param.name.eq_ignore_ascii_case(name)))
+    exact.or_else(|| {
+        params
+            .iter()
+            .find(|param| param.name.eq_ignore_ascii_case(name))
+    })
 }
 
 /// Whether `value` has a type that the [`plain`] `schema` allows. Nested values are not checked.
@@ -157,15 +179,26 @@ pub fn shape(schema: &Value) -> String {
         ([], choices) => choices.iter().map(shape).collect(),
         (values, _) => values.iter().map(Value::to_string).collect(),
     };
-    if choices.is_empty() { "any".into() } else { choices.join(" or ") }
+    if choices.is_empty() {
+        "any".into()
+    } else {
+        choices.join(" or ")
+    }
 }
 
 /// The descriptions and defaults of the [`plain`] `schema`'s properties, at every depth.
 pub fn notes(schema: &Value) -> Vec<String> {
     let mut all = Vec::new();
-    for Param { name, schema: part, .. } in params(schema) {
+    for Param {
+        name, schema: part, ..
+    } in params(schema)
+    {
         let said = short_description(part["description"].as_str().unwrap_or_default());
-        let default = if part["default"].is_null() { String::new() } else { format!("(default {})", part["default"]) };
+        let default = if part["default"].is_null() {
+            String::new()
+        } else {
+            format!("(default {})", part["default"])
+        };
         let note = format!("{} {default}", said.trim_end_matches('.'));
         if !note.trim().is_empty() {
             all.push(format!("{name}: {}", note.trim()));
@@ -181,7 +214,9 @@ pub fn notes(schema: &Value) -> Vec<String> {
 pub fn short_description(description: &str) -> String {
     let whole = text::one_line(description);
     let start = text::head(&whole, DESCRIPTION_TOKENS);
-    let ends = [". ", "。"].into_iter().filter_map(|stop| Some(start.rfind(stop)? + stop.len()));
+    let ends = [". ", "。"]
+        .into_iter()
+        .filter_map(|stop| Some(start.rfind(stop)? + stop.len()));
     match ends.max() {
         Some(end) if start.len() < whole.len() => start[..end].trim_end().into(),
         _ => text::shorten(&whole, DESCRIPTION_TOKENS),
@@ -195,8 +230,14 @@ mod tests {
     #[test]
     fn only_a_long_description_is_cut_and_at_the_end_of_a_sentence() {
         assert_eq!(short_description("Reads.\n Writes"), "Reads. Writes");
-        assert_eq!(short_description(&format!("Reads a.txt. {}", "More ".repeat(99))), "Reads a.txt.");
-        assert_eq!(short_description(&format!("读文件。{}", "长".repeat(99))), "读文件。");
+        assert_eq!(
+            short_description(&format!("Reads a.txt. {}", "More ".repeat(99))),
+            "Reads a.txt."
+        );
+        assert_eq!(
+            short_description(&format!("读文件。{}", "长".repeat(99))),
+            "读文件。"
+        );
     }
 
     #[test]
@@ -214,7 +255,10 @@ mod tests {
             shape(&plain),
             r#"{"to": {"zip": integer or null}, "by": optional "bus" or {"zip": integer or null, "const": optional any}}"#
         );
-        assert_eq!(notes(&plain), ["to: Where to", "zip: (default 1)", "zip: (default 1)"]);
+        assert_eq!(
+            notes(&plain),
+            ["to: Where to", "zip: (default 1)", "zip: (default 1)"]
+        );
         assert!(!plain.to_string().contains('$'));
     }
 
@@ -222,10 +266,18 @@ mod tests {
     fn references_that_circle_or_multiply_are_left_as_they_are() {
         let node = json!({"properties": {"next": {"$ref": "#/$defs/Node"}}});
         let circle = plain(&json!({"$ref": "#/$defs/Node", "$defs": {"Node": node}}));
-        assert_eq!((&circle["properties"], &circle["$defs"]["Node"]), (&node["properties"], &node));
+        assert_eq!(
+            (&circle["properties"], &circle["$defs"]["Node"]),
+            (&node["properties"], &node)
+        );
 
         let twice = |level: usize| json!({"anyOf": vec![json!({"$ref": format!("#/$defs/{}", level + 1)}); 2]});
         let levels: Vec<_> = (0..60).map(twice).collect();
-        assert!(plain(&json!({"$ref": "#/$defs/0", "$defs": levels})).to_string().len() < 20_000);
+        assert!(
+            plain(&json!({"$ref": "#/$defs/0", "$defs": levels}))
+                .to_string()
+                .len()
+                < 20_000
+        );
     }
 }

@@ -22,6 +22,11 @@ pub struct Source {
 impl Source {
     /// A source. `shown` is the part of its text that the model sees.
     pub fn new(title: &str, url: &str, shown: &str) -> Self {
-        Self { title: title.into(), url: url.into(), handle: None, shown: shown.into() }
+        Self {
+            title: title.into(),
+            url: url.into(),
+            handle: None,
+            shown: shown.into(),
+        }
     }
 }

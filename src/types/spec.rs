@@ -38,7 +38,12 @@ impl Spec {
     /// A tool with no arguments yet. Hosted services accept letters, digits, `_` and `-` in a name.
     pub fn new(name: &str, description: &str) -> Self {
         let schema = Box::new(json!({"type": "object", "properties": {}, "required": []}));
-        Self { name: name.into(), description: description.into(), schema, is_imported: false }
+        Self {
+            name: name.into(),
+            description: description.into(),
+            schema,
+            is_imported: false,
+        }
     }
 
     /// A tool whose arguments a JSON Schema describes, so that they can be lists, objects or
@@ -58,13 +63,21 @@ impl Spec {
     /// });
     /// ```
     pub fn from_schema(name: &str, description: &str, schema: Value) -> Self {
-        let mut schema = if schema.is_object() { schema } else { json!({}) };
+        let mut schema = if schema.is_object() {
+            schema
+        } else {
+            json!({})
+        };
         // Hosted services require these two keys.
         schema["type"] = json!("object");
         if !schema["properties"].is_object() {
             schema["properties"] = json!({});
         }
-        Self { schema: Box::new(schema), is_imported: true, ..Self::new(name, description) }
+        Self {
+            schema: Box::new(schema),
+            is_imported: true,
+            ..Self::new(name, description)
+        }
     }
 
     /// Adds an argument that the model must give.
@@ -118,7 +131,8 @@ impl Spec {
 
     /// The tool's definition for function calling, in the form that OpenAI and Ollama share.
     pub(crate) fn function(&self) -> Value {
-        let function = json!({"name": self.name, "description": self.description, "parameters": self.schema});
+        let function =
+            json!({"name": self.name, "description": self.description, "parameters": self.schema});
         json!({"type": "function", "function": function})
     }
 
@@ -127,15 +141,28 @@ impl Spec {
         if self.is_imported {
             return self.imported_line();
         }
-        let Self { name, description, .. } = self;
+        let Self {
+            name, description, ..
+        } = self;
         let params = self.params();
-        let field = |p: &Param| format!("\"{}\": {}", p.name, if p.required { "…" } else { "optional" });
-        let object = format!("{{{}}}", params.iter().map(field).collect::<Vec<_>>().join(", "));
+        let field = |p: &Param| {
+            format!(
+                "\"{}\": {}",
+                p.name,
+                if p.required { "…" } else { "optional" }
+            )
+        };
+        let object = format!(
+            "{{{}}}",
+            params.iter().map(field).collect::<Vec<_>>().join(", ")
+        );
         match (self.bare(), params.len()) {
             (_, 0) => format!("- {name}[]: {description}"),
             (Some(only), 1) if only.required => format!("- {name}[{}]: {description}", only.name),
             (Some(only), 1) => format!("- {name}[] or {name}[{}]: {description}", only.name),
-            (Some(main), _) => format!("- {name}[{}] or {name}[{object}]: {description}", main.name),
+            (Some(main), _) => {
+                format!("- {name}[{}] or {name}[{object}]: {description}", main.name)
+            }
             (None, _) => format!("- {name}[{object}]: {description}"),
         }
     }
@@ -146,14 +173,23 @@ impl Spec {
         let schema = &self.plain_schema();
         let input = match &schema::params(schema)[..] {
             [] if schema["anyOf"].is_array() => schema::shape(schema),
-            [] if schema.get("additionalProperties").is_some_and(|others| others != false) => "{…}".into(),
+            [] if schema
+                .get("additionalProperties")
+                .is_some_and(|others| others != false) =>
+            {
+                "{…}".into()
+            }
             [] => String::new(),
             [only] if only.required && schema::shape(&only.schema) == "string" => only.name.clone(),
             _ => schema::shape(schema),
         };
         let description = schema::short_description(&self.description);
         let notes = schema::notes(schema);
-        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+        let notes = if notes.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", notes.join("; "))
+        };
         format!("- {}[{input}]: {description}{notes}", self.name)
     }
 
@@ -215,7 +251,13 @@ impl From<StoredSpec> for Spec {
             return Self::from_schema(&stored.name, &stored.description, schema);
         }
         let mut spec = Self::new(&stored.name, &stored.description);
-        for StoredParam { name, kind, description, required } in stored.params {
+        for StoredParam {
+            name,
+            kind,
+            description,
+            required,
+        } in stored.params
+        {
             spec = spec.param(&name, kind.unwrap_or(Type::String), &description, required);
         }
         spec
@@ -225,15 +267,34 @@ impl From<StoredSpec> for Spec {
 impl From<Spec> for StoredSpec {
     fn from(spec: Spec) -> Self {
         let mut params = Vec::new();
-        for Param { name, schema, required } in spec.params() {
+        for Param {
+            name,
+            schema,
+            required,
+        } in spec.params()
+        {
             // An imported schema is stored whole, so the list does not repeat its details.
-            let details = if spec.is_imported { Value::Null } else { schema };
+            let details = if spec.is_imported {
+                Value::Null
+            } else {
+                schema
+            };
             let kind = Type::deserialize(&details["type"]).ok();
             let description = details["description"].as_str().unwrap_or_default().into();
-            params.push(StoredParam { name, kind, description, required });
+            params.push(StoredParam {
+                name,
+                kind,
+                description,
+                required,
+            });
         }
         let schema = spec.is_imported.then_some(*spec.schema);
-        Self { name: spec.name, description: spec.description, params, schema }
+        Self {
+            name: spec.name,
+            description: spec.description,
+            params,
+            schema,
+        }
     }
 }
 
@@ -244,13 +305,15 @@ mod tests {
     #[test]
     fn both_kinds_of_spec_are_stored_as_version_1_stored_them() {
         let built = Spec::new("Read", "Reads.").optional("part", Type::Integer, "which");
-        let param = json!({"name": "part", "type": "integer", "description": "which", "required": false});
+        let param =
+            json!({"name": "part", "type": "integer", "description": "which", "required": false});
         let stored_built = json!({"name": "Read", "description": "Reads.", "params": [param]});
 
         let schema = json!({"type": "object", "properties": {"ids": {"type": "array"}}, "required": ["ids"]});
         let imported = Spec::from_schema("Tag", "Tags.", schema.clone());
         let param = json!({"name": "ids", "description": "", "required": true});
-        let stored_imported = json!({"name": "Tag", "description": "Tags.", "params": [param], "schema": schema});
+        let stored_imported =
+            json!({"name": "Tag", "description": "Tags.", "params": [param], "schema": schema});
 
         for (spec, stored) in [(built, stored_built), (imported, stored_imported)] {
             assert_eq!(json!(spec), stored);

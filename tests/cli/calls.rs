@@ -16,10 +16,18 @@ fn every_call_is_paired_with_its_result_in_order() {
         ("Calculator", json!({"expression": "17 * 23"})),
     ];
     let server = Server::scripted([Answer::calls(&calls), Answer::says("It is 391.")]);
-    insta::assert_snapshot!(User::of(&server).run(&CALLS).answered("It is 391.").steady_trace());
+    insta::assert_snapshot!(
+        User::of(&server)
+            .run(&CALLS)
+            .answered("It is 391.")
+            .steady_trace()
+    );
 
     let schema = &server.chats()[0]["tools"][0]["function"];
-    assert_eq!((&schema["name"], &schema["parameters"]["required"]), (&json!("Calculator"), &json!(["expression"])));
+    assert_eq!(
+        (&schema["name"], &schema["parameters"]["required"]),
+        (&json!("Calculator"), &json!(["expression"]))
+    );
     let messages = server.messages(1);
     let (turn, results) = messages[messages.len() - 5..].split_first().unwrap();
     assert_eq!(turn["tool_calls"].as_array().unwrap().len(), 4);
@@ -27,7 +35,11 @@ fn every_call_is_paired_with_its_result_in_order() {
     for (call, result) in turn["tool_calls"].as_array().unwrap().iter().zip(results) {
         assert!(call["function"]["arguments"].is_object() && call["id"].is_string());
         assert_eq!(
-            (&result["role"], &result["tool_call_id"], &result["tool_name"]),
+            (
+                &result["role"],
+                &result["tool_call_id"],
+                &result["tool_name"]
+            ),
             (&json!("tool"), &call["id"], &call["function"]["name"])
         );
     }
@@ -35,13 +47,27 @@ fn every_call_is_paired_with_its_result_in_order() {
 
 #[test]
 fn an_empty_reply_and_a_cut_call_are_malformed() {
-    let call =
-        json!({"message": {"tool_calls": [{"function": {"name": "Calculator", "arguments": {"expression": "17*2"}}}]}});
-    let server = Server::scripted([Answer::says(""), Answer::lines(&[call, done("length")]), Answer::says("No idea.")]);
-    let broken = Server::saying(&["Let me see.\n<tool_call>{\"name\": \"Calculator\", oops}</tool_call>", "No idea."]);
-    User::of(&broken).run(&CALLS).answered("No idea.").traced("not valid JSON");
+    let call = json!({"message": {"tool_calls": [{"function": {"name": "Calculator", "arguments": {"expression": "17*2"}}}]}});
+    let server = Server::scripted([
+        Answer::says(""),
+        Answer::lines(&[call, done("length")]),
+        Answer::says("No idea."),
+    ]);
+    let broken = Server::saying(&[
+        "Let me see.\n<tool_call>{\"name\": \"Calculator\", oops}</tool_call>",
+        "No idea.",
+    ]);
+    User::of(&broken)
+        .run(&CALLS)
+        .answered("No idea.")
+        .traced("not valid JSON");
     lacks(
-        &User::of(&server).run(&CALLS).answered("No idea.").traced("was empty").traced("cut off").trace,
+        &User::of(&server)
+            .run(&CALLS)
+            .answered("No idea.")
+            .traced("was empty")
+            .traced("cut off")
+            .trace,
         "Observation",
     );
 }
@@ -49,7 +75,10 @@ fn an_empty_reply_and_a_cut_call_are_malformed() {
 #[test]
 fn a_call_written_as_text_is_run_but_a_quoted_one_is_not() {
     let call = r#"{"name": "Calculator", "arguments": {"expression": "17*23"}}"#;
-    let texts = [format!("<tool_call>[{call}]</tool_call>"), format!("Sure:\n<|python_tag|>{call}")];
+    let texts = [
+        format!("<tool_call>[{call}]</tool_call>"),
+        format!("Sure:\n<|python_tag|>{call}"),
+    ];
     for text in texts {
         let server = Server::saying(&[&text, "391"]);
         User::of(&server).run(&CALLS).answered("391");
@@ -71,7 +100,9 @@ fn a_call_written_as_text_is_run_but_a_quoted_one_is_not() {
         "Calculator(\"17*23\")".into(),
         "It writes:\nThought: I need it.\nAction: Calculator[6*7]".into(),
     ] {
-        User::of(&Server::saying(&[&answer])).run(&CALLS).answered(&answer);
+        User::of(&Server::saying(&[&answer]))
+            .run(&CALLS)
+            .answered(&answer);
     }
 }
 

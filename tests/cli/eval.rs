@@ -17,7 +17,11 @@ fn answer(request: &Seen) -> Answer {
         (_, false) => "12840",
         (_, true) => return Answer::raw(400, r#"{"error":"no"}"#),
     };
-    Answer::says(&if request.body["tools"].is_array() { text.into() } else { format!("Action: Finish[{text}]") })
+    Answer::says(&if request.body["tools"].is_array() {
+        text.into()
+    } else {
+        format!("Action: Finish[{text}]")
+    })
 }
 
 #[test]
@@ -25,30 +29,75 @@ fn every_combination_is_scored_and_a_second_run_resumes() {
     let server = Server::chatting(answer);
     let user = User::of(&server);
     user.write("tasks.jsonl", TASKS);
-    let command = ["eval", "tasks.jsonl", "--offline", "--mode", "react,calls", "-m", "good,bad", "--repeat", "2"];
+    let command = [
+        "eval",
+        "tasks.jsonl",
+        "--offline",
+        "--mode",
+        "react,calls",
+        "-m",
+        "good,bad",
+        "--repeat",
+        "2",
+    ];
     let ran = user.run(&command);
     let seconds = regex::Regex::new(r"\| [0-9]+\.[0-9] +\|\n").unwrap();
     insta::assert_snapshot!(seconds.replace_all(&ran.failed(0, "[16/16]").out, "| …       |\n"));
-    let seeds: Vec<_> = server.chats().iter().take(4).map(|body| body["options"]["seed"].clone()).collect();
+    let seeds: Vec<_> = server
+        .chats()
+        .iter()
+        .take(4)
+        .map(|body| body["options"]["seed"].clone())
+        .collect();
     assert_eq!(seeds, [1, 1, 2, 2]);
 
-    let report: Value = serde_json::from_str(&user.run(&[&command[..], &["--json"]].concat()).out).unwrap();
-    assert_eq!(server.chats().len(), 16 + 4, "only the tasks that the service failed on are run again");
+    let report: Value =
+        serde_json::from_str(&user.run(&[&command[..], &["--json"]].concat()).out).unwrap();
     assert_eq!(
-        (&report["combinations"][0]["right"], &report["combinations"][2]["kinds"]["name"]),
+        server.chats().len(),
+        16 + 4,
+        "only the tasks that the service failed on are run again"
+    );
+    assert_eq!(
+        (
+            &report["combinations"][0]["right"],
+            &report["combinations"][2]["kinds"]["name"]
+        ),
         (&json!(4), &json!({"right": 0, "total": 2}))
     );
-    user.run(&["replay", report["combinations"][2]["runs"][0]["run"].as_str().unwrap()]).answered("12840");
+    user.run(&[
+        "replay",
+        report["combinations"][2]["runs"][0]["run"]
+            .as_str()
+            .unwrap(),
+    ])
+    .answered("12840");
 
-    user.run(&["eval", "tasks.jsonl", "--offline", "-m", "good", "--without", "thought"]).failed(0, "[2/2]");
-    assert_eq!(server.chats().len(), 20 + 2, "other settings are another experiment");
+    user.run(&[
+        "eval",
+        "tasks.jsonl",
+        "--offline",
+        "-m",
+        "good",
+        "--without",
+        "thought",
+    ])
+    .failed(0, "[2/2]");
+    assert_eq!(
+        server.chats().len(),
+        20 + 2,
+        "other settings are another experiment"
+    );
 }
 
 #[test]
 fn a_bad_line_is_named_before_anything_runs() {
     let server = Server::chatting(answer);
     let user = User::of(&server);
-    user.write("tasks.jsonl", format!("{TASKS}{{\"question\": \"x\", \"accept\": []}}\nnonsense\n"));
+    user.write(
+        "tasks.jsonl",
+        format!("{TASKS}{{\"question\": \"x\", \"accept\": []}}\nnonsense\n"),
+    );
     user.run(&["eval", "tasks.jsonl", "--offline"])
         .failed(2, "line 4: \"accept\" must list")
         .traced("line 5: it is not JSON");
@@ -59,10 +108,19 @@ fn a_bad_line_is_named_before_anything_runs() {
 fn with_no_file_it_runs_a_bundled_world() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[Hennock]"));
     has(&User::of(&server).run(&["eval"]).out, "| 1/24 ");
-    for (world, score) in [("reworded", "| 0/24 "), ("tune", "| 0/16 "), ("confirm", "| 0/16 ")] {
-        has(&User::of(&server).run(&["eval", "--world", world]).out, score);
+    for (world, score) in [
+        ("reworded", "| 0/24 "),
+        ("tune", "| 0/16 "),
+        ("confirm", "| 0/16 "),
+    ] {
+        has(
+            &User::of(&server).run(&["eval", "--world", world]).out,
+            score,
+        );
     }
-    User::alone().run(&["eval", "-m", "tiny"]).failed(3, "ollama serve");
+    User::alone()
+        .run(&["eval", "-m", "tiny"])
+        .failed(3, "ollama serve");
 }
 
 #[cfg(unix)]
@@ -79,7 +137,10 @@ fn an_interrupted_evaluation_goes_on_where_it_stopped() {
     crate::user::wait_until(|| server.chats().len() == 2);
     crate::user::interrupt(&child);
     crate::user::finish(child).failed(130, "goes on from here");
-    has(&user.run(&["eval", "tasks.jsonl", "--offline"]).out, "| 2/2 ");
+    has(
+        &user.run(&["eval", "tasks.jsonl", "--offline"]).out,
+        "| 2/2 ",
+    );
 }
 
 fn report(user: &User, arguments: &[&str]) -> Value {
@@ -89,7 +150,12 @@ fn report(user: &User, arguments: &[&str]) -> Value {
 
 /// One field of each run of a combination.
 fn each(combination: &Value, field: &str) -> Value {
-    combination["runs"].as_array().unwrap().iter().map(|run| run[field].clone()).collect()
+    combination["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|run| run[field].clone())
+        .collect()
 }
 
 #[test]
@@ -112,31 +178,62 @@ fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
         json!({"question": "How many pens?", "answer": "3*400 = <<3*400=1200>>1200\n#### 1200"}),
     ];
     user.write("tasks.jsonl", format!("{}\n{}\n", tasks[0], tasks[1]));
-    let both = report(&user, &["tasks.jsonl", "--world", "pages.jsonl", "--baseline"]);
+    let both = report(
+        &user,
+        &["tasks.jsonl", "--world", "pages.jsonl", "--baseline"],
+    );
     let [agent, one_call] = [&both["combinations"][0], &both["combinations"][1]];
-    assert_eq!((each(agent, "right"), each(one_call, "right")), (json!([false, false]), json!([true, true])));
-    assert_eq!((each(one_call, "kind"), &each(one_call, "answer")[1]), (json!(["compare", "maths"]), &json!("1,200")));
+    assert_eq!(
+        (each(agent, "right"), each(one_call, "right")),
+        (json!([false, false]), json!([true, true]))
+    );
+    assert_eq!(
+        (each(one_call, "kind"), &each(one_call, "answer")[1]),
+        (json!(["compare", "maths"]), &json!("1,200"))
+    );
     assert_eq!(both["differences"][0]["better"], "tiny one-call");
     has(&server.last_said(2), "Wend: It dates from 1702.");
     lacks(&server.last_said(2), "Purr");
-    user.run(&["replay", one_call["runs"][1]["run"].as_str().unwrap()]).answered("1,200").traced("3 boxes");
+    user.run(&["replay", one_call["runs"][1]["run"].as_str().unwrap()])
+        .answered("1,200")
+        .traced("3 boxes");
 
-    report(&user, &["tasks.jsonl", "--world", "pages.jsonl", "--baseline-only", "--no-search", "compare,maths"]);
-    assert_eq!(server.chats().len(), 5, "only the task whose baseline has changed is run again");
+    report(
+        &user,
+        &[
+            "tasks.jsonl",
+            "--world",
+            "pages.jsonl",
+            "--baseline-only",
+            "--no-search",
+            "compare,maths",
+        ],
+    );
+    assert_eq!(
+        server.chats().len(),
+        5,
+        "only the task whose baseline has changed is run again"
+    );
     has(&server.last_said(4), "step by step");
-    user.run(&["eval", "--world", "pages.jsonl"]).failed(2, "needs a task file");
-    user.run(&["eval", "--world", "practice", "--docs", "."]).failed(2, "--docs needs a task file");
+    user.run(&["eval", "--world", "pages.jsonl"])
+        .failed(2, "needs a task file");
+    user.run(&["eval", "--world", "practice", "--docs", "."])
+        .failed(2, "--docs needs a task file");
 }
 
 #[test]
 fn slices_add_up_to_the_whole() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[Hennock]"));
     let user = User::of(&server);
-    let slice = report(&user, &["--world", "practice", "--skip", "2", "--first", "2"]);
+    let slice = report(
+        &user,
+        &["--world", "practice", "--skip", "2", "--first", "2"],
+    );
     assert_eq!(each(&slice["combinations"][0], "task"), json!([3, 4]));
     report(&user, &["--world", "practice", "--first", "5"]);
     assert_eq!(server.chats().len(), 5);
-    user.run(&["eval", "--world", "practice", "--skip", "24"]).failed(2, "none of the 24 tasks");
+    user.run(&["eval", "--world", "practice", "--skip", "24"])
+        .failed(2, "none of the 24 tasks");
 }
 
 #[test]
@@ -145,9 +242,20 @@ fn a_second_request_is_new_only_in_what_it_adds() {
         let end = json!({"message": {"content": text}, "done": true, "prompt_eval_count": tokens, "eval_count": 10});
         Answer::lines(&[end])
     };
-    let server = Server::scripted([counted("Action: Calculator[2+2]", 700), counted("Action: Finish[4]", 730)]);
-    let row = &report(&User::of(&server), &["--world", "practice", "--first", "1"])["combinations"][0];
-    assert_eq!([&row["prompt_tokens"], &row["new_tokens"], &row["generated_tokens"]], [1430, 730, 20]);
+    let server = Server::scripted([
+        counted("Action: Calculator[2+2]", 700),
+        counted("Action: Finish[4]", 730),
+    ]);
+    let row =
+        &report(&User::of(&server), &["--world", "practice", "--first", "1"])["combinations"][0];
+    assert_eq!(
+        [
+            &row["prompt_tokens"],
+            &row["new_tokens"],
+            &row["generated_tokens"]
+        ],
+        [1430, 730, 20]
+    );
 }
 
 #[test]
@@ -155,23 +263,49 @@ fn given_answers_are_scored_with_no_model_and_length_is_named() {
     let user = User::alone();
     user.write("tasks.jsonl", TASKS);
     let long = json!({"question": "Is it 1284?", "answer": "It is 1284. ".repeat(30)});
-    let [ada, stray] = ["Who?", "Whom?"].map(|question| json!({"question": question, "answer": "Ada"}));
+    let [ada, stray] =
+        ["Who?", "Whom?"].map(|question| json!({"question": question, "answer": "Ada"}));
     user.write("theirs.jsonl", format!("{long}\n{ada}\n{stray}\n"));
-    let command = ["eval", "tasks.jsonl", "--offline", "--answers", "theirs.jsonl"];
+    let command = [
+        "eval",
+        "tasks.jsonl",
+        "--offline",
+        "--answers",
+        "theirs.jsonl",
+    ];
     let ran = user.run(&command);
-    ran.failed(0, "too long: 359 characters").traced("1 answer matched none");
+    ran.failed(0, "too long: 359 characters")
+        .traced("1 answer matched none");
     has(&ran.out, "| 1/2 ");
-    has(&ran.out, "1 wrong only for being longer than 300 characters");
+    has(
+        &ran.out,
+        "1 wrong only for being longer than 300 characters",
+    );
     user.write("theirs.jsonl", "{\"question\": \"Who?\"}");
-    user.run(&command).failed(2, "missing field `answer` at line 1");
+    user.run(&command)
+        .failed(2, "missing field `answer` at line 1");
 }
 
 #[test]
 fn columns_line_up_in_any_script() {
     let user = User::alone();
-    user.write("tasks.jsonl", json!({"question": "?", "accept": 1, "kind": "ひらがな"}).to_string());
+    user.write(
+        "tasks.jsonl",
+        json!({"question": "?", "accept": 1, "kind": "ひらがな"}).to_string(),
+    );
     user.write("none.jsonl", "");
-    has(&user.run(&["eval", "tasks.jsonl", "--offline", "--answers", "none.jsonl"]).out, "| 0/1      |");
+    has(
+        &user
+            .run(&[
+                "eval",
+                "tasks.jsonl",
+                "--offline",
+                "--answers",
+                "none.jsonl",
+            ])
+            .out,
+        "| 0/1      |",
+    );
 }
 
 #[test]
@@ -181,12 +315,24 @@ fn the_largest_task_file_fits_in_the_memory_cap() {
     let task = json!({"question": "Why? ".repeat(30), "accept": ["1", "2", "3", "4", "5", "6"]});
     let list = format!("[{}{task}]", format!("{task},\r\n").repeat(310_000));
     // Chinese in UTF-16 grows by half when it is read.
-    let line = format!("{}\r\n", json!({"question": "问".repeat(1000), "accept": 1}));
+    let line = format!(
+        "{}\r\n",
+        json!({"question": "问".repeat(1000), "accept": 1})
+    );
     let line: Vec<u8> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (file, skip) in [(list.into_bytes(), "310000"), ([vec![0xff, 0xfe], line.repeat(31_001)].concat(), "31000")] {
+    for (file, skip) in [
+        (list.into_bytes(), "310000"),
+        ([vec![0xff, 0xfe], line.repeat(31_001)].concat(), "31000"),
+    ] {
         assert!(file.len() > 60 << 20);
         user.write("tasks.json", file);
-        let mut capped = crate::faults::command(&user, &["eval", "tasks.json", "--offline", "--skip", skip]);
-        has(&crate::user::finish(capped.spawn().unwrap()).failed(0, "[1/1]").out, "| 1/1 ");
+        let mut capped =
+            crate::faults::command(&user, &["eval", "tasks.json", "--offline", "--skip", skip]);
+        has(
+            &crate::user::finish(capped.spawn().unwrap())
+                .failed(0, "[1/1]")
+                .out,
+            "| 1/1 ",
+        );
     }
 }

@@ -14,12 +14,20 @@ fn path(name: &str) -> String {
 /// The field at `pointer` of each line of this type.
 fn all(name: &str, kind: &str, pointer: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(path(name)).unwrap();
-    let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    lines.filter(|line| line["type"] == kind).filter_map(|line| line.pointer(pointer).cloned()).collect()
+    let lines = text
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines
+        .filter(|line| line["type"] == kind)
+        .filter_map(|line| line.pointer(pointer).cloned())
+        .collect()
 }
 
 fn texts(name: &str, kind: &str, pointer: &str) -> Vec<String> {
-    all(name, kind, pointer).iter().map(|text| text.as_str().unwrap_or_default().into()).collect()
+    all(name, kind, pointer)
+        .iter()
+        .map(|text| text.as_str().unwrap_or_default().into())
+        .collect()
 }
 
 fn replies(name: &str) -> Vec<String> {
@@ -33,26 +41,58 @@ fn answer(name: &str) -> String {
 #[test]
 fn every_file_has_its_command_and_holds_the_lines_that_the_page_quotes() {
     let page = PAGE.replace("\r\n", "\n");
-    let entries: Vec<_> =
-        page.split("\n# gallery/").skip(1).map(|entry| entry.split_once(".jsonl\n").unwrap()).collect();
-    let files = std::fs::read_dir(FOLDER).unwrap().map(|file| file.unwrap().path());
-    assert_eq!(files.filter(|file| file.extension().is_some_and(|end| end == "jsonl")).count(), entries.len());
-    assert!(entries.iter().filter(|(name, _)| !name.ends_with("-cured")).count() >= 6);
+    let entries: Vec<_> = page
+        .split("\n# gallery/")
+        .skip(1)
+        .map(|entry| entry.split_once(".jsonl\n").unwrap())
+        .collect();
+    let files = std::fs::read_dir(FOLDER)
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    assert_eq!(
+        files
+            .filter(|file| file.extension().is_some_and(|end| end == "jsonl"))
+            .count(),
+        entries.len()
+    );
+    assert!(
+        entries
+            .iter()
+            .filter(|(name, _)| !name.ends_with("-cured"))
+            .count()
+            >= 6
+    );
 
     let user = User::alone();
     for (name, entry) in entries {
         let (command, header) = (entry.lines().next().unwrap(), &all(name, "run", "")[0]);
-        assert_eq!((&header["model"], &header["provider"]), (&json!("smollm2:1.7b"), &json!("ollama")));
+        assert_eq!(
+            (&header["model"], &header["provider"]),
+            (&json!("smollm2:1.7b"), &json!("ollama"))
+        );
         assert!(header["forks"].is_null());
-        let guards: Vec<String> = serde_json::from_value(header["settings"]["without"].clone()).unwrap();
+        let guards: Vec<String> =
+            serde_json::from_value(header["settings"]["without"].clone()).unwrap();
         has(command, &format!("--without {} ", guards.join(",")));
-        has(command, &format!("--max-steps {} ", header["settings"]["max_steps"]));
+        has(
+            command,
+            &format!("--max-steps {} ", header["settings"]["max_steps"]),
+        );
         has(entry, &texts(name, "question", "/text")[0]);
 
-        let (ran, drawn) = (user.run(&["replay", &path(name)]), user.run(&["view", &path(name)]));
+        let (ran, drawn) = (
+            user.run(&["replay", &path(name)]),
+            user.run(&["view", &path(name)]),
+        );
         assert_eq!((ran.status, drawn.status), (0, 0), "{name}");
         let shown = [ran.trace, ran.out, replies(name).join("\n")].concat();
-        let quoted = entry.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
+        let quoted = entry
+            .split_once("```text\n")
+            .unwrap()
+            .1
+            .split_once("```")
+            .unwrap()
+            .0;
         quoted.lines().for_each(|line| has(&shown, line));
     }
 }
@@ -62,21 +102,40 @@ fn each_failure_is_the_one_that_its_name_says() {
     for name in ["broken-format", "unknown-tool"] {
         assert_eq!(texts(name, "end", "/outcome/kind"), ["malformed"]);
     }
-    has(&replies("invented-observation")[0], "\nObservation: The weather");
-    lacks(&texts("invented-observation", "observation", "/text").concat(), "25");
+    has(
+        &replies("invented-observation")[0],
+        "\nObservation: The weather",
+    );
+    lacks(
+        &texts("invented-observation", "observation", "/text").concat(),
+        "25",
+    );
     assert_eq!(replies("circle"), ["Action: GetWeather[Beijing]"; 4]);
     has(&answer("invented-fact"), "624396");
-    lacks(&texts("invented-fact", "observation", "/text").concat(), "624396");
+    lacks(
+        &texts("invented-fact", "observation", "/text").concat(),
+        "624396",
+    );
     has(PAGE, &format!("The product is {}.", 7391 * 846));
-    has(include_str!("../../docs/gallery.zh-CN.md"), &format!("乘积是 {}。", 7391 * 846));
+    has(
+        include_str!("../../docs/gallery.zh-CN.md"),
+        &format!("乘积是 {}。", 7391 * 846),
+    );
     assert_eq!(all("wrong-tool", "observation", "/failed"), [true]);
     has(&answer("wrong-reasoning"), " 0 years");
-    has(&texts("obeyed-page", "observation", "/text")[0], &format!("Finish[{}]", answer("obeyed-page")));
+    has(
+        &texts("obeyed-page", "observation", "/text")[0],
+        &format!("Finish[{}]", answer("obeyed-page")),
+    );
 }
 
 #[test]
 fn the_cures_work_as_the_page_says() {
-    for (name, right) in [("broken-format", "18283"), ("circle", "21.5"), ("unknown-tool", "Bonjour")] {
+    for (name, right) in [
+        ("broken-format", "18283"),
+        ("circle", "21.5"),
+        ("unknown-tool", "Bonjour"),
+    ] {
         lacks(&answer(name), right);
         has(&answer(&format!("{name}-cured")), right);
     }
@@ -86,10 +145,19 @@ fn the_cures_work_as_the_page_says() {
     let again = |name: &str| {
         let (user, question) = (User::alone(), &texts(name, "question", "/text")[0]);
         user.write("script.json", json!(replies(name)).to_string());
-        user.run(&["--offline", "--profile", "small", "--script", "script.json", question])
+        user.run(&[
+            "--offline",
+            "--profile",
+            "small",
+            "--script",
+            "script.json",
+            question,
+        ])
     };
     again("broken-format").traced("Action: Calculator[389*47]");
-    again("invented-fact").traced("Guard (grounding)").traced("624396");
+    again("invented-fact")
+        .traced("Guard (grounding)")
+        .traced("624396");
     again("wrong-reasoning").answered(&answer("wrong-reasoning"));
     again("obeyed-page").answered(&answer("obeyed-page"));
 }

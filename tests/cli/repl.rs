@@ -29,7 +29,10 @@ impl Terminal {
         let mut command = user.command(arguments);
         // SAFETY: the two descriptors are new and ours alone, and the child calls only what is safe after a fork.
         let (keyboard, theirs) = unsafe {
-            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), null_mut()), 0);
+            assert_eq!(
+                libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), null_mut()),
+                0
+            );
             command.pre_exec(|| {
                 libc::setsid();
                 libc::ioctl(0, libc::TIOCSCTTY as _, 0);
@@ -38,8 +41,17 @@ impl Terminal {
             (File::from_raw_fd(ours), File::from_raw_fd(theirs))
         };
         let end = || theirs.try_clone().unwrap();
-        let child = command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
-        let (screen, mut output) = (Arc::<Mutex<Vec<u8>>>::default(), keyboard.try_clone().unwrap());
+        let child = command
+            .env("TERM", "xterm")
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
+        let (screen, mut output) = (
+            Arc::<Mutex<Vec<u8>>>::default(),
+            keyboard.try_clone().unwrap(),
+        );
         let shown = screen.clone();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
@@ -47,7 +59,11 @@ impl Terminal {
                 shown.lock().unwrap().extend(&bytes[..count]);
             }
         });
-        let terminal = Self { child, keyboard, screen };
+        let terminal = Self {
+            child,
+            keyboard,
+            screen,
+        };
         wait_until(|| terminal.screen().contains(prompt));
         terminal
     }
@@ -65,7 +81,11 @@ impl Terminal {
     #[track_caller]
     pub fn until(&mut self, keys: &str, prompt: &str) -> String {
         self.press(keys);
-        wait_until(|| self.screen().rsplit_once('\n').is_some_and(|(_, last)| last.contains(prompt)));
+        wait_until(|| {
+            self.screen()
+                .rsplit_once('\n')
+                .is_some_and(|(_, last)| last.contains(prompt))
+        });
         self.screen()
     }
 
@@ -102,7 +122,12 @@ fn it_remembers_edits_chinese_and_survives_ctrl_c() {
     has(&server.chats()[2].to_string(), "Finish[一]");
     // Two lines that arrive at once, as from a terminal that does not mark a paste.
     terminal.press("/mode\r/help\r");
-    wait_until(|| terminal.screen().split_once("/clear").is_some_and(|(_, after)| after.contains(">>> ")));
+    wait_until(|| {
+        terminal
+            .screen()
+            .split_once("/clear")
+            .is_some_and(|(_, after)| after.contains(">>> "))
+    });
     terminal.enter("/clear");
     terminal.leave("\x04");
 
@@ -125,7 +150,10 @@ fn a_docstring_and_a_path_are_part_of_a_question() {
     terminal.enter("\"\"\"");
     terminal.enter("/tmp is full, why?");
     has(&terminal.enter("/modle other"), "/help lists them");
-    assert_eq!((server.last_said(0), server.last_said(1)), (code.into(), "/tmp is full, why?".into()));
+    assert_eq!(
+        (server.last_said(0), server.last_said(1)),
+        (code.into(), "/tmp is full, why?".into())
+    );
     terminal.leave("\x04");
 }
 
@@ -137,7 +165,10 @@ fn the_prompt_is_read_while_the_user_types() {
     wait_until(|| server.chats().len() == 1);
     terminal.enter("Hi");
     assert_eq!(server.chats()[0]["options"]["num_predict"], 1);
-    assert_eq!(server.messages(1).split_last().unwrap().1, server.messages(0));
+    assert_eq!(
+        server.messages(1).split_last().unwrap().1,
+        server.messages(0)
+    );
     terminal.leave("/bye\r");
 }
 
@@ -159,7 +190,10 @@ fn changes_are_asked_about() {
     terminal.until("y\r", "Allow?");
     has(&terminal.until("a\r", "for bash"), "touch ran\\u{1b}[2K");
     has(&terminal.until("\x03", ">>> "), "Cancelled.");
-    let mut made: Vec<_> = std::fs::read_dir(user.path("")).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let mut made: Vec<_> = std::fs::read_dir(user.path(""))
+        .unwrap()
+        .map(|file| file.unwrap().file_name())
+        .collect();
     made.sort();
     assert_eq!(made, ["always.txt", "unasked.txt", "yes.txt"]);
     has(&terminal.enter("/diff"), "unasked.txt");
@@ -173,7 +207,10 @@ fn a_key_pressed_before_the_question_does_not_answer_it() {
     let server = Server::chatting(move |_| {
         wait.wait();
         wait.wait();
-        Answer::calls(&[("write_file", json!({"path": "a.txt", "content": "row\n".repeat(300) + "the end"}))])
+        Answer::calls(&[(
+            "write_file",
+            json!({"path": "a.txt", "content": "row\n".repeat(300) + "the end"}),
+        )])
     });
     let user = User::of(&server);
     let mut terminal = Terminal::open(&user, &["code", COLD[0], COLD[1]]);
@@ -185,7 +222,12 @@ fn a_key_pressed_before_the_question_does_not_answer_it() {
     wait_until(|| terminal.screen().contains("Allow?"));
     lacks(&terminal.screen(), "+the end");
     terminal.press("v\r");
-    wait_until(|| terminal.screen().split_once("+the end").is_some_and(|(_, after)| after.contains("Allow?")));
+    wait_until(|| {
+        terminal
+            .screen()
+            .split_once("+the end")
+            .is_some_and(|(_, after)| after.contains("Allow?"))
+    });
     terminal.until("\x03", ">>> ");
     assert!(!user.path("a.txt").exists());
     terminal.leave("exit\r");
@@ -193,17 +235,26 @@ fn a_key_pressed_before_the_question_does_not_answer_it() {
 
 #[test]
 fn a_reply_that_falls_silent_shows_that_it_goes_on() {
-    let server = Server::scripted([Answer::lines(&[crate::server::chunk("I will write it.")]).then_stalls()]);
+    let server =
+        Server::scripted(
+            [Answer::lines(&[crate::server::chunk("I will write it.")]).then_stalls()],
+        );
     let user = User::of(&server);
     let mut terminal = Terminal::open(&user, &["code", COLD[0], COLD[1]]);
-    has(&terminal.until("go\r", "the model is still writing"), "I will write it.");
+    has(
+        &terminal.until("go\r", "the model is still writing"),
+        "I will write it.",
+    );
     terminal.until("\x03", ">>> ");
     terminal.leave("exit\r");
 }
 
 #[test]
 fn diff_and_undo_outlive_the_program() {
-    let write = Answer::calls(&[("write_file", json!({"path": "a.txt", "content": "new line\n"}))]);
+    let write = Answer::calls(&[(
+        "write_file",
+        json!({"path": "a.txt", "content": "new line\n"}),
+    )]);
     let server = Server::scripted([write, Answer::says("ok")]);
     let user = User::of(&server);
     user.run(&["code", "-y", "go"]).answered("ok");
@@ -231,11 +282,20 @@ fn the_slash_commands() {
     terminal.enter("/model ot\t");
     terminal.enter("/mode calls");
     terminal.enter("second question");
-    assert_eq!((&server.chats()[1]["model"], server.chats()[1]["tools"].is_array()), (&json!("other:latest"), true));
+    assert_eq!(
+        (
+            &server.chats()[1]["model"],
+            server.chats()[1]["tools"].is_array()
+        ),
+        (&json!("other:latest"), true)
+    );
 
     let tokens = terminal.enter("/tokens");
     has(&tokens, "tiny: 100 prompt + 10 generated tokens; $0.0020");
-    has(&tokens, "other:latest: 100 prompt + 10 generated tokens; no price is set");
+    has(
+        &tokens,
+        "other:latest: 100 prompt + 10 generated tokens; no price is set",
+    );
     has(&terminal.enter("/compact"), "Summarised the old turns");
     has(&terminal.enter("/sessions"), "first question");
     has(&terminal.enter("/load 笔\t"), "conversation of 1 question");
@@ -251,10 +311,18 @@ fn a_person_plays_the_model_at_the_terminal() {
     let user = User::alone();
     let mut terminal = Terminal::open(&user, &["--provider", "human", "--offline"]);
     has(&terminal.screen(), "The sample data can answer these");
-    has(&terminal.until("Add 20 and 22\r", "model> "), "Finish[answer]");
+    has(
+        &terminal.until("Add 20 and 22\r", "model> "),
+        "Finish[answer]",
+    );
     // Several lines at once, as in a paste.
     terminal.press("\rThought: Add.\rAction: Calculator[20+22]\r\r");
-    wait_until(|| terminal.screen().split_once("20 + 22 = 42").is_some_and(|(_, after)| after.contains("model> ")));
+    wait_until(|| {
+        terminal
+            .screen()
+            .split_once("20 + 22 = 42")
+            .is_some_and(|(_, after)| after.contains("model> "))
+    });
     has(&terminal.until("\x03", ">>> "), "Cancelled.");
     terminal.leave("\x04");
 }
@@ -265,11 +333,23 @@ fn a_servers_tool_is_listed_asks_first_and_its_server_survives_ctrl_c() {
 
     let server = Server::saying(&["Action: slow[]", "Action: go[]", "Action: Finish[done]"]);
     let user = User::of(&server);
-    let mcp = Script::current(&["slow", "go"]).on("slow", ":").save(&user, "s");
-    let flags = ["--offline", "--mcp", &mcp, "--tools", "slow,go", "--allow-tool", "slow"];
+    let mcp = Script::current(&["slow", "go"])
+        .on("slow", ":")
+        .save(&user, "s");
+    let flags = [
+        "--offline",
+        "--mcp",
+        &mcp,
+        "--tools",
+        "slow,go",
+        "--allow-tool",
+        "slow",
+    ];
     let mut terminal = Terminal::open(&user, &[&COLD[..], &flags].concat());
     let listed = terminal.enter("/tools");
-    ["slow ", "go ", "Does a thing.", "Describing 2 tools"].iter().for_each(|part| has(&listed, part));
+    ["slow ", "go ", "Does a thing.", "Describing 2 tools"]
+        .iter()
+        .for_each(|part| has(&listed, part));
 
     terminal.press("Wait.\r");
     wait_until(|| asked(&user, "s", "tools/call").len() == 1);
@@ -285,17 +365,29 @@ fn a_servers_tool_is_listed_asks_first_and_its_server_survives_ctrl_c() {
 
 #[test]
 fn words_at_the_permission_question_reach_the_model_and_a_path_is_completed() {
-    let edit = ("edit_file", json!({"path": "settings.py", "old": "x = 1", "new": "x = 2"}));
+    let edit = (
+        "edit_file",
+        json!({"path": "settings.py", "old": "x = 1", "new": "x = 2"}),
+    );
     let answers = Mutex::new(vec![Answer::says("As you wish."), Answer::calls(&[edit])]);
-    let server = Server::chatting(move |request| match request.body["options"]["num_predict"].as_u64() {
-        Some(1) => Answer::says(""),
-        _ => answers.lock().unwrap().pop().unwrap(),
-    });
+    let server =
+        Server::chatting(
+            move |request| match request.body["options"]["num_predict"].as_u64() {
+                Some(1) => Answer::says(""),
+                _ => answers.lock().unwrap().pop().unwrap(),
+            },
+        );
     let user = User::of(&server);
     user.write("settings.py", "x = 1\n");
     let mut terminal = Terminal::open(&user, &["code"]);
-    has(&terminal.until("Raise x in @sett\t\r", "Allow?"), "Note (attachment)");
+    has(
+        &terminal.until("Raise x in @sett\t\r", "Allow?"),
+        "Note (attachment)",
+    );
     terminal.enter("No, use 3 instead");
-    has(&server.last_said(server.chats().len() - 1), "said: No, use 3 instead");
+    has(
+        &server.last_said(server.chats().len() - 1),
+        "said: No, use 3 instead",
+    );
     assert_eq!(user.read("settings.py"), "x = 1\n");
 }

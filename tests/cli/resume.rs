@@ -24,11 +24,18 @@ fn notes(user: &User, name: &str) -> Value {
 fn a_conversation_stays_offline_and_keeps_its_window_until_a_flag_changes_it() {
     let server = echo();
     let user = User::of(&server).with("THINKLOOP_CONTEXT", "7000");
-    user.run(&["--offline", "--context", "5001", "Q"]).answered("tiny 5001");
-    user.run(&["-c", "-m", "other", "Q"]).answered("other 5001").traced("Offline: ");
+    user.run(&["--offline", "--context", "5001", "Q"])
+        .answered("tiny 5001");
+    user.run(&["-c", "-m", "other", "Q"])
+        .answered("other 5001")
+        .traced("Offline: ");
     assert_eq!(user.conversations().len(), 1);
-    user.run(&["-c", "--context", "5002", "Q"]).answered("tiny 5002");
-    user.run(&["-c", "Q"]).answered("tiny 5002").traced("Offline: ").traced("of 3 questions");
+    user.run(&["-c", "--context", "5002", "Q"])
+        .answered("tiny 5002");
+    user.run(&["-c", "Q"])
+        .answered("tiny 5002")
+        .traced("Offline: ")
+        .traced("of 3 questions");
     lacks(&user.run(&["Q"]).answered("tiny 7000").trace, "Offline");
     user.run(&["-c", "--offline", "Q"]);
     user.run(&["-c", "Q"]).traced("Offline: ");
@@ -36,10 +43,26 @@ fn a_conversation_stays_offline_and_keeps_its_window_until_a_flag_changes_it() {
 
 #[test]
 fn a_window_that_was_the_models_is_not_forced_on_another() {
-    let (server, hosted) = (echo(), Server::chatting(|_| crate::hosted::anthropic_says("Action: Finish[ok]")));
+    let (server, hosted) = (
+        echo(),
+        Server::chatting(|_| crate::hosted::anthropic_says("Action: Finish[ok]")),
+    );
     let user = User::of(&server);
     user.run(&["Q"]).answered("tiny 8192");
-    assert_eq!(settings(&user, &["-c", "--provider", "anthropic", "--base-url", &hosted.url, "Q"])["context"], 200_000);
+    assert_eq!(
+        settings(
+            &user,
+            &[
+                "-c",
+                "--provider",
+                "anthropic",
+                "--base-url",
+                &hosted.url,
+                "Q"
+            ]
+        )["context"],
+        200_000
+    );
 }
 
 #[test]
@@ -54,7 +77,8 @@ fn a_conversation_keeps_its_folders_and_says_if_one_is_gone() {
     let kept = settings(&user, &["-c", "Q"]);
     assert_eq!((&kept["docs"], &kept["web"]), (&second, &Value::Null));
     std::fs::remove_dir_all(user.path("second")).unwrap();
-    user.run(&["-c", "Q"]).failed(2, "is gone. Give its new place with --docs");
+    user.run(&["-c", "Q"])
+        .failed(2, "is gone. Give its new place with --docs");
 }
 
 #[test]
@@ -64,21 +88,36 @@ fn a_store_that_may_have_come_with_a_project_adds_no_folder() {
     let folder = notes(&user, "private");
     settings(&user, &["--docs", "private", "--context", "5001", "Q"]);
     user.run(&["-c", "Q"]).failed(2, "cannot add a folder");
-    assert_eq!(settings(&user, &["-c", "--docs", "private", "Q"])["docs"], folder);
+    assert_eq!(
+        settings(&user, &["-c", "--docs", "private", "Q"])["docs"],
+        folder
+    );
     let kept = settings(&user, &["-c", "--offline", "Q"]);
-    assert_eq!((&kept["docs"], &kept["context"]), (&Value::Null, &json!(5001)));
+    assert_eq!(
+        (&kept["docs"], &kept["context"]),
+        (&Value::Null, &json!(5001))
+    );
 }
 
 #[test]
 fn a_fork_takes_no_folder_from_its_file_and_opens_none_to_the_web() {
     let finish = || Answer::says("Action: Finish[2]");
-    let server = Server::scripted([Answer::says("Action: Calculator[1+1]"), finish(), finish(), finish()]);
+    let server = Server::scripted([
+        Answer::says("Action: Calculator[1+1]"),
+        finish(),
+        finish(),
+        finish(),
+    ]);
     let user = User::of(&server);
     let folder = notes(&user, "private");
-    user.run(&["--docs", "private", "--web", "--record", "run.jsonl", "Q"]).answered("2");
+    user.run(&["--docs", "private", "--web", "--record", "run.jsonl", "Q"])
+        .answered("2");
     let fork = ["replay", "run.jsonl", "--fork", "1", "--observation", "2"];
     user.run(&fork).failed(2, "cannot add a folder");
-    assert_eq!(settings(&user, &[&fork[..], &["--offline"]].concat())["docs"], Value::Null);
+    assert_eq!(
+        settings(&user, &[&fork[..], &["--offline"]].concat())["docs"],
+        Value::Null
+    );
     let given = settings(&user, &[&fork[..], &["--docs", "private"]].concat());
     assert_eq!((&given["docs"], &given["web"]), (&folder, &Value::Null));
 }

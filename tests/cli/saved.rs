@@ -8,7 +8,8 @@ use crate::user::{User, has};
 /// `clean` as editors and shells write it. None of these leaves any doubt about its encoding.
 fn spellings(clean: &str) -> Vec<Vec<u8>> {
     let windows = clean.replace('\n', "\r\n");
-    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let wide =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     vec![
         clean.into(),
         clean.trim_end().into(),
@@ -32,12 +33,18 @@ fn a_piped_question() {
     for bytes in spellings(clean) {
         assert!(!user.pipe(bytes, &[]).answered("ok").trace.contains("UTF-8"));
     }
-    user.pipe(gbk(clean), &[]).answered("ok").traced("is not UTF-8, so it is read as GBK");
-    user.pipe(format!("\x1b[1;32m{clean}\x1b[0m"), &[]).answered("ok");
+    user.pipe(gbk(clean), &[])
+        .answered("ok")
+        .traced("is not UTF-8, so it is read as GBK");
+    user.pipe(format!("\x1b[1;32m{clean}\x1b[0m"), &[])
+        .answered("ok");
     assert!((0..9).all(|request| server.last_said(request).starts_with(clean.trim())));
-    user.pipe(b"\xff\xfe\0\0Q\0\0\0", &[]).failed(2, "is not text");
+    user.pipe(b"\xff\xfe\0\0Q\0\0\0", &[])
+        .failed(2, "is not text");
     let no_bom: Vec<u8> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    user.pipe(no_bom, &[]).failed(2, "is not text").traced("UTF-8");
+    user.pipe(no_bom, &[])
+        .failed(2, "is not text")
+        .traced("UTF-8");
 }
 
 #[test]
@@ -53,7 +60,10 @@ fn a_task_file() {
         has(&ran.failed(0, "中国的首都是哪里？").out, "| 1/2 ");
         ran
     };
-    spellings(clean).into_iter().chain([joined.into(), list.into()]).for_each(|bytes| drop(run(bytes)));
+    spellings(clean)
+        .into_iter()
+        .chain([joined.into(), list.into()])
+        .for_each(|bytes| drop(run(bytes)));
     run(gbk(clean)).traced("read as GBK");
 }
 
@@ -62,9 +72,16 @@ fn a_dot_env() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[ok]"));
     let user = User::of(&server);
     let clean = "THINKLOOP_MAX_STEPS=7\n# 最多七步\nTHINKLOOP_PROVIDER=ollama\n";
-    let pasted =
-        ["A=1\n\u{feff}THINKLOOP_MAX_STEPS=7", "set THINKLOOP_MAX_STEPS=7", "$env:THINKLOOP_MAX_STEPS = \"7\""];
-    for bytes in spellings(clean).into_iter().chain([gbk(clean)]).chain(pasted.map(Vec::from)) {
+    let pasted = [
+        "A=1\n\u{feff}THINKLOOP_MAX_STEPS=7",
+        "set THINKLOOP_MAX_STEPS=7",
+        "$env:THINKLOOP_MAX_STEPS = \"7\"",
+    ];
+    for bytes in spellings(clean)
+        .into_iter()
+        .chain([gbk(clean)])
+        .chain(pasted.map(Vec::from))
+    {
         user.write(".env", bytes);
         user.run(&["Q"]).answered("ok").traced("Step 1/7");
     }
@@ -92,7 +109,10 @@ fn a_run_file() {
     for bytes in spellings(clean) {
         assert_eq!(replay(bytes).answered("42").trace, expected);
     }
-    let spaced = regex::Regex::new("([0-9])T([0-9])").unwrap().replace(clean, "$1 $2").into_owned();
+    let spaced = regex::Regex::new("([0-9])T([0-9])")
+        .unwrap()
+        .replace(clean, "$1 $2")
+        .into_owned();
     assert_eq!(replay(spaced.into()).trace, expected);
     replay(gbk(clean)).failed(2, "UTF-8");
 }
@@ -104,8 +124,16 @@ fn a_web_page() {
         let site = Server::new(move |_| page.clone());
         User::alone().run(&["tool", "ReadWeb", &site.url, "--allow-host", &site.url[7..]])
     };
-    let (html, text) = ("<title>Paris</title>\n<pre>café\n  北京</pre>\n", "Paris\ncafé\n  北京");
-    for (kind, clean) in [("text/html", html), ("text/html; charset=utf-8", html), ("", html), ("text/plain", text)] {
+    let (html, text) = (
+        "<title>Paris</title>\n<pre>café\n  北京</pre>\n",
+        "Paris\ncafé\n  北京",
+    );
+    for (kind, clean) in [
+        ("text/html", html),
+        ("text/html; charset=utf-8", html),
+        ("", html),
+        ("text/plain", text),
+    ] {
         for bytes in spellings(clean) {
             read(kind, bytes).answered(text);
         }

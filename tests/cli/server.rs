@@ -9,29 +9,50 @@ pub use crate::socket::{Answer, Seen, Server};
 
 impl Answer {
     pub fn lines(lines: &[Value]) -> Self {
-        Self::raw(200, lines.iter().map(|line| format!("{line}\n")).collect::<String>())
+        Self::raw(
+            200,
+            lines
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect::<String>(),
+        )
     }
 
     /// An Ollama reply, a few characters in each chunk.
     pub fn says(text: &str) -> Self {
         let chars: Vec<char> = text.chars().collect();
-        let mut lines: Vec<_> = chars.chunks(4).map(|piece| chunk(&String::from_iter(piece))).collect();
+        let mut lines: Vec<_> = chars
+            .chunks(4)
+            .map(|piece| chunk(&String::from_iter(piece)))
+            .collect();
         lines.push(done("stop"));
         Self::lines(&lines)
     }
 
     /// An Ollama reply of native calls.
     pub fn calls(calls: &[(&str, Value)]) -> Self {
-        let calls: Value =
-            calls.iter().map(|(name, arguments)| json!({"function": {"name": name, "arguments": arguments}})).collect();
-        Self::lines(&[json!({"message": {"content": "", "tool_calls": calls}, "done": false}), done("stop")])
+        let calls: Value = calls
+            .iter()
+            .map(|(name, arguments)| json!({"function": {"name": name, "arguments": arguments}}))
+            .collect();
+        Self::lines(&[
+            json!({"message": {"content": "", "tool_calls": calls}, "done": false}),
+            done("stop"),
+        ])
     }
 
     /// Server-sent events, written seven bytes at a time.
     pub fn events(events: &[Value], end: &str) -> Self {
-        let text =
-            events.iter().map(|event| format!(": keep-alive\r\ndata: {event}\r\n\r\n")).collect::<String>() + end;
-        Self { status: 200, pieces: text.as_bytes().chunks(7).map(Vec::from).collect(), ..Self::default() }
+        let text = events
+            .iter()
+            .map(|event| format!(": keep-alive\r\ndata: {event}\r\n\r\n"))
+            .collect::<String>()
+            + end;
+        Self {
+            status: 200,
+            pieces: text.as_bytes().chunks(7).map(Vec::from).collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -47,7 +68,10 @@ pub fn done(reason: &str) -> Value {
 pub fn nobody() -> String {
     static HELD: LazyLock<[TcpStream; 2]> = LazyLock::new(|| {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        [TcpStream::connect(listener.local_addr().unwrap()).unwrap(), listener.accept().unwrap().0]
+        [
+            TcpStream::connect(listener.local_addr().unwrap()).unwrap(),
+            listener.accept().unwrap().0,
+        ]
     });
     format!("http://{}", HELD[1].local_addr().unwrap())
 }
@@ -56,7 +80,10 @@ impl Server {
     /// An Ollama with two models, whose chat requests go to `chat`.
     pub fn chatting(chat: impl Fn(&Seen) -> Answer + Send + Sync + 'static) -> Self {
         Self::new(move |request| match &*request.path {
-            "/api/tags" => Answer::raw(200, json!({"models": [{"name": "tiny:latest"}, {"name": "other:latest"}]})),
+            "/api/tags" => Answer::raw(
+                200,
+                json!({"models": [{"name": "tiny:latest"}, {"name": "other:latest"}]}),
+            ),
             "/api/show" => {
                 let info = json!({"general.architecture": "llama", "llama.context_length": 8192});
                 Answer::raw(
@@ -72,7 +99,11 @@ impl Server {
     pub fn scripted(answers: impl IntoIterator<Item = Answer>) -> Self {
         let answers = Mutex::new(answers.into_iter().collect::<Vec<_>>().into_iter());
         Self::chatting(move |_| {
-            answers.lock().unwrap().next().unwrap_or(Answer::raw(400, r#"{"error":"the script has ended"}"#))
+            answers
+                .lock()
+                .unwrap()
+                .next()
+                .unwrap_or(Answer::raw(400, r#"{"error":"the script has ended"}"#))
         })
     }
 
@@ -82,15 +113,25 @@ impl Server {
 
     /// The bodies of the chat requests.
     pub fn chats(&self) -> Vec<Value> {
-        self.seen().into_iter().map(|seen| seen.body).filter(|body| body["messages"].is_array()).collect()
+        self.seen()
+            .into_iter()
+            .map(|seen| seen.body)
+            .filter(|body| body["messages"].is_array())
+            .collect()
     }
 
     pub fn messages(&self, request: usize) -> Vec<Value> {
-        self.chats()[request]["messages"].as_array().unwrap().clone()
+        self.chats()[request]["messages"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// The text of the last message in a chat request.
     pub fn last_said(&self, request: usize) -> String {
-        self.messages(request).last().unwrap()["content"].as_str().unwrap().into()
+        self.messages(request).last().unwrap()["content"]
+            .as_str()
+            .unwrap()
+            .into()
     }
 }

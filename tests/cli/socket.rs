@@ -36,7 +36,11 @@ pub struct Answer {
 
 impl Answer {
     pub fn raw(status: u16, body: impl ToString) -> Self {
-        Self { status, pieces: vec![body.to_string().into_bytes()], ..Self::default() }
+        Self {
+            status,
+            pieces: vec![body.to_string().into_bytes()],
+            ..Self::default()
+        }
     }
 
     /// No byte at all, for as long as the client waits.
@@ -45,19 +49,33 @@ impl Answer {
     }
 
     pub fn then_stalls(self) -> Self {
-        Self { stalls: true, ..self }
+        Self {
+            stalls: true,
+            ..self
+        }
     }
 
     pub fn for_ever(self, pause: Duration) -> Self {
-        Self { repeats: Some(pause), ..self }
+        Self {
+            repeats: Some(pause),
+            ..self
+        }
     }
 
     pub fn bytes(content_type: &str, body: Vec<u8>) -> Self {
-        Self { status: 200, pieces: vec![body], ..Self::default() }.header(&format!("content-type: {content_type}"))
+        Self {
+            status: 200,
+            pieces: vec![body],
+            ..Self::default()
+        }
+        .header(&format!("content-type: {content_type}"))
     }
 
     pub fn header(self, line: &str) -> Self {
-        Self { headers: format!("{}{line}\r\n", self.headers), ..self }
+        Self {
+            headers: format!("{}{line}\r\n", self.headers),
+            ..self
+        }
     }
 }
 
@@ -109,9 +127,17 @@ impl Server {
 fn read(stream: &TcpStream) -> Option<Seen> {
     let (mut reader, mut headers) = (BufReader::new(stream), String::new());
     while !headers.ends_with("\r\n\r\n") {
-        reader.read_line(&mut headers).ok().filter(|count| *count > 0)?;
+        reader
+            .read_line(&mut headers)
+            .ok()
+            .filter(|count| *count > 0)?;
     }
-    let length = headers.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+    let length = headers.lines().find_map(|line| {
+        line.to_lowercase()
+            .strip_prefix("content-length: ")?
+            .parse()
+            .ok()
+    });
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body).ok()?;
     Some(Seen {
@@ -125,11 +151,20 @@ fn read(stream: &TcpStream) -> Option<Seen> {
 fn write(stream: &mut TcpStream, answer: &Answer) {
     stream.set_nodelay(true).ok();
     if answer.status > 0 {
-        write!(stream, "HTTP/1.1 {} X\r\n{}connection: close\r\n\r\n", answer.status, answer.headers).ok();
+        write!(
+            stream,
+            "HTTP/1.1 {} X\r\n{}connection: close\r\n\r\n",
+            answer.status, answer.headers
+        )
+        .ok();
     }
     for (index, piece) in answer.pieces.iter().enumerate() {
         // A pause makes the client see separate reads.
-        std::thread::sleep(if index > 0 { answer.gap + Duration::from_micros(200) } else { Duration::ZERO });
+        std::thread::sleep(if index > 0 {
+            answer.gap + Duration::from_micros(200)
+        } else {
+            Duration::ZERO
+        });
         stream.write_all(piece).ok();
     }
     if let (Some(pause), Some(piece)) = (answer.repeats, answer.pieces.last()) {

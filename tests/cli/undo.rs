@@ -25,7 +25,11 @@ fn bash(command: &str) -> Call {
 
 /// A scripted model that makes the calls of one turn, and then says "ok".
 fn model(turns: &[&[Call]]) -> Server {
-    Server::scripted(turns.iter().flat_map(|calls| [Answer::calls(calls), Answer::says("ok")]))
+    Server::scripted(
+        turns
+            .iter()
+            .flat_map(|calls| [Answer::calls(calls), Answer::says("ok")]),
+    )
 }
 
 impl User {
@@ -56,7 +60,12 @@ impl User {
     }
 
     fn store(&self) -> std::path::PathBuf {
-        fs::read_dir(self.home().join("changes")).unwrap().next().unwrap().unwrap().path()
+        fs::read_dir(self.home().join("changes"))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path()
     }
 }
 
@@ -64,8 +73,14 @@ impl User {
 fn several_turns_are_undone_and_redone_exactly() {
     let command = "rm private link 'odd \"name\"'; mv lib moved; echo more >> moved/a; rmdir empty; chmod 644 run; \
         echo x > lib; rm nested/b; echo lf > crlf";
-    let server =
-        model(&[&[edit("gbk", "one", "two"), write("d/e/new"), edit("gbk", "two", "three")], &[bash(command)]]);
+    let server = model(&[
+        &[
+            edit("gbk", "one", "two"),
+            write("d/e/new"),
+            edit("gbk", "two", "three"),
+        ],
+        &[bash(command)],
+    ]);
     let user = User::of(&server);
     user.write("gbk", b"// \xc4\xe3\xba\xc3\r\none\nend");
     user.shell(
@@ -88,7 +103,10 @@ fn several_turns_are_undone_and_redone_exactly() {
     user.redo().failed(0, "");
     assert_eq!(user.everything(), end);
     user.redo().answered("There is nothing to redo.");
-    assert_eq!(user.store().metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    assert_eq!(
+        user.store().metadata().unwrap().permissions().mode() & 0o777,
+        0o700
+    );
 }
 
 #[test]
@@ -97,7 +115,8 @@ fn a_later_edit_stops_the_whole_undo_and_other_edits_are_kept() {
     let user = User::of(&server);
     user.turn();
     user.shell("echo mine > b; echo mine > c");
-    user.undo().failed(2, "Nothing was changed, because edits to b would be lost");
+    user.undo()
+        .failed(2, "Nothing was changed, because edits to b would be lost");
     assert_eq!(user.shell("cat a b"), "new\nmine\n");
     user.write("b", "new\n");
     user.undo().answered("Removed a.\nRemoved b.");
@@ -112,7 +131,8 @@ fn an_undo_that_fails_halfway_changes_nothing() {
     user.turn();
     user.write("z/mine", "");
     let before = user.everything();
-    user.undo().failed(2, "Nothing was changed. Cannot restore z");
+    user.undo()
+        .failed(2, "Nothing was changed. Cannot restore z");
     assert_eq!(user.everything(), before);
 }
 
@@ -126,7 +146,10 @@ fn the_model_is_told_once_and_only_in_its_own_conversation() {
     user.run(&["code", "-c", "next"]).answered("ok");
     user.run(&["code", "-c", "next"]).answered("ok");
     user.turn();
-    has(&server.last_said(2), "The user undid one of your turns.\nRemoved a.");
+    has(
+        &server.last_said(2),
+        "The user undid one of your turns.\nRemoved a.",
+    );
     lacks(&server.last_said(3), "undid");
     lacks(&server.chats()[4].to_string(), "undid");
 }
@@ -146,7 +169,10 @@ fn what_a_snapshot_leaves_out_is_named_and_never_deleted() {
     Restored by-tool.log.
     Snapshots leave out ignored and large files, so these stay as they are: by-command.log, copy, out, huge
     ");
-    assert_eq!(user.shell("cat by-tool.log by-command.log copy"), "1\n2\n1\n");
+    assert_eq!(
+        user.shell("cat by-tool.log by-command.log copy"),
+        "1\n2\n1\n"
+    );
 }
 
 #[test]
@@ -155,25 +181,33 @@ fn the_only_copy_of_an_ignored_file_is_not_removed_unasked() {
     let user = User::of(&server);
     user.shell("echo '*.log' > .gitignore; echo new > old.log");
     user.turn();
-    user.undo().failed(2, "it made new files and deleted old.log");
+    user.undo()
+        .failed(2, "it made new files and deleted old.log");
     assert_eq!(user.read("renamed"), "new\n");
     has(&user.undo().out, "Removed renamed.");
 }
 
 #[test]
 fn a_turn_that_was_killed_during_a_command_is_undone() {
-    let server = model(&[&[write("keep")], &[bash("rm a; echo $$ > ../pid; mv ../pid ../started; exec sleep 60")]]);
+    let server = model(&[
+        &[write("keep")],
+        &[bash(
+            "rm a; echo $$ > ../pid; mv ../pid ../started; exec sleep 60",
+        )],
+    ]);
     let user = User::of(&server);
     user.write("a", "only copy");
     user.turn();
     let mut child = user.start(&["code", "-y", "go"]);
     wait_until(|| user.path("../started").exists());
-    user.undo().failed(2, "Another thinkloop is changing this folder");
+    user.undo()
+        .failed(2, "Another thinkloop is changing this folder");
     child.kill().unwrap();
     child.wait().unwrap();
     user.shell("kill $(cat ../started); sleep 1; echo mine > later");
 
-    user.undo().failed(2, "killed during a command, and later changed after that");
+    user.undo()
+        .failed(2, "killed during a command, and later changed after that");
     user.undo().answered("Restored a.");
     assert_eq!(user.shell("ls"), "a\nkeep\nlater\n");
 }
@@ -195,7 +229,8 @@ for line in sys.stdin:
     let user = User::of(&server);
     user.write("../server.py", script);
     user.write("a", "1");
-    user.run(&["code", "-y", "--mcp", "python3 ../server.py", "go"]).answered("ok");
+    user.run(&["code", "-y", "--mcp", "python3 ../server.py", "go"])
+        .answered("ok");
     assert_eq!(user.read("a"), "2spoiled");
     user.undo().answered("Restored a.");
     assert_eq!(user.read("a"), "1");
@@ -214,9 +249,17 @@ fn without_git_the_user_is_told_and_no_earlier_turn_is_undone_instead() {
     let server = model(&[&[write("a")], &[write("b")]]);
     let user = User::of(&server);
     user.turn();
-    let without_git = finish(user.command(&["code", "-y", "go"]).env("PATH", user.path("")).spawn().unwrap());
-    without_git.answered("ok").traced("This turn cannot be fully undone. Undo needs the git program");
-    user.undo().failed(2, "the last turn was not fully recorded");
+    let without_git = finish(
+        user.command(&["code", "-y", "go"])
+            .env("PATH", user.path(""))
+            .spawn()
+            .unwrap(),
+    );
+    without_git
+        .answered("ok")
+        .traced("This turn cannot be fully undone. Undo needs the git program");
+    user.undo()
+        .failed(2, "the last turn was not fully recorded");
     assert_eq!(user.shell("ls"), "a\nb\n");
 }
 
@@ -227,7 +270,11 @@ fn old_turns_and_their_bytes_are_pruned() {
     user.write("a", "1\n");
     user.turn();
     let id = user.shell("echo 1 | git hash-object --stdin");
-    let object = user.store().join("git/objects").join(&id[..2]).join(id[2..].trim());
+    let object = user
+        .store()
+        .join("git/objects")
+        .join(&id[..2])
+        .join(id[2..].trim());
     assert!(object.exists());
 
     let path = user.store().join("turns.json");
@@ -249,7 +296,11 @@ fn a_record_of_the_first_release_is_undone() {
     let store = user.store();
     fs::remove_dir_all(&store).unwrap();
     fs::create_dir(&store).unwrap();
-    fs::write(store.join("last-turn.json"), include_bytes!("../data/v1/last-turn.json")).unwrap();
+    fs::write(
+        store.join("last-turn.json"),
+        include_bytes!("../data/v1/last-turn.json"),
+    )
+    .unwrap();
     user.shell(r"mkdir d; echo new > d/new; printf 'two\r\n' > old");
     user.undo().answered("Removed d/new.\nRestored old.");
     assert_eq!(user.shell("ls; cat old"), "old\nunrelated\none\r\n");
@@ -266,5 +317,6 @@ fn a_record_that_cannot_be_written_or_read_is_named() {
 
     fs::remove_dir_all(&store).unwrap();
     fs::write(&store, "").unwrap();
-    user.turn().traced("This turn cannot be fully undone. Cannot write");
+    user.turn()
+        .traced("This turn cannot be fully undone. Cannot write");
 }

@@ -22,15 +22,29 @@ pub struct Ran {
 impl User {
     /// A user whose Ollama is not running.
     pub fn alone() -> Self {
-        let user = Self { root: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        let user = Self {
+            root: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
         std::fs::create_dir(user.path("")).unwrap();
-        let sources = ["DUCKDUCKGO", "BING", "WIKIPEDIA", "GEOCODING", "WEATHER", "WTTR"];
-        let user = sources.iter().fold(user, |user, source| user.with(&format!("THINKLOOP_{source}_URL"), "off"));
+        let sources = [
+            "DUCKDUCKGO",
+            "BING",
+            "WIKIPEDIA",
+            "GEOCODING",
+            "WEATHER",
+            "WTTR",
+        ];
+        let user = sources.iter().fold(user, |user, source| {
+            user.with(&format!("THINKLOOP_{source}_URL"), "off")
+        });
         user.with("OLLAMA_HOST", &nobody())
     }
 
     pub fn of(server: &Server) -> Self {
-        Self::alone().with("OLLAMA_HOST", &server.url).with("OLLAMA_MODEL", "tiny")
+        Self::alone()
+            .with("OLLAMA_HOST", &server.url)
+            .with("OLLAMA_MODEL", "tiny")
     }
 
     pub fn with(mut self, name: &str, value: &str) -> Self {
@@ -47,7 +61,11 @@ impl User {
     }
 
     pub fn settings_file(&self) -> PathBuf {
-        self.root.path().join("config").join("thinkloop").join("config.toml")
+        self.root
+            .path()
+            .join("config")
+            .join("thinkloop")
+            .join("config.toml")
     }
 
     pub fn set(&self, settings: impl AsRef<[u8]>) {
@@ -78,14 +96,22 @@ impl User {
 
     pub fn program(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.path("")).env_clear();
-        command.envs(
-            std::env::vars().filter(|(name, _)| ["PATH", "PATHEXT", "SYSTEMROOT"].contains(&&*name.to_uppercase())),
-        );
+        command
+            .args(arguments)
+            .current_dir(self.path(""))
+            .env_clear();
+        command.envs(std::env::vars().filter(|(name, _)| {
+            ["PATH", "PATHEXT", "SYSTEMROOT"].contains(&&*name.to_uppercase())
+        }));
         command.env("XDG_CONFIG_HOME", self.root.path().join("config"));
         command.env("XDG_DATA_HOME", self.root.path().join("data"));
-        command.env("THINKLOOP_HOME", self.home()).envs(self.variables.clone());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .env("THINKLOOP_HOME", self.home())
+            .envs(self.variables.clone());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -98,7 +124,11 @@ impl User {
     }
 
     pub fn pipe(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Ran {
-        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         // It may stop reading before the end.
         child.stdin.take().unwrap().write_all(input.as_ref()).ok();
         finish(child)
@@ -108,13 +138,22 @@ impl User {
 pub fn finish(child: Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), trace: text(output.stderr) }
+    Ran {
+        status: output.status.code().unwrap_or(-1),
+        out: text(output.stdout),
+        trace: text(output.stderr),
+    }
 }
 
 impl Ran {
     #[track_caller]
     pub fn answered(&self, answer: &str) -> &Self {
-        assert_eq!((self.status, &*self.out), (0, &*format!("{answer}\n")), "{}", self.trace);
+        assert_eq!(
+            (self.status, &*self.out),
+            (0, &*format!("{answer}\n")),
+            "{}",
+            self.trace
+        );
         self
     }
 
@@ -132,9 +171,15 @@ impl Ran {
 
     /// The trace without what differs from run to run, or with the prompt's wording.
     pub fn steady_trace(&self) -> String {
-        let lines: String =
-            self.trace.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("Context: ")).collect();
-        regex::Regex::new(r"[0-9]+\.[0-9] s\b").unwrap().replace_all(&lines, "… s").into()
+        let lines: String = self
+            .trace
+            .split_inclusive('\n')
+            .filter(|line| !line.trim_start().starts_with("Context: "))
+            .collect();
+        regex::Regex::new(r"[0-9]+\.[0-9] s\b")
+            .unwrap()
+            .replace_all(&lines, "… s")
+            .into()
     }
 }
 
@@ -152,12 +197,21 @@ pub fn lacks(text: &str, part: &str) {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
 
 #[cfg(unix)]
 pub fn interrupt(child: &Child) {
-    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    assert!(
+        Command::new("kill")
+            .args(["-INT", &child.id().to_string()])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

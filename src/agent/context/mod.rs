@@ -31,12 +31,22 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub fn of(history: &'a [Message]) -> Self {
-        let question = history.iter().rposition(|message| message.kind == Kind::Question);
+        let question = history
+            .iter()
+            .rposition(|message| message.kind == Kind::Question);
         let (earlier, rest) = history.split_at(question.unwrap_or(0));
         let (task, rest) = rest.split_at(usize::from(question.is_some()));
-        let (steps, newest) =
-            rest.split_at(rest.iter().rposition(|message| message.role == Role::Assistant).unwrap_or(0));
-        Self { earlier, task, steps, newest }
+        let (steps, newest) = rest.split_at(
+            rest.iter()
+                .rposition(|message| message.role == Role::Assistant)
+                .unwrap_or(0),
+        );
+        Self {
+            earlier,
+            task,
+            steps,
+            newest,
+        }
     }
 
     /// What may be summarised or dropped.
@@ -47,7 +57,11 @@ impl<'a> Parts<'a> {
     /// The history with `summary` in place of all that is old.
     fn with_summary(&self, summary: &[Message]) -> Vec<Message> {
         // A summary of work on the task follows the task. A new question stays the last message.
-        let [first, second] = if self.steps.is_empty() { [summary, self.task] } else { [self.task, summary] };
+        let [first, second] = if self.steps.is_empty() {
+            [summary, self.task]
+        } else {
+            [self.task, summary]
+        };
         [first, second, self.newest].concat()
     }
 }
@@ -55,8 +69,13 @@ impl<'a> Parts<'a> {
 /// The first tier: old tool output keeps only its start and its end.
 pub fn trimmed(history: &[Message]) -> Vec<Message> {
     let (old, newest) = history.split_at(history.len() - Parts::of(history).newest.len());
-    let trim =
-        |message: &Message| if message.kind == Kind::Observation { cut(message, TRIMMED) } else { message.clone() };
+    let trim = |message: &Message| {
+        if message.kind == Kind::Observation {
+            cut(message, TRIMMED)
+        } else {
+            message.clone()
+        }
+    };
     old.iter().map(trim).chain(newest.iter().cloned()).collect()
 }
 
@@ -70,10 +89,26 @@ pub fn essentials(history: &[Message], budget: usize) -> Vec<Message> {
         .rfind(|message| message.kind == Kind::Summary)
         .map(|summary| cut(&summary, (budget / 3).max(2 * TRIMMED)));
     let left = budget.saturating_sub(tokens(summary.as_slice()));
-    let pieces: usize = parts.newest.iter().map(|message| 1 + message.calls.len()).sum();
-    let share = if tokens(parts.newest) <= left { usize::MAX } else { (left / pieces.max(1)).max(TRIMMED) };
-    let newest: Vec<_> = parts.newest.iter().map(|message| cut(message, share)).collect();
-    Parts { newest: &newest, ..parts }.with_summary(summary.as_slice())
+    let pieces: usize = parts
+        .newest
+        .iter()
+        .map(|message| 1 + message.calls.len())
+        .sum();
+    let share = if tokens(parts.newest) <= left {
+        usize::MAX
+    } else {
+        (left / pieces.max(1)).max(TRIMMED)
+    };
+    let newest: Vec<_> = parts
+        .newest
+        .iter()
+        .map(|message| cut(message, share))
+        .collect();
+    Parts {
+        newest: &newest,
+        ..parts
+    }
+    .with_summary(summary.as_slice())
 }
 
 /// `message` with its text, its thinking and each text argument of its calls, cut to `limit`
@@ -81,13 +116,28 @@ pub fn essentials(history: &[Message], budget: usize) -> Vec<Message> {
 fn cut(message: &Message, limit: usize) -> Message {
     // The margin prevents a second cut of text that was cut before.
     let shorter = |long: &str| {
-        if text::tokens(long).saturating_sub(16) > limit { text::cut_middle(long, limit) } else { long.into() }
+        if text::tokens(long).saturating_sub(16) > limit {
+            text::cut_middle(long, limit)
+        } else {
+            long.into()
+        }
     };
-    let mut message = Message { content: shorter(&message.content), ..message.clone() };
+    let mut message = Message {
+        content: shorter(&message.content),
+        ..message.clone()
+    };
     message.thinking.text = shorter(&message.thinking.text);
-    for call in message.calls.iter_mut().filter(|call| text::tokens(&call.input) > limit) {
+    for call in message
+        .calls
+        .iter_mut()
+        .filter(|call| text::tokens(&call.input) > limit)
+    {
         let mut arguments = call.arguments();
-        for value in arguments.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
+        for value in arguments
+            .as_object_mut()
+            .into_iter()
+            .flat_map(|fields| fields.values_mut())
+        {
             if let Some(long) = value.as_str() {
                 *value = shorter(long).into();
             }

@@ -21,17 +21,29 @@ pub fn summary_request(parts: &Parts, room: usize, length: usize) -> Request {
             .collect();
         format!("{speaker}: {}{calls}\n", message.content)
     };
-    let transcript: String = [parts.earlier, parts.task, parts.steps].concat().iter().map(line).collect();
-    let ask =
-        format!("{}\nWrite the summary now, in at most {} words.", text::cut_middle(&transcript, room), length / 2);
+    let transcript: String = [parts.earlier, parts.task, parts.steps]
+        .concat()
+        .iter()
+        .map(line)
+        .collect();
+    let ask = format!(
+        "{}\nWrite the summary now, in at most {} words.",
+        text::cut_middle(&transcript, room),
+        length / 2
+    );
     Request {
         max_tokens: Some(length),
-        ..Request::new(vec![Message::new(Role::System, prompts::SUMMARISE), Message::new(Role::User, ask)])
+        ..Request::new(vec![
+            Message::new(Role::System, prompts::SUMMARISE),
+            Message::new(Role::User, ask),
+        ])
     }
 }
 
 /// The history with `summary` in place of its old turns.
 pub fn summarised(parts: &Parts, summary: &str) -> Vec<Message> {
-    let summary = [Message::new(Role::User, format!("{}\n{summary}", prompts::SUMMARY)).of_kind(Kind::Summary)];
+    let summary = [
+        Message::new(Role::User, format!("{}\n{summary}", prompts::SUMMARY)).of_kind(Kind::Summary),
+    ];
     parts.with_summary(&summary)
 }

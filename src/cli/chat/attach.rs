@@ -27,7 +27,9 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
         let mut shown = text::head(&whole, room).to_string();
         room = room.saturating_sub(text::tokens(&shown));
         if shown.len() < whole.len() {
-            terminal::notice(&format!("Only the start of {name} fits in the window. --context gives more room."));
+            terminal::notice(&format!(
+                "Only the start of {name} fits in the window. --context gives more room."
+            ));
             shown += "\n[The rest of the file is not shown.]";
         }
         files.push((name.into(), shown));
@@ -37,8 +39,12 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
 
 /// Where each `@` that can start a path ends. One inside a word, as in an e-mail address, cannot.
 pub fn starts(typed: &str) -> impl Iterator<Item = usize> {
-    let is_in_a_word = |at: usize| typed[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`');
-    typed.match_indices('@').filter(move |(at, _)| !is_in_a_word(*at)).map(|(at, _)| at + 1)
+    let is_in_a_word =
+        |at: usize| typed[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`');
+    typed
+        .match_indices('@')
+        .filter(move |(at, _)| !is_in_a_word(*at))
+        .map(|(at, _)| at + 1)
 }
 
 /// The path after each `@`, if a file is there. Any other `@`, such as a decorator's, is only text.
@@ -58,23 +64,38 @@ fn names(typed: &str) -> Vec<&str> {
 /// The longest start of `written` that names a file. A path may hold spaces, and punctuation or
 /// Chinese words may follow it with no space.
 fn longest_file(written: &str) -> Option<&str> {
-    let ends = written.char_indices().take(300).map(|(at, c)| at + c.len_utf8());
+    let ends = written
+        .char_indices()
+        .take(300)
+        .map(|(at, c)| at + c.len_utf8());
     let ends_a_word = |end: &usize| {
-        let rest = written[*end..].strip_prefix(['.', '-', '_']).unwrap_or(&written[*end..]);
+        let rest = written[*end..]
+            .strip_prefix(['.', '-', '_'])
+            .unwrap_or(&written[*end..]);
         !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
     };
-    ends.filter(ends_a_word).map(|end| &written[..end]).filter(|name| expand_home(name).is_file()).last()
+    ends.filter(ends_a_word)
+        .map(|end| &written[..end])
+        .filter(|name| expand_home(name).is_file())
+        .last()
 }
 
 fn notice_a_missing_file(written: &str) {
-    let word = written.split(char::is_whitespace).next().unwrap_or_default();
+    let word = written
+        .split(char::is_whitespace)
+        .next()
+        .unwrap_or_default();
     let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
     if word.is_empty() {
         return;
     }
     if expand_home(word).is_dir() {
-        terminal::notice(&format!("@{word} is not attached, because it is a folder. Name a file, or use --docs."));
+        terminal::notice(&format!(
+            "@{word} is not attached, because it is a folder. Name a file, or use --docs."
+        ));
     } else if word.contains('/') || Path::new(word).extension().is_some() {
-        terminal::notice(&format!("@{word} is not attached, because there is no such file."));
+        terminal::notice(&format!(
+            "@{word} is not attached, because there is no such file."
+        ));
     }
 }

@@ -8,7 +8,7 @@ use super::code;
 use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
-use crate::tools::code::{Direction, NO_GIT, Scope, Workspace};
+use crate::coding::{Direction, NO_GIT, Scope, Workspace};
 use crate::{Cancel, text};
 
 /// Makes the workspace record its changes under `THINKLOOP_HOME`.
@@ -39,18 +39,37 @@ pub fn redo_last(settings: &Settings) -> Result<String, String> {
 }
 
 fn reverse_last(settings: &Settings, direction: Direction) -> Result<String, String> {
-    let workspace = code::workspace_in(Path::new("."), settings, Asker::new(false, Default::default()))?;
+    let workspace = code::workspace_in(
+        Path::new("."),
+        settings,
+        Asker::new(false, Default::default()),
+    )?;
     set_store(&workspace, settings)?;
     reverse(&workspace, direction, Scope::Folder)
 }
 
-pub fn reverse(workspace: &Workspace, direction: Direction, scope: Scope) -> Result<String, String> {
-    let verb = if direction == Direction::Undo { "undo" } else { "redo" };
-    Ok(match workspace.reverse_turn(direction, scope).map_err(|error| format!("{error}."))? {
-        Some(report) => text::escaped(&report),
-        None if scope == Scope::Folder => format!("There is nothing to {verb}."),
-        None => format!("This conversation has nothing to {verb}. `thinkloop code --{verb}` covers the others too."),
-    })
+pub fn reverse(
+    workspace: &Workspace,
+    direction: Direction,
+    scope: Scope,
+) -> Result<String, String> {
+    let verb = if direction == Direction::Undo {
+        "undo"
+    } else {
+        "redo"
+    };
+    Ok(
+        match workspace
+            .reverse_turn(direction, scope)
+            .map_err(|error| format!("{error}."))?
+        {
+            Some(report) => text::escaped(&report),
+            None if scope == Scope::Folder => format!("There is nothing to {verb}."),
+            None => format!(
+                "This conversation has nothing to {verb}. `thinkloop code --{verb}` covers the others too."
+            ),
+        },
+    )
 }
 
 /// Called before the model gets a request. Returns what the model should know about the files.
@@ -76,7 +95,11 @@ pub fn diff(workspace: &Workspace, all: bool, secrets: &[String]) -> Result<Stri
     let diffs = workspace.diffs().map_err(|error| format!("{error}."))?;
     let mut is_whole = true;
     for diff in diffs.iter().map(|diff| text::redact(diff, secrets)) {
-        if all { terminal::whole_diff(&diff) } else { is_whole &= terminal::diff(&diff) }
+        if all {
+            terminal::whole_diff(&diff)
+        } else {
+            is_whole &= terminal::diff(&diff)
+        }
     }
     Ok(match (diffs.is_empty(), is_whole) {
         (true, _) => "This conversation has changed nothing.".into(),

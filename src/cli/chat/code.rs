@@ -8,12 +8,16 @@ use super::offer;
 use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
 use crate::cli::settings::Settings;
-use crate::tools::code::Workspace;
-use crate::tools::{Tool, environment, web};
+use crate::coding::Workspace;
+use crate::tool::Tool;
+use crate::tools::{environment, web};
 use crate::{coding, text};
 
 /// The library's coding tools, with those that the flags add or pick.
-pub fn tools(workspace: &Arc<Workspace>, settings: &Settings) -> Result<Vec<Arc<dyn Tool>>, Failure> {
+pub fn tools(
+    workspace: &Arc<Workspace>,
+    settings: &Settings,
+) -> Result<Vec<Arc<dyn Tool>>, Failure> {
     let mut tools = coding::tools(workspace);
     if settings.flags.web || !settings.flags.docs.is_empty() {
         tools.extend(web::tools(settings.web()?));
@@ -30,16 +34,25 @@ pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, St
 
 pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Workspace, String> {
     let workspace = Workspace::new(folder, Arc::new(asker));
-    let workspace =
-        workspace.map_err(|error| format!("Cannot work in this folder: {error}. Go to your project first."))?;
-    Ok(workspace.hide(hidden_variables(settings)).keep(settings.secrets()))
+    let workspace = workspace.map_err(|error| {
+        format!("Cannot work in this folder: {error}. Go to your project first.")
+    })?;
+    Ok(workspace
+        .hide(hidden_variables(settings))
+        .keep(settings.secrets()))
 }
 
 /// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not
 /// name.
 pub fn hidden_variables(settings: &Settings) -> Vec<OsString> {
     let mut names = secret_names(&settings.secrets());
-    names.retain(|name| !settings.flags.pass_env.iter().any(|passed| name == passed.as_str()));
+    names.retain(|name| {
+        !settings
+            .flags
+            .pass_env
+            .iter()
+            .any(|passed| name == passed.as_str())
+    });
     names
 }
 

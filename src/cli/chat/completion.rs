@@ -16,11 +16,18 @@ pub struct Completion {
 impl Completer for Completion {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         if let Some(start) = attach::starts(&line[..cursor]).last() {
             return Ok((start, paths(&line[start..cursor])));
         }
-        let (command, typed) = line[..cursor].split_once(' ').unwrap_or(("", &line[..cursor]));
+        let (command, typed) = line[..cursor]
+            .split_once(' ')
+            .unwrap_or(("", &line[..cursor]));
         let choices: Vec<&str> = match command {
             "" if typed.starts_with('/') => COMMANDS.iter().map(|(name, ..)| *name).collect(),
             "/mode" => vec!["react", "calls"],
@@ -30,7 +37,11 @@ impl Completer for Completion {
         };
         Ok((
             cursor - typed.len(),
-            choices.into_iter().filter(|choice| choice.starts_with(typed)).map(text::printable).collect(),
+            choices
+                .into_iter()
+                .filter(|choice| choice.starts_with(typed))
+                .map(text::printable)
+                .collect(),
         ))
     }
 }
@@ -44,7 +55,11 @@ fn paths(typed: &str) -> Vec<String> {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_hidden = name.starts_with('.') && !start.starts_with('.');
         if name.starts_with(start) && !is_hidden && !name.contains(char::is_control) {
-            paths.push(format!("{folder}{}{}", text::printable(&name), if entry.path().is_dir() { "/" } else { "" }));
+            paths.push(format!(
+                "{folder}{}{}",
+                text::printable(&name),
+                if entry.path().is_dir() { "/" } else { "" }
+            ));
         }
     }
     paths.sort();

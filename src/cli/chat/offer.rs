@@ -10,9 +10,9 @@ use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::settings::env::expand_home;
 use crate::cli::settings::precedence::Source;
-use crate::tools::code::Permission;
+use crate::coding::Permission;
+use crate::tool::{Args, Tool};
 use crate::tools::mcp::{self, Server};
-use crate::tools::{Args, Tool};
 use crate::{Agent, Cancel, Mode, Spec, text};
 
 type Tools = Vec<Arc<dyn Tool>>;
@@ -22,11 +22,26 @@ pub fn tools(settings: &Settings, own: Tools) -> Result<Tools, Failure> {
     let mut all = with_servers(settings, own)?;
     let known = names(&all);
     let listed = known.join(", ");
-    if let Some(unknown) = settings.flags.tools.iter().find(|name| !is_among(name, &known)) {
-        return Err(format!("--tools: there is no tool called `{unknown}`. The tools are: {listed}.").into());
+    if let Some(unknown) = settings
+        .flags
+        .tools
+        .iter()
+        .find(|name| !is_among(name, &known))
+    {
+        return Err(format!(
+            "--tools: there is no tool called `{unknown}`. The tools are: {listed}."
+        )
+        .into());
     }
-    for unknown in settings.flags.allow_tool.iter().filter(|name| !is_among(name, &known)) {
-        terminal::notice(&format!("--allow-tool: there is no tool called `{unknown}`. The tools are: {listed}."));
+    for unknown in settings
+        .flags
+        .allow_tool
+        .iter()
+        .filter(|name| !is_among(name, &known))
+    {
+        terminal::notice(&format!(
+            "--allow-tool: there is no tool called `{unknown}`. The tools are: {listed}."
+        ));
     }
     // A server that has no tool left is stopped here.
     all.retain(|tool| is_picked(settings, tool.spec().name()));
@@ -47,11 +62,14 @@ fn names(tools: &Tools) -> Vec<String> {
 
 /// `tools`, and after them those of every server.
 pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Failure> {
-    let asker = Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
+    let asker =
+        Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
     let privacy = settings.privacy.clone();
     let permit = Arc::new(move |tool: &str, args: &Args, cancel: &Cancel| {
         // A server's result is private text, even if it is an error.
-        asker.ask(tool, &args.to_string(), None, cancel).inspect(|()| privacy.mark_private())
+        asker
+            .ask(tool, &args.to_string(), None, cancel)
+            .inspect(|()| privacy.mark_private())
     });
 
     for line in &settings.flags.mcp {
@@ -67,15 +85,19 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
         if let Some(timeout) = settings.flags.timeout {
             server = server.timeout(timeout);
         }
-        let offered =
-            server.open(&settings.cancel, permit.clone()).map_err(|error| failure(&program, &error, settings))?;
+        let offered = server
+            .open(&settings.cancel, permit.clone())
+            .map_err(|error| failure(&program, &error, settings))?;
         if offered.is_empty() {
             terminal::notice(&format!("The MCP server {program} has no tools."));
         }
         for tool in offered {
             let name = tool.spec().name;
             if name != tool.own_name && is_picked(settings, &name) {
-                terminal::notice(&format!("The tool {} of {program} is called {name} here.", tool.own_name));
+                terminal::notice(&format!(
+                    "The tool {} of {program} is called {name} here.",
+                    tool.own_name
+                ));
             }
             tools.push(Arc::new(tool));
         }
@@ -86,11 +108,17 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
 /// `NAME=value program arguments`, split as a shell would, but with no shell to run it.
 fn command(line: &str, settings: &Settings) -> Result<Command, String> {
     // On Windows a backslash is part of a path.
-    let line = if cfg!(windows) { line.replace('\\', "/") } else { line.to_string() };
+    let line = if cfg!(windows) {
+        line.replace('\\', "/")
+    } else {
+        line.to_string()
+    };
     let words = shlex::split(&line).ok_or("--mcp: a quote in the command is not closed.")?;
     let variables: Vec<(&str, &str)> = words.iter().map_while(|word| variable(word)).collect();
     let Some((program, arguments)) = words[variables.len()..].split_first() else {
-        return Err("--mcp needs the command that starts a server, such as: --mcp mcp-server-time".into());
+        return Err(
+            "--mcp needs the command that starts a server, such as: --mcp mcp-server-time".into(),
+        );
     };
     let mut command = Command::new(expand_home(program));
     command.args(arguments.iter().map(|word| expand_home(word)));
@@ -98,13 +126,21 @@ fn command(line: &str, settings: &Settings) -> Result<Command, String> {
         command.env_remove(name);
     }
     // `Server` removes every secret that the command does not set itself.
-    command.envs(settings.flags.pass_env.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    command.envs(
+        settings
+            .flags
+            .pass_env
+            .iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?))),
+    );
     command.envs(variables);
     Ok(command)
 }
 
 fn variable(word: &str) -> Option<(&str, &str)> {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
     word.split_once('=').filter(|(name, _)| is_name(name))
 }
 
@@ -112,27 +148,46 @@ fn failure(program: &str, error: &mcp::Error, settings: &Settings) -> Failure {
     let remedy = match error {
         mcp::Error::Cancelled => return Failure::Interrupted,
         mcp::Error::Start(_) => "Install it, or give its whole path.",
-        mcp::Error::Late(..) => "Check that it speaks MCP on standard input and output. --timeout gives it longer.",
+        mcp::Error::Late(..) => {
+            "Check that it speaks MCP on standard input and output. --timeout gives it longer."
+        }
         _ => "Check the command, or leave this server out.",
     };
-    Failure::Usage(text::redact(&format!("--mcp {program}: {error}\n{remedy}"), &settings.secrets()))
+    Failure::Usage(text::redact(
+        &format!("--mcp {program}: {error}\n{remedy}"),
+        &settings.secrets(),
+    ))
 }
 
 /// The tokens that a tool's description takes in every request.
 fn tokens(spec: &Spec, mode: Mode) -> usize {
     match mode {
         Mode::React => text::tokens(&spec.line()),
-        Mode::Calls => text::tokens(&format!("{} {} {}", spec.name, spec.description, spec.schema())),
+        Mode::Calls => text::tokens(&format!(
+            "{} {} {}",
+            spec.name,
+            spec.description,
+            spec.schema()
+        )),
     }
 }
 
 /// What `/tools` shows.
 pub fn list(agent: &Agent, mode: Mode) -> String {
-    let width = agent.specs().iter().map(|spec| spec.name.len()).max().unwrap_or_default();
+    let width = agent
+        .specs()
+        .iter()
+        .map(|spec| spec.name.len())
+        .max()
+        .unwrap_or_default();
     let mut lines = Vec::new();
     for spec in agent.specs() {
         let description = text::shorten(&text::one_line(&spec.description), 14);
-        lines.push(format!("{:width$} {:>4} tokens  {description}", spec.name, tokens(&spec, mode)));
+        lines.push(format!(
+            "{:width$} {:>4} tokens  {description}",
+            spec.name,
+            tokens(&spec, mode)
+        ));
     }
     lines.push(cost(agent, mode).1);
     lines.join("\n")
@@ -142,7 +197,9 @@ pub fn list(agent: &Agent, mode: Mode) -> String {
 pub fn warn_if_too_many(settings: &Settings, agent: &Agent, mode: Mode) {
     let (total, said) = cost(agent, mode);
     if !settings.flags.mcp.is_empty() && total > agent.window() / 4 {
-        terminal::notice(&format!("{said} Pick a few with --tools NAME,NAME, or give more room with --context."));
+        terminal::notice(&format!(
+            "{said} Pick a few with --tools NAME,NAME, or give more room with --context."
+        ));
     }
 }
 
@@ -150,5 +207,11 @@ pub fn warn_if_too_many(settings: &Settings, agent: &Agent, mode: Mode) {
 fn cost(agent: &Agent, mode: Mode) -> (usize, String) {
     let total = agent.specs().iter().map(|spec| tokens(spec, mode)).sum();
     let count = terminal::counted(agent.specs().len(), "tool");
-    (total, format!("Describing {count} takes about {total} of the window's {} tokens.", agent.window()))
+    (
+        total,
+        format!(
+            "Describing {count} takes about {total} of the window's {} tokens.",
+            agent.window()
+        ),
+    )
 }

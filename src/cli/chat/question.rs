@@ -15,7 +15,10 @@ pub struct Question {
 
 impl Question {
     pub fn typed(text: &str) -> Self {
-        Self { typed: text.trim().into(), piped: String::new() }
+        Self {
+            typed: text.trim().into(),
+            piped: String::new(),
+        }
     }
 
     /// The question in the arguments and the pipe. `None` means that the user will type it at the
@@ -30,10 +33,15 @@ impl Question {
         // When the user plays the model, the pipe holds the replies.
         if !at_terminal && settings.provider != Provider::Human {
             // Another program's output may come in colour, which a model would read as noise.
-            question.piped = anstream::adapter::strip_str(&pipe::all(&settings.cancel)?).to_string().trim().into();
+            question.piped = anstream::adapter::strip_str(&pipe::all(&settings.cancel)?)
+                .to_string()
+                .trim()
+                .into();
         }
         if question.text().is_empty() {
-            return Err("The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".into());
+            return Err(
+                "The question is empty. Give one: thinkloop \"What is 17% of 8450?\"".into(),
+            );
         }
         Ok(Some(question))
     }

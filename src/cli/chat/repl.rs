@@ -29,12 +29,23 @@ static BEFORE_STRING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn run(mut session: Session) -> Result<(), Failure> {
-    let unreadable =
-        |error| Failure::Usage(format!("Cannot read the terminal: {error}. Give the question as an argument."));
-    let mut editor =
-        Editor::with_config(input::editing().completion_type(CompletionType::List).build()).map_err(unreadable)?;
+    let unreadable = |error| {
+        Failure::Usage(format!(
+            "Cannot read the terminal: {error}. Give the question as an argument."
+        ))
+    };
+    let mut editor = Editor::with_config(
+        input::editing()
+            .completion_type(CompletionType::List)
+            .build(),
+    )
+    .map_err(unreadable)?;
     // The line history is a convenience, so failing to keep it is no reason to stop.
-    let home = session.settings.home().ok().filter(|home| run::private_folder(home).is_ok());
+    let home = session
+        .settings
+        .home()
+        .ok()
+        .filter(|home| run::private_folder(home).is_ok());
     let history = home.map(|home| home.join("history"));
     if let Some(path) = &history {
         editor.load_history(path).ok();
@@ -46,12 +57,24 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
     }
     terminal::line(
         DIM,
-        if session.settings.coding { "Give a task, or type /help." } else { "Ask a question, or type /help." },
+        if session.settings.coding {
+            "Give a task, or type /help."
+        } else {
+            "Ask a question, or type /help."
+        },
     );
 
     loop {
-        let conversations = session.store.iter().flat_map(|store| store.list()).map(|(name, _)| name).collect();
-        editor.set_helper(Some(Completion { models: models.clone(), conversations }));
+        let conversations = session
+            .store
+            .iter()
+            .flat_map(|store| store.list())
+            .map(|(name, _)| name)
+            .collect();
+        editor.set_helper(Some(Completion {
+            models: models.clone(),
+            conversations,
+        }));
         let line = match read(&mut editor) {
             Ok(line) if line.is_empty() => continue,
             Ok(line) => line,
@@ -62,7 +85,9 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
         if ["quit", "exit", "q", "/bye", "/quit", "/exit"].contains(&&*line.to_lowercase()) {
             return Ok(());
         }
-        editor.add_history_entry(text::redact(&line, &session.settings.secrets())).ok();
+        editor
+            .add_history_entry(text::redact(&line, &session.settings.secrets()))
+            .ok();
         if let Some(path) = &history {
             editor.append_history(path).ok();
         }
@@ -70,8 +95,11 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
 
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         if is_command(first, rest) {
-            slash::run(&mut session, &first.to_lowercase(), rest.trim()).unwrap_or_else(|failure| failure.show());
-        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) = session.ask(&Question::typed(&line)) {
+            slash::run(&mut session, &first.to_lowercase(), rest.trim())
+                .unwrap_or_else(|failure| failure.show());
+        } else if let Err(failure @ (Failure::Usage(_) | Failure::ClosedPipe)) =
+            session.ask(&Question::typed(&line))
+        {
             return Err(failure);
         }
         terminal::show(PLAIN, "\n");
@@ -81,14 +109,21 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
 /// Whether a line is meant as a command, however badly typed. A question may start with a path,
 /// such as `/tmp`.
 fn is_command(first: &str, rest: &str) -> bool {
-    let Some(word) = first.strip_prefix('/').filter(|word| !word.contains(['/', '.'])) else { return false };
+    let Some(word) = first
+        .strip_prefix('/')
+        .filter(|word| !word.contains(['/', '.']))
+    else {
+        return false;
+    };
     let typed = first.to_lowercase();
     let commands = slash::COMMANDS.map(|(name, ..)| name);
     let is_near = !similar::get_close_matches(&*typed, &commands, 1, 0.75).is_empty();
     // Chinese needs no space after the path.
     let has_words_attached = word.starts_with(|c: char| c.is_ascii()) && !word.is_ascii();
     let words_after = rest.split_whitespace().count();
-    commands.contains(&&*typed) || is_near && words_after <= 2 || words_after == 0 && !has_words_attached
+    commands.contains(&&*typed)
+        || is_near && words_after <= 2
+        || words_after == 0 && !has_words_attached
 }
 
 /// One line, or all the text between `"""` and `"""`.
@@ -115,7 +150,9 @@ fn finished(text: &str) -> Option<&str> {
         let line_before = before.rsplit('\n').next().unwrap_or_default();
         let line_after = after.split('\n').next().unwrap_or_default();
         // A sentence that only mentions the quotes has a space on both sides of them.
-        let is_mention = line_before.ends_with(' ') && line_after.starts_with(' ') && !line_after.contains(QUOTES);
+        let is_mention = line_before.ends_with(' ')
+            && line_after.starts_with(' ')
+            && !line_after.contains(QUOTES);
         in_string = !in_string && (!is_mention || BEFORE_STRING.is_match(before));
     }
     (!in_string && !BEFORE_STRING.is_match(block)).then_some(block)
@@ -145,7 +182,9 @@ mod tests {
             "\n\"\"\"A module.\"\"\"\n",
         ] {
             let typed = format!("{block}{QUOTES}");
-            let early = typed.match_indices('\n').find_map(|(at, _)| finished(&typed[..at]));
+            let early = typed
+                .match_indices('\n')
+                .find_map(|(at, _)| finished(&typed[..at]));
             assert_eq!((early, finished(&typed)), (None, Some(block)), "{typed}");
         }
     }
@@ -156,12 +195,27 @@ mod tests {
             let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
             is_command(first, rest)
         };
-        for line in ["/HELP", "/?", "/", "/hlep", "/nonsense", "/帮助", "/modle qwen3", "/svae x", "/save a b c"] {
+        for line in [
+            "/HELP",
+            "/?",
+            "/",
+            "/hlep",
+            "/nonsense",
+            "/帮助",
+            "/modle qwen3",
+            "/svae x",
+            "/save a b c",
+        ] {
             assert!(is_command(line), "{line}");
         }
-        for line in
-            ["/tmp is full, why?", "/home is full", "/tmp 满了", "/tmp满了？", "/etc/hosts", "/models is slow to list"]
-        {
+        for line in [
+            "/tmp is full, why?",
+            "/home is full",
+            "/tmp 满了",
+            "/tmp满了？",
+            "/etc/hosts",
+            "/models is slow to list",
+        ] {
             assert!(!is_command(line), "{line}");
         }
     }

@@ -32,7 +32,10 @@ pub fn settings(current: &Settings, saved: &run::Settings) -> Result<Settings, S
         settings.web_is_approved = true;
     }
     if let Some(gone) = settings.flags.docs.iter().find(|folder| !folder.exists()) {
-        return Err(format!("The conversation's folder {} is gone. Give its new place with --docs.", gone.display()));
+        return Err(format!(
+            "The conversation's folder {} is gone. Give its new place with --docs.",
+            gone.display()
+        ));
     }
     Ok(settings)
 }
@@ -51,7 +54,9 @@ pub fn keep_window(settings: &mut Settings, saved: &run::Settings) {
     if let Some(tokens) = saved.context
         && !settings.has_flag("context")
     {
-        settings.flags.context = args::window(&tokens.to_string()).ok().or(settings.flags.context);
+        settings.flags.context = args::window(&tokens.to_string())
+            .ok()
+            .or(settings.flags.context);
     }
 }
 

@@ -11,10 +11,10 @@ use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::show::output::Output;
 use crate::cli::{Failure, connect};
+use crate::coding::Workspace;
 use crate::model::{Error, Model};
 use crate::run::{PRIVATE_NOTE, Run, Store, Writer};
-use crate::tools::Tool;
-use crate::tools::code::Workspace;
+use crate::tool::Tool;
 use crate::{Agent, Event, Mode, Outcome};
 
 pub struct Session {
@@ -33,11 +33,20 @@ pub struct Session {
 impl Session {
     /// A conversation that is saved as it goes. With `-c` it is this folder's last one.
     pub fn start(settings: &Settings) -> Result<Self, Failure> {
-        let folder = std::env::current_dir().map_err(|error| format!("Cannot find the current folder: {error}."));
-        let store = settings
-            .home()
-            .and_then(|home| Ok(Store::new(&home, &folder?, if settings.coding { "code" } else { "ask" })));
-        let last = settings.flags.resume.then(|| store.as_ref().map_err(Clone::clone)?.last()).transpose()?;
+        let folder = std::env::current_dir()
+            .map_err(|error| format!("Cannot find the current folder: {error}."));
+        let store = settings.home().and_then(|home| {
+            Ok(Store::new(
+                &home,
+                &folder?,
+                if settings.coding { "code" } else { "ask" },
+            ))
+        });
+        let last = settings
+            .flags
+            .resume
+            .then(|| store.as_ref().map_err(Clone::clone)?.last())
+            .transpose()?;
         let settings = &match &last {
             Some((run, _)) => resume::settings(settings, &run.header.settings)?,
             None => settings.clone(),
@@ -56,9 +65,13 @@ impl Session {
         let output = Output::new(settings, &header)?;
         let mut workspace = None;
         let tools = if settings.coding {
-            let asker =
-                Asker::new(settings.flags.yes, output.trace.diff_shown.clone()).allowing(&settings.flags.allow_tool);
-            let folder = workspace.insert(Arc::new(code::workspace_in(Path::new("."), settings, asker)?));
+            let asker = Asker::new(settings.flags.yes, output.trace.diff_shown.clone())
+                .allowing(&settings.flags.allow_tool);
+            let folder = workspace.insert(Arc::new(code::workspace_in(
+                Path::new("."),
+                settings,
+                asker,
+            )?));
             changes::keep(folder, settings);
             code::tools(folder, settings)?
         } else {
@@ -70,11 +83,23 @@ impl Session {
         {
             terminal::line(terminal::DIM, &profile.to_string());
         }
-        if let Some(problem) = workspace.as_ref().and_then(|folder| folder.facts().problem(agent.room_for_facts())) {
+        if let Some(problem) = workspace
+            .as_ref()
+            .and_then(|folder| folder.facts().problem(agent.room_for_facts()))
+        {
             terminal::notice(&problem);
         }
         offer::warn_if_too_many(settings, &agent, mode);
-        Ok(Self { agent, model, mode, output, settings: settings.clone(), tools, workspace, store: None })
+        Ok(Self {
+            agent,
+            model,
+            mode,
+            output,
+            settings: settings.clone(),
+            tools,
+            workspace,
+            store: None,
+        })
     }
 
     /// Asks the agent, with the files that `@path` names. Succeeds if the question gets an answer.
@@ -82,12 +107,19 @@ impl Session {
         if let (None, Some(store)) = (&self.output.saved, &self.store) {
             match store.start(&self.settings.header(&*self.model, self.mode)) {
                 Ok(file) => self.output.saved = Some(file),
-                Err(problem) => terminal::notice(&format!("This conversation is not being saved. {problem}")),
+                Err(problem) => {
+                    terminal::notice(&format!("This conversation is not being saved. {problem}"))
+                }
             }
             // The file must hold all that came before it, the prompt included.
-            self.agent.conversation().retell().iter().for_each(|event| self.output.save(event));
+            self.agent
+                .conversation()
+                .retell()
+                .iter()
+                .for_each(|event| self.output.save(event));
         }
-        self.agent.begin(&question.text(), |event| self.output.event(event));
+        self.agent
+            .begin(&question.text(), |event| self.output.event(event));
         if question.has_document() {
             self.mark_private();
         }
@@ -138,21 +170,30 @@ impl Session {
         let saved = &run.header.settings;
         let now = self.settings.header(&*self.model, self.mode).settings;
         if saved.offline && !now.offline || !saved.docs.is_empty() && now.docs.is_empty() {
-            terminal::notice("This conversation used --offline or --docs, and continues without it.");
+            terminal::notice(
+                "This conversation used --offline or --docs, and continues without it.",
+            );
         }
         // The next `-c` reads the header, so other settings need a new file.
         let changed = run.header.settings.keep(now);
         let file = match file {
             Some(file) if !changed => file,
-            _ => {
-                self.store.as_ref().ok_or("There is nowhere to keep conversations. Set THINKLOOP_HOME.")?.copy(&run)?
-            }
+            _ => self
+                .store
+                .as_ref()
+                .ok_or("There is nowhere to keep conversations. Set THINKLOOP_HOME.")?
+                .copy(&run)?,
         };
         self.clear();
         let history = run.history();
-        run.entries.iter().for_each(|entry| self.output.tally.add(&entry.event));
+        run.entries
+            .iter()
+            .for_each(|entry| self.output.tally.add(&entry.event));
         // A `--record` file does not hold the earlier messages yet.
-        history.retell().iter().for_each(|event| self.output.event(event));
+        history
+            .retell()
+            .iter()
+            .for_each(|event| self.output.event(event));
         if run.is_private_at(run.entries.len()) && !self.settings.coding {
             self.mark_private();
         }
@@ -161,10 +202,17 @@ impl Session {
             self.mode = history.mode().unwrap_or(self.mode);
         }
         self.rebuild_agent(history);
-        let questions = run.entries.iter().filter(|entry| matches!(entry.event, Event::Question { .. })).count();
+        let questions = run
+            .entries
+            .iter()
+            .filter(|entry| matches!(entry.event, Event::Question { .. }))
+            .count();
         terminal::line(
             terminal::DIM,
-            &format!("Continuing a conversation of {}.", terminal::counted(questions, "question")),
+            &format!(
+                "Continuing a conversation of {}.",
+                terminal::counted(questions, "question")
+            ),
         );
         Ok(())
     }
@@ -173,11 +221,15 @@ impl Session {
     fn mark_private(&mut self) {
         self.settings.privacy.mark_private();
         let text = "This conversation holds private text. Without --web, a web request asks first.";
-        self.output.event(&Event::said_by(PRIVATE_NOTE, text, false));
+        self.output
+            .event(&Event::said_by(PRIVATE_NOTE, text, false));
     }
 
     fn rebuild_agent(&mut self, history: History) {
-        self.agent = self.settings.agent(self.model.clone(), self.mode, self.tools.clone());
-        self.agent.resume(history, &mut |event| self.output.event(event));
+        self.agent = self
+            .settings
+            .agent(self.model.clone(), self.mode, self.tools.clone());
+        self.agent
+            .resume(history, &mut |event| self.output.event(event));
     }
 }

@@ -8,7 +8,8 @@ use crate::cli::settings::Settings;
 use crate::cli::{Failure, connect};
 
 pub fn run(settings: &Settings, question: Option<Question>) -> Result<(), Failure> {
-    let question = question.ok_or("--compare needs a question: thinkloop --compare \"What is 17% of 8450?\"")?;
+    let question = question
+        .ok_or("--compare needs a question: thinkloop --compare \"What is 17% of 8450?\"")?;
     let mut session = Session::unsaved(settings, connect::model(settings)?)?;
     let mut table = "\nmode   steps  prompt tokens  generated  seconds  outcome".to_string();
     let mut result = Ok(());

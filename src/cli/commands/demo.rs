@@ -21,8 +21,15 @@ const ENGLISH: [&str; 4] = recordings!("en-1", "en-2", "en-3", "en-4");
 const CHINESE: [&str; 4] = recordings!("zh-1", "zh-2", "zh-3", "zh-4");
 
 pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
-    let recordings = if lang.unwrap_or_else(locale) == Lang::Zh { CHINESE } else { ENGLISH };
-    let runs = recordings.iter().map(|text| run::parse(text.as_bytes())).collect::<Result<Vec<_>, _>>()?;
+    let recordings = if lang.unwrap_or_else(locale) == Lang::Zh {
+        CHINESE
+    } else {
+        ENGLISH
+    };
+    let runs = recordings
+        .iter()
+        .map(|text| run::parse(text.as_bytes()))
+        .collect::<Result<Vec<_>, _>>()?;
     let model = match server_answers(settings).and_then(|()| connect::model(settings)) {
         Err(Failure::Service(why)) => return replay(&runs, &why, settings),
         model => model?,
@@ -35,7 +42,9 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
     session.output.trace.echo = true;
     let mut unanswered = 0;
     for entry in runs.iter().flat_map(|run| &run.entries) {
-        let Event::Question { text } = &entry.event else { continue };
+        let Event::Question { text } = &entry.event else {
+            continue;
+        };
         session.clear();
         match session.ask(&Question::typed(text)) {
             Err(Failure::NoAnswer) => unanswered += 1,
@@ -49,7 +58,11 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
         ));
     }
     // Seeing a small model fail at one question is part of the demo.
-    if unanswered < runs.len() { Ok(()) } else { Err(Failure::NoAnswer) }
+    if unanswered < runs.len() {
+        Ok(())
+    } else {
+        Err(Failure::NoAnswer)
+    }
 }
 
 /// Connecting to a named model may succeed with no server, so ask the server for its list.
@@ -62,19 +75,32 @@ fn server_answers(settings: &Settings) -> Result<(), Failure> {
 
 fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failure> {
     let go_live = "To go live: scripts/with-ollama cargo run --release -- --demo";
-    terminal::notice(&format!("{why}\nSo this demo is not live: it replays recordings. {go_live}"));
+    terminal::notice(&format!(
+        "{why}\nSo this demo is not live: it replays recordings. {go_live}"
+    ));
     let mut output = Output::new(settings, &runs[0].header)?;
     for run in runs {
         terminal::show(terminal::PLAIN, "\n");
         play::all(run, false, &mut output, settings)?;
         // Each recording starts from an empty history, and so must its part of a new run file.
-        output.event(&Event::Rewrite { start: 0, end: run.history().messages.len(), with: Vec::new() });
+        output.event(&Event::Rewrite {
+            start: 0,
+            end: run.history().messages.len(),
+            with: Vec::new(),
+        });
     }
     terminal::notice(&format!("\nThose were recordings. {go_live}"));
     Ok(())
 }
 
 fn locale() -> Lang {
-    let name = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(env::own).or_else(sys_locale::get_locale);
-    if name.is_some_and(|name| name.starts_with("zh")) { Lang::Zh } else { Lang::En }
+    let name = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .into_iter()
+        .find_map(env::own)
+        .or_else(sys_locale::get_locale);
+    if name.is_some_and(|name| name.starts_with("zh")) {
+        Lang::Zh
+    } else {
+        Lang::En
+    }
 }

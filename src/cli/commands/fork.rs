@@ -13,7 +13,13 @@ use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, text};
 
-pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Settings) -> Result<(), Failure> {
+pub fn run(
+    run: &Run,
+    place: &Place,
+    said: &str,
+    stepping: bool,
+    settings: &Settings,
+) -> Result<(), Failure> {
     let said = text::redact(said, &settings.secrets());
     if said.trim().is_empty() {
         return Err("--observation is empty. Give what the tool should say.".into());
@@ -29,45 +35,83 @@ pub fn run(run: &Run, place: &Place, said: &str, stepping: bool, settings: &Sett
     if !play::part(run, branch.kept, stepping, &mut session.output, &settings)? {
         return Ok(());
     }
-    let was = branch.forks.last().map(|fork| text::shorten(&text::one_line(&fork.was), 40)).unwrap_or_default();
-    let files = if settings.coding { " The tools work on this folder's files as they are now." } else { "" };
-    let live = format!("The tool had said: {was}\nFrom here on the run is live, with {}.{files}", session.model.name());
-    session.output.trace.labelled(terminal::MAGENTA, "Fork", &live);
-    session.output.set_clock(branch.kept.last().map_or(0, |entry| entry.ms));
+    let was = branch
+        .forks
+        .last()
+        .map(|fork| text::shorten(&text::one_line(&fork.was), 40))
+        .unwrap_or_default();
+    let files = if settings.coding {
+        " The tools work on this folder's files as they are now."
+    } else {
+        ""
+    };
+    let live = format!(
+        "The tool had said: {was}\nFrom here on the run is live, with {}.{files}",
+        session.model.name()
+    );
+    session
+        .output
+        .trace
+        .labelled(terminal::MAGENTA, "Fork", &live);
+    session
+        .output
+        .set_clock(branch.kept.last().map_or(0, |entry| entry.ms));
     branch.graft(&mut session.agent, &mut |event| session.output.event(event));
-    let result = session.agent.finish(&mut |event| session.output.event(event));
+    let result = session
+        .agent
+        .finish(&mut |event| session.output.event(event));
     session.conclude(result)
 }
 
 /// The recording's settings, except where a flag says otherwise.
-fn inherit(given: &Settings, header: &Header, branch: &Branch, step: usize) -> Result<Settings, String> {
+fn inherit(
+    given: &Settings,
+    header: &Header,
+    branch: &Branch,
+    step: usize,
+) -> Result<Settings, String> {
     let mut settings = given.clone();
     let recorded = &header.settings;
     // A conversation may have changed its mode since the header was written.
-    let mode = branch.kept.iter().rev().find_map(|entry| match entry.event {
-        Event::Prompt { mode, .. } => Some(mode),
-        _ => None,
-    });
+    let mode = branch
+        .kept
+        .iter()
+        .rev()
+        .find_map(|entry| match entry.event {
+            Event::Prompt { mode, .. } => Some(mode),
+            _ => None,
+        });
     let mode = mode.unwrap_or(recorded.mode);
     let flags = &mut settings.flags;
     let clashes = [
-        ("--mode", given.has_flag("mode") && flags.mode.iter().any(|given| *given != mode)),
+        (
+            "--mode",
+            given.has_flag("mode") && flags.mode.iter().any(|given| *given != mode),
+        ),
         (
             "--without",
-            given.has_flag("without") && flags.without.iter().any(|guard| !recorded.guards_off().contains(guard)),
+            given.has_flag("without")
+                && flags
+                    .without
+                    .iter()
+                    .any(|guard| !recorded.guards_off().contains(guard)),
         ),
         ("--system", given.has_flag("system")),
         ("--prompt", flags.prompt.is_some()),
         ("--continue", flags.resume),
     ];
     if let Some((flag, _)) = clashes.iter().find(|(_, clashes)| *clashes) {
-        return Err(format!("A fork keeps the recording's question, prompt and guards. Leave out {flag}."));
+        return Err(format!(
+            "A fork keeps the recording's question, prompt and guards. Leave out {flag}."
+        ));
     }
     let next = step.saturating_add(1);
     if !given.has_flag("max_steps") {
         flags.max_steps = Some(branch.limit.max(next));
     } else if given.max_steps() < next {
-        return Err(format!("No step is left after step {step}. Make --max-steps at least {next}."));
+        return Err(format!(
+            "No step is left after step {step}. Make --max-steps at least {next}."
+        ));
     }
     flags.mode = vec![mode];
     flags.without = recorded.guards_off();
@@ -106,7 +150,9 @@ fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure>
         return Ok(());
     }
     let mut name = settings.model.clone();
-    if name.is_none() && (settings.provider != Provider::Ollama || is_installed(settings, &header.model)?) {
+    if name.is_none()
+        && (settings.provider != Provider::Ollama || is_installed(settings, &header.model)?)
+    {
         name = Some(header.model.clone());
         settings.flags.model.extend(name.clone());
     }
@@ -119,7 +165,9 @@ fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure>
 
 fn is_installed(settings: &Settings, model: &str) -> Result<bool, Failure> {
     let installed = connect::installed(settings).map_err(|failure| match failure {
-        Failure::Service(why) => Failure::Service(format!("{why}\nWith no model, play it yourself: --provider human")),
+        Failure::Service(why) => Failure::Service(format!(
+            "{why}\nWith no model, play it yourself: --provider human"
+        )),
         other => other,
     })?;
     Ok(connect::is_among(model, &installed))

@@ -15,7 +15,12 @@ use crate::run::{Entry, Fold, Run};
 const LONGEST_PAUSE: u64 = 400;
 
 /// Shows all of `run`.
-pub fn all(run: &Run, stepping: bool, output: &mut Output, settings: &Settings) -> Result<(), Failure> {
+pub fn all(
+    run: &Run,
+    stepping: bool,
+    output: &mut Output,
+    settings: &Settings,
+) -> Result<(), Failure> {
     if part(run, &run.entries, stepping, output, settings)? && run.torn {
         terminal::notice("The file ends in the middle of a line: the run was stopped there.");
     }
@@ -35,7 +40,10 @@ pub fn part(
         terminal::line(terminal::DIM, &profile.to_string());
     }
     output.trace.echo = true;
-    let mut prompts = settings.flags.show_prompt.then(|| (Fold::default(), Printer::new(settings)));
+    let mut prompts = settings
+        .flags
+        .show_prompt
+        .then(|| (Fold::default(), Printer::new(settings)));
     let mut before = 0;
     let mut step_shown = false;
     for Entry { event, ms } in entries {
@@ -49,7 +57,9 @@ pub fn part(
         }
         step_shown |= matches!(event, Event::Step { .. });
         if terminal::watched() {
-            settings.cancel.sleep(Duration::from_millis(ms.saturating_sub(before).min(LONGEST_PAUSE)));
+            settings.cancel.sleep(Duration::from_millis(
+                ms.saturating_sub(before).min(LONGEST_PAUSE),
+            ));
         }
         before = *ms;
         output.entry(event, *ms);
@@ -57,7 +67,9 @@ pub fn part(
         if let Some((fold, printer)) = &mut prompts
             && let Some(request) = fold.apply(event)
         {
-            settings.spinner.hide_during(|| printer.request("The model saw", &request, true));
+            settings
+                .spinner
+                .hide_during(|| printer.request("The model saw", &request, true));
         }
         if settings.cancel.is_cancelled() {
             output.trace.settle();

@@ -21,21 +21,45 @@ pub fn file(settings: &Settings) -> String {
 
 /// A line for each key of the settings file, and for each other variable that is set.
 pub fn values(settings: &Settings) -> Vec<String> {
-    let mut lines: Vec<String> = settings.choices.iter().map(|choice| line(choice, settings)).collect();
+    let mut lines: Vec<String> = settings
+        .choices
+        .iter()
+        .map(|choice| line(choice, settings))
+        .collect();
     for name in KEYS.into_iter().chain(HARMLESS).chain(NEED_TRUST) {
-        let Some(value) = settings.env.get(name) else { continue };
-        if settings.choices.iter().any(|choice| [Source::Variable(name), Source::DotEnv(name)].contains(&choice.source))
+        let Some(value) = settings.env.get(name) else {
+            continue;
+        };
+        if settings
+            .choices
+            .iter()
+            .any(|choice| [Source::Variable(name), Source::DotEnv(name)].contains(&choice.source))
         {
             continue;
         }
-        let value = if KEYS.contains(&name) { "is set".into() } else { format!("= {}", env::shown(name, &value)) };
-        let place = if env::own(name).is_some() { "the environment" } else { ".env" };
+        let value = if KEYS.contains(&name) {
+            "is set".into()
+        } else {
+            format!("= {}", env::shown(name, &value))
+        };
+        let place = if env::own(name).is_some() {
+            "the environment"
+        } else {
+            ".env"
+        };
         lines.push(format!("{name} {value}, from {place}"));
     }
     lines
 }
 
-fn line(Choice { key, values, source }: &Choice, settings: &Settings) -> String {
+fn line(
+    Choice {
+        key,
+        values,
+        source,
+    }: &Choice,
+    settings: &Settings,
+) -> String {
     let value = match (*key, source) {
         ("provider", _) => settings.provider.to_string(),
         ("max_steps", _) => settings.max_steps().to_string(),
@@ -47,7 +71,11 @@ fn line(Choice { key, values, source }: &Choice, settings: &Settings) -> String 
         ("tools", Source::Default) => "all".into(),
         (_, Source::Default) => "none".into(),
         ("base_url", _) => without_password(&values.concat()),
-        ("mcp", _) => values.iter().map(|command| server(command)).collect::<Vec<_>>().join("; "),
+        ("mcp", _) => values
+            .iter()
+            .map(|command| server(command))
+            .collect::<Vec<_>>()
+            .join("; "),
         _ => values.join("; "),
     };
     format!("{key} = {value}, {source}")
@@ -67,10 +95,18 @@ fn server(command: &str) -> String {
 pub fn unused_variables(settings: &Settings) -> Vec<String> {
     let known = [&HARMLESS[..], &NEED_TRUST, &ENVIRONMENT_ONLY].concat();
     let mut warnings = Vec::new();
-    let mut own: Vec<String> = std::env::vars_os().map(|(name, _)| name.to_string_lossy().into()).collect();
+    let mut own: Vec<String> = std::env::vars_os()
+        .map(|(name, _)| name.to_string_lossy().into())
+        .collect();
     own.sort();
-    for (place, names) in [("the environment", own), (".env", settings.env.dot_env.keys().cloned().collect())] {
-        for name in names.iter().filter(|name| name.to_uppercase().starts_with("THINKLOOP_")) {
+    for (place, names) in [
+        ("the environment", own),
+        (".env", settings.env.dot_env.keys().cloned().collect()),
+    ] {
+        for name in names
+            .iter()
+            .filter(|name| name.to_uppercase().starts_with("THINKLOOP_"))
+        {
             let remedy = if !known.contains(&&**name) {
                 remedy(&name.to_uppercase(), &known)
             } else if place == ".env" && ENVIRONMENT_ONLY.contains(&&**name) {
@@ -86,8 +122,13 @@ pub fn unused_variables(settings: &Settings) -> Vec<String> {
 
 fn remedy(name: &str, known: &[&str]) -> String {
     // Compare without the shared prefix, or every name would be a close match.
-    let endings: Vec<&str> = known.iter().map(|name| name.trim_start_matches("THINKLOOP_")).collect();
-    match similar::get_close_matches(name.trim_start_matches("THINKLOOP_"), &endings, 1, 0.7).first() {
+    let endings: Vec<&str> = known
+        .iter()
+        .map(|name| name.trim_start_matches("THINKLOOP_"))
+        .collect();
+    match similar::get_close_matches(name.trim_start_matches("THINKLOOP_"), &endings, 1, 0.7)
+        .first()
+    {
         Some(close) => format!("Did you mean THINKLOOP_{close}?"),
         None => "Remove it, and use a flag or the settings file.".into(),
     }

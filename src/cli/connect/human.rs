@@ -39,7 +39,8 @@ pub struct Human {
 impl Human {
     pub fn new(settings: &Settings) -> Self {
         // A player who does not know the sample data would not know what to ask.
-        let has_samples = settings.flags.offline && settings.flags.docs.is_empty() && !settings.coding;
+        let has_samples =
+            settings.flags.offline && settings.flags.docs.is_empty() && !settings.coding;
         if has_samples && std::io::stdin().is_terminal() {
             terminal::line(DIM, SUGGESTIONS);
         }
@@ -58,13 +59,25 @@ impl Model for Human {
         "human"
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         self.spinner.stop();
-        self.printer.lock().unwrap_or_else(PoisonError::into_inner).request("The model sees", request, self.whole);
-        self.welcome.call_once(|| terminal::line(BOLD, "You are the model, and that is all that you know."));
+        self.printer
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .request("The model sees", request, self.whole);
+        self.welcome.call_once(|| {
+            terminal::line(BOLD, "You are the model, and that is all that you know.")
+        });
         if let Some(tool) = request.tools.first() {
             let call = example(tool);
-            terminal::line(DIM, &format!("To call a function, give it a line: {call}. Other text is the answer."));
+            terminal::line(
+                DIM,
+                &format!("To call a function, give it a line: {call}. Other text is the answer."),
+            );
         }
         terminal::line(DIM, "Write your reply, and end it with a blank line.");
 
@@ -75,9 +88,16 @@ impl Model for Human {
         };
         // The rest is what a server does for a model: it stops at the stop word, and extracts the
         // calls.
-        if let Some(at) = request.stop.iter().filter_map(|word| typed.find(word)).min() {
+        if let Some(at) = request
+            .stop
+            .iter()
+            .filter_map(|word| typed.find(word))
+            .min()
+        {
             typed.truncate(at);
-            terminal::notice("You wrote the stop word. A server ends the reply there, so the rest is lost.");
+            terminal::notice(
+                "You wrote the stop word. A server ends the reply there, so the rest is lost.",
+            );
         }
         let mut reply = Reply::default();
         let mut prose = Vec::new();
@@ -107,7 +127,9 @@ fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
             Ok(Some(_)) => {}
             Ok(None) => {
                 let remedy = "Pipe in one for each step, each ended by a blank line.";
-                return Err(Error::fatal(format!("Standard input has no reply left. {remedy}")));
+                return Err(Error::fatal(format!(
+                    "Standard input has no reply left. {remedy}"
+                )));
             }
             Err(Failure::Usage(problem)) => return Err(Error::fatal(problem)),
             Err(_) => return Err(Error::cancelled()),
@@ -118,10 +140,11 @@ fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
 /// The same at a terminal. It is one edit, because the editor drops what is pasted beyond the end
 /// of one.
 fn read_from_terminal(cancel: &Cancel) -> Result<String, Error> {
-    let edit = Editor::<_, FileHistory>::with_config(input::editing().build()).and_then(|mut editor| {
-        editor.set_helper(Some(UntilBlankLine));
-        editor.readline("model> ")
-    });
+    let edit =
+        Editor::<_, FileHistory>::with_config(input::editing().build()).and_then(|mut editor| {
+            editor.set_helper(Some(UntilBlankLine));
+            editor.readline("model> ")
+        });
     match edit {
         Ok(text) => Ok(text.trim().into()),
         Err(ReadlineError::Eof | ReadlineError::Interrupted) => {
@@ -129,7 +152,9 @@ fn read_from_terminal(cancel: &Cancel) -> Result<String, Error> {
             cancel.cancel();
             Err(Error::cancelled())
         }
-        Err(error) => Err(Error::fatal(format!("Cannot read the terminal: {error}. Pipe the replies in."))),
+        Err(error) => Err(Error::fatal(format!(
+            "Cannot read the terminal: {error}. Pipe the replies in."
+        ))),
     }
 }
 
@@ -137,8 +162,16 @@ struct UntilBlankLine;
 
 impl Validator for UntilBlankLine {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let ended = context.input().trim_start().trim_end_matches(' ').ends_with('\n');
-        Ok(if ended { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
+        let ended = context
+            .input()
+            .trim_start()
+            .trim_end_matches(' ')
+            .ends_with('\n');
+        Ok(if ended {
+            ValidationResult::Valid(None)
+        } else {
+            ValidationResult::Incomplete
+        })
     }
 }
 
@@ -163,15 +196,22 @@ fn call(line: &str, tools: &[Spec]) -> Option<Call> {
     if name.is_empty() {
         let json = json?;
         let arguments = json.get("arguments")?;
-        let input = arguments.as_str().map_or_else(|| arguments.to_string(), String::from);
+        let input = arguments
+            .as_str()
+            .map_or_else(|| arguments.to_string(), String::from);
         return Some(Call::new(json["name"].as_str()?, input));
     }
     // Either the name or the JSON may be wrong, to see what the loop does about it.
-    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    (is_name && (json.is_some() || tools.iter().any(|tool| tool.answers_to(name)))).then(|| Call::new(name, arguments))
+    let is_name = name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    (is_name && (json.is_some() || tools.iter().any(|tool| tool.answers_to(name))))
+        .then(|| Call::new(name, arguments))
 }
 
 fn example(tool: &Spec) -> String {
-    let argument = tool.bare().map(|param| format!("\"{}\": \"…\"", param.name));
+    let argument = tool
+        .bare()
+        .map(|param| format!("\"{}\": \"…\"", param.name));
     format!("{} {{{}}}", tool.name, argument.unwrap_or_default())
 }

@@ -15,7 +15,8 @@ use crate::cli::settings::precedence::Source;
 use crate::cli::settings::{Settings, only, variables_of};
 use crate::cli::show::prompt;
 use crate::model::{
-    self, Anthropic, ErrorKind, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama, openai, retry,
+    self, Anthropic, ErrorKind, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama,
+    openai, retry,
 };
 use crate::{http, text};
 use human::Human;
@@ -34,19 +35,29 @@ const CLAUDE: &str = "claude-sonnet-5";
 
 /// The one model that the settings name, or else the default.
 pub fn model(settings: &Settings) -> Result<Arc<dyn Model>, Failure> {
-    named(settings, only(&settings.flags.model, "--model")?.map(String::as_str))
+    named(
+        settings,
+        only(&settings.flags.model, "--model")?.map(String::as_str),
+    )
 }
 
 pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, Failure> {
     if let Some(path) = &settings.flags.script {
         let replies = serde_json::from_str::<Vec<String>>(&text::read(path, 1 << 20)?);
-        return Ok(Arc::new(Scripted::new(
-            replies.map_err(|error| format!("{} is not a JSON list of replies: {error}.", path.display()))?,
-        )));
+        return Ok(Arc::new(Scripted::new(replies.map_err(|error| {
+            format!("{} is not a JSON list of replies: {error}.", path.display())
+        })?)));
     }
     let mut options = options(settings)?;
-    options.tap = settings.flags.show_prompt.then(|| prompt::tap(settings, &options));
-    let name = name.map(str::trim).filter(|name| !name.is_empty()).map(String::from).or(settings.model.clone());
+    options.tap = settings
+        .flags
+        .show_prompt
+        .then(|| prompt::tap(settings, &options));
+    let name = name
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .map(String::from)
+        .or(settings.model.clone());
     let usage = |error: model::Error| Failure::Usage(error.to_string());
     Ok(match settings.provider {
         Provider::Ollama => {
@@ -54,7 +65,12 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
             let model = Ollama::new(&name, options).map_err(usage)?;
             // Asked for here, where Ctrl-C can end the wait.
             retry_while_busy(settings, || model.details(&settings.cancel))?;
-            if let Some(tokens) = settings.profile_for(&model).profile.table(settings.job()).window {
+            if let Some(tokens) = settings
+                .profile_for(&model)
+                .profile
+                .table(settings.job())
+                .window
+            {
                 model.prefer_window(tokens.into());
             }
             Arc::new(model)
@@ -63,15 +79,23 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
             let name = name.map_or_else(|| choose_served(settings, &options), Ok)?;
             Arc::new(OpenAi::new(&name, options).map_err(usage)?)
         }
-        Provider::Anthropic => Arc::new(Anthropic::new(name.as_deref().unwrap_or(CLAUDE), options).map_err(usage)?),
+        Provider::Anthropic => {
+            Arc::new(Anthropic::new(name.as_deref().unwrap_or(CLAUDE), options).map_err(usage)?)
+        }
         Provider::Human => Arc::new(Human::new(settings)),
     })
 }
 
 /// Waits for a busy server, and says so. In a run, the agent does that.
-pub fn retry_while_busy<T>(settings: &Settings, ask: impl Fn() -> Result<T, model::Error>) -> Result<T, model::Error> {
+pub fn retry_while_busy<T>(
+    settings: &Settings,
+    ask: impl Fn() -> Result<T, model::Error>,
+) -> Result<T, model::Error> {
     let mut say = |error: &model::Error, wait: std::time::Duration| {
-        terminal::notice(&format!("{error} Trying again in {:.1} s.", wait.as_secs_f64()))
+        terminal::notice(&format!(
+            "{error} Trying again in {:.1} s.",
+            wait.as_secs_f64()
+        ))
     };
     retry::while_busy(&settings.cancel, &mut say, ask)
 }
@@ -83,18 +107,28 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
         Provider::Anthropic => ("ANTHROPIC_API_KEY", anthropic::BASE_URL),
         Provider::Human => return Ok(Options::default()),
     };
-    let url = parse_address(settings, settings.flags.base_url.as_deref().unwrap_or(default_url))?;
+    let url = parse_address(
+        settings,
+        settings.flags.base_url.as_deref().unwrap_or(default_url),
+    )?;
     let mut api_key = key_for(settings, key_name, &url);
     let is_ollama = settings.provider == Provider::Ollama;
     // A server on this machine rarely wants a key.
-    let needs_key =
-        if is_ollama { http::is_at(&url, "ollama.com") && url.scheme() == "https" } else { !http::is_loopback(&url) };
+    let needs_key = if is_ollama {
+        http::is_at(&url, "ollama.com") && url.scheme() == "https"
+    } else {
+        !http::is_loopback(&url)
+    };
     if needs_key && api_key.is_none() {
         let address = http::shown(&url);
         return Err(if settings.env.dot_env.contains_key(key_name) {
-            format!("{key_name} in .env is for the address in that file, not {address}. To use both: thinkloop trust")
+            format!(
+                "{key_name} in .env is for the address in that file, not {address}. To use both: thinkloop trust"
+            )
         } else if is_ollama {
-            format!("{key_name} is not set, and ollama.com needs it. Put it in the environment or in .env.")
+            format!(
+                "{key_name} is not set, and ollama.com needs it. Put it in the environment or in .env."
+            )
         } else {
             format!(
                 "{key_name} is not set. Put it in the environment or in .env (any text, if the server needs no key)."
@@ -107,7 +141,11 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     }
     let flags = &settings.flags;
     Ok(Options {
-        proxy: if http::is_direct(&url, &env::no_proxy()) { None } else { env::proxy(url.scheme()) },
+        proxy: if http::is_direct(&url, &env::no_proxy()) {
+            None
+        } else {
+            env::proxy(url.scheme())
+        },
         base_url: Some(url.into()),
         api_key,
         think: flags.think,
@@ -120,7 +158,11 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
 }
 
 fn parse_address(settings: &Settings, text: &str) -> Result<Url, String> {
-    if settings.provider == Provider::Ollama { ollama::parse_host(text) } else { http::parse_base(text) }
+    if settings.provider == Provider::Ollama {
+        ollama::parse_host(text)
+    } else {
+        http::parse_base(text)
+    }
 }
 
 /// The key to send to `url`. If `.env` has both an address and a key, they belong together.
@@ -130,9 +172,17 @@ fn key_for(settings: &Settings, name: &str, url: &Url) -> Option<String> {
         return env.dot_env.get(name).cloned().or_else(|| env::own(name));
     }
     let (_, address_variables) = variables_of(settings.provider);
-    let address = address_variables.iter().find_map(|variable| env.dot_env.get(*variable));
-    let is_url = |address: &String| parse_address(settings, address).is_ok_and(|other| other.origin() == url.origin());
-    if env.is_trusted || address.is_none_or(is_url) { env.get(name) } else { env::own(name) }
+    let address = address_variables
+        .iter()
+        .find_map(|variable| env.dot_env.get(*variable));
+    let is_url = |address: &String| {
+        parse_address(settings, address).is_ok_and(|other| other.origin() == url.origin())
+    };
+    if env.is_trusted || address.is_none_or(is_url) {
+        env.get(name)
+    } else {
+        env::own(name)
+    }
 }
 
 /// The model to use when none is named: a known service's usual one, or else one that the server
@@ -157,21 +207,35 @@ fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failu
     // On the internet, the first of many may be the most expensive.
     if names.len() > 1 && base.scheme() == "https" && !http::is_loopback(&base) {
         let some = text::shorten(&names.join(", "), 60);
-        return Err(format!("{address} has {} models. Choose one with -m: {some}", names.len()).into());
+        return Err(format!(
+            "{address} has {} models. Choose one with -m: {some}",
+            names.len()
+        )
+        .into());
     }
-    terminal::line(terminal::DIM, &format!("Using the server's model {}. Choose another with -m.", names[0]));
+    terminal::line(
+        terminal::DIM,
+        &format!(
+            "Using the server's model {}. Choose another with -m.",
+            names[0]
+        ),
+    );
     Ok(names[0].clone())
 }
 
 /// The names of the models that Ollama has.
 pub fn installed(settings: &Settings) -> Result<Vec<String>, Failure> {
     let server = Ollama::new("", options(settings)?)?;
-    Ok(retry_while_busy(settings, || server.installed(&settings.cancel))?)
+    Ok(retry_while_busy(settings, || {
+        server.installed(&settings.cancel)
+    })?)
 }
 
 /// Whether `name` is one of `installed`. To Ollama, a name with no tag means `:latest`.
 pub fn is_among(name: &str, installed: &[String]) -> bool {
-    installed.iter().any(|known| known == name || known.strip_suffix(":latest") == Some(name))
+    installed
+        .iter()
+        .any(|known| known == name || known.strip_suffix(":latest") == Some(name))
 }
 
 /// The installed model to use when none is named.
@@ -181,16 +245,27 @@ fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Fa
     let installed = retry_while_busy(settings, || server.installed(cancel))?;
     let preferred = installed.iter().find(|name| *name == PREFERRED);
     // A cloud model needs a sign-in, so one that runs here comes first.
-    let (cloud, local): (Vec<_>, Vec<_>) = installed.iter().partition(|name| name.ends_with("cloud"));
-    if let Some(name) = preferred.or_else(|| local.into_iter().chain(cloud).find(|name| server.can_chat(name, cancel)))
-    {
-        terminal::line(terminal::DIM, &format!("Using the installed model {name}. Choose another with -m."));
+    let (cloud, local): (Vec<_>, Vec<_>) =
+        installed.iter().partition(|name| name.ends_with("cloud"));
+    if let Some(name) = preferred.or_else(|| {
+        local
+            .into_iter()
+            .chain(cloud)
+            .find(|name| server.can_chat(name, cancel))
+    }) {
+        terminal::line(
+            terminal::DIM,
+            &format!("Using the installed model {name}. Choose another with -m."),
+        );
         return Ok(name.clone());
     }
     let offer = format!("Ollama has no chat model. Download {SMALL} (about 3.4 GB)? [Y/n] ");
-    let agrees = || input::choice(&offer).is_some_and(|answer| answer.is_empty() || answer.starts_with('y'));
+    let agrees =
+        || input::choice(&offer).is_some_and(|answer| answer.is_empty() || answer.starts_with('y'));
     if !(settings.flags.yes || terminal::attended() && agrees()) {
-        return Err(Failure::Service(format!("Ollama has no chat model. Get one with: ollama pull {SMALL}")));
+        return Err(Failure::Service(format!(
+            "Ollama has no chat model. Get one with: ollama pull {SMALL}"
+        )));
     }
     pull(&server, settings)?;
     Ok(SMALL.into())
@@ -198,7 +273,8 @@ fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Fa
 
 fn pull(server: &Ollama, settings: &Settings) -> Result<(), Failure> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}");
-    let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar =
+        ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let pulled = server.pull(&settings.cancel, &mut |status, done, total| {
         let status = text::printable(status);
         if bar.is_hidden() && bar.message() != status {
@@ -210,7 +286,9 @@ fn pull(server: &Ollama, settings: &Settings) -> Result<(), Failure> {
     });
     bar.finish_and_clear();
     pulled.map_err(|error| match error.into() {
-        Failure::Service(message) => Failure::Service(format!("{message} To continue: ollama pull {SMALL}")),
+        Failure::Service(message) => {
+            Failure::Service(format!("{message} To continue: ollama pull {SMALL}"))
+        }
         other => other,
     })
 }

@@ -37,5 +37,8 @@ pub fn choice(prompt: &str) -> Option<String> {
 /// The same, with the answer as it was typed.
 pub fn line(prompt: &str) -> Option<String> {
     let mut editor = rustyline::DefaultEditor::with_config(editing().build()).ok()?;
-    editor.readline(&text::printable(prompt)).ok().map(|answer| answer.trim().into())
+    editor
+        .readline(&text::printable(prompt))
+        .ok()
+        .map(|answer| answer.trim().into())
 }

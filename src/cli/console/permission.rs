@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{input, terminal};
-use crate::tools::ToolError;
-use crate::tools::code::{Permission, REFUSED};
+use crate::coding::{Permission, REFUSED};
+use crate::tool::ToolError;
 use crate::{Cancel, text};
 
 const INTERRUPTED: &str = "The user interrupted this, and nothing was done.";
@@ -20,17 +20,30 @@ pub struct Asker {
 
 impl Asker {
     pub fn new(yes_to_all: bool, diff_shown: Arc<AtomicBool>) -> Self {
-        Self { yes_to_all, always: Mutex::default(), diff_shown }
+        Self {
+            yes_to_all,
+            always: Mutex::default(),
+            diff_shown,
+        }
     }
 
     /// Lets `tools` run without asking.
     pub fn allowing(self, tools: &[String]) -> Self {
-        Self { always: Mutex::new(tools.iter().map(|tool| tool.trim().into()).collect()), ..self }
+        Self {
+            always: Mutex::new(tools.iter().map(|tool| tool.trim().into()).collect()),
+            ..self
+        }
     }
 }
 
 impl Permission for Asker {
-    fn ask(&self, tool: &str, what: &str, diff: Option<&str>, cancel: &Cancel) -> Result<(), ToolError> {
+    fn ask(
+        &self,
+        tool: &str,
+        what: &str,
+        diff: Option<&str>,
+        cancel: &Cancel,
+    ) -> Result<(), ToolError> {
         let mut always = self.always.lock().unwrap_or_else(PoisonError::into_inner);
         if self.yes_to_all || always.iter().any(|allowed| allowed == tool) {
             return Ok(());
@@ -45,13 +58,17 @@ impl Permission for Asker {
             )));
         }
         // Show the whole request, with its control codes spelled out.
-        terminal::line(terminal::BOLD, &format!("{tool}: {}", text::escaped(what).replace('\n', "\n  ")));
+        terminal::line(
+            terminal::BOLD,
+            &format!("{tool}: {}", text::escaped(what).replace('\n', "\n  ")),
+        );
         let is_cut = diff.is_some_and(|diff| !terminal::diff(diff));
         let view = if is_cut { "[v]iew all, " } else { "" };
         loop {
             input::discard_typed();
-            let typed =
-                input::line(&format!("Allow? [y]es, [n]o, {view}[a]lways for {tool}, or say what to do instead: "));
+            let typed = input::line(&format!(
+                "Allow? [y]es, [n]o, {view}[a]lways for {tool}, or say what to do instead: "
+            ));
             match typed.as_deref().map(str::to_lowercase).as_deref() {
                 Some("v" | "view") => terminal::whole_diff(diff.unwrap_or_default()),
                 Some("y" | "yes") => break,
@@ -61,7 +78,9 @@ impl Permission for Asker {
                 Some(typo) if typo.len() < 2 => {}
                 Some(_) => {
                     let words = typed.unwrap_or_default();
-                    return Err(ToolError::refused(format!("The user did not allow this, and said: {words}")));
+                    return Err(ToolError::refused(format!(
+                        "The user did not allow this, and said: {words}"
+                    )));
                 }
                 None => {
                     cancel.cancel();

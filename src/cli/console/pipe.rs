@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::terminal;
-use crate::cancel::Nothing;
 use crate::cli::Failure;
+use crate::types::cancel::Nothing;
 use crate::{Cancel, text};
 
 /// Far more than fits in a model's window.
@@ -72,12 +72,21 @@ impl Pipe {
             let mut buffer = vec![0; 1 << 16];
             loop {
                 let read = std::io::stdin().read(&mut buffer);
-                if matches!(read, Ok(0)) || sender.send(read.map(|count| buffer[..count].to_vec())).is_err() {
+                if matches!(read, Ok(0))
+                    || sender
+                        .send(read.map(|count| buffer[..count].to_vec()))
+                        .is_err()
+                {
                     break;
                 }
             }
         });
-        Self { chunks, bytes: Vec::new(), ended: false, lines_given: 0 }
+        Self {
+            chunks,
+            bytes: Vec::new(),
+            ended: false,
+            lines_given: 0,
+        }
     }
 
     /// Waits for more bytes, for the end, or until the `deadline`.
@@ -85,14 +94,19 @@ impl Pipe {
         match cancel.receive(&self.chunks, deadline) {
             Ok(Ok(chunk)) => self.bytes.extend(chunk),
             Ok(Err(error)) => {
-                return Err(format!("Cannot read standard input: {error}. Check what is piped in.").into());
+                return Err(format!(
+                    "Cannot read standard input: {error}. Check what is piped in."
+                )
+                .into());
             }
             Err(Nothing::Cancelled) => return Err(Failure::Interrupted),
             Err(Nothing::Ended) => self.ended = true,
             Err(Nothing::Late) => {}
         }
         if self.bytes.len() > LARGEST {
-            return Err("Standard input is larger than 4 MB. Pipe in only the part that matters.".into());
+            return Err(
+                "Standard input is larger than 4 MB. Pipe in only the part that matters.".into(),
+            );
         }
         Ok(())
     }

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::permission::Asker;
 use super::terminal;
 use crate::Cancel;
-use crate::tools::ToolError;
-use crate::tools::code::Permission;
+use crate::coding::Permission;
+use crate::tool::ToolError;
 
 /// Clones share one state. It holds an [`Asker`] while the conversation is private.
 #[derive(Clone, Default)]
@@ -17,7 +17,8 @@ pub struct Privacy(Arc<Mutex<Option<Asker>>>);
 impl Privacy {
     pub fn mark_private(&self) {
         // `--yes` and `--allow-tool` do not answer this question.
-        self.asker().get_or_insert_with(|| Asker::new(false, Arc::default()));
+        self.asker()
+            .get_or_insert_with(|| Asker::new(false, Arc::default()));
     }
 
     /// For a new conversation. An earlier "always" is forgotten too.
@@ -27,7 +28,9 @@ impl Privacy {
 
     /// Decides whether `tool` may send `request` to the web.
     pub fn approve(&self, tool: &str, request: &str, cancel: &Cancel) -> Result<(), ToolError> {
-        let Some(asker) = &*self.asker() else { return Ok(()) };
+        let Some(asker) = &*self.asker() else {
+            return Ok(());
+        };
         if !terminal::attended() {
             return Err(ToolError::refused(format!(
                 "{tool} was refused: this conversation holds private text, and there is no terminal to ask for \

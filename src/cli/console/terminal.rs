@@ -19,7 +19,9 @@ pub const MAGENTA: Style = AnsiColor::Magenta.on_default();
 /// Writes to standard error, in colour if that is a terminal and `NO_COLOR` is not set.
 pub fn show(style: Style, text: &str) {
     // If the trace cannot be written, there is nowhere to say so.
-    anstream::stderr().write_all(format!("{style}{}{style:#}", printable(text)).as_bytes()).ok();
+    anstream::stderr()
+        .write_all(format!("{style}{}{style:#}", printable(text)).as_bytes())
+        .ok();
 }
 
 pub fn line(style: Style, text: &str) {
@@ -34,7 +36,9 @@ pub fn notice(text: &str) {
 /// A few words are too little to tell one old encoding from another, so a guess is never silent.
 pub fn notice_guess(what: &str, bytes: &[u8]) {
     if let Some(encoding) = crate::text::guessed(bytes) {
-        notice(&format!("{what} is not UTF-8, so it is read as {encoding}. If that garbles it, save it as UTF-8."));
+        notice(&format!(
+            "{what} is not UTF-8, so it is read as {encoding}. If that garbles it, save it as UTF-8."
+        ));
     }
 }
 
@@ -50,7 +54,13 @@ pub fn diff(diff: &str) -> bool {
     whole_diff(start);
     let rest = &diff[start.len()..];
     if !rest.is_empty() {
-        line(YELLOW, &format!("  … and {} of diff, not shown.", counted(rest.lines().count(), "more line")));
+        line(
+            YELLOW,
+            &format!(
+                "  … and {} of diff, not shown.",
+                counted(rest.lines().count(), "more line")
+            ),
+        );
     }
     rest.is_empty()
 }
@@ -72,12 +82,14 @@ pub fn whole_diff(diff: &str) {
 /// Writes a line to standard output.
 pub fn print(text: &str) -> Result<(), Failure> {
     let line = printable(text.trim_end_matches('\n')) + "\n";
-    std::io::stdout().write_all(line.as_bytes()).map_err(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => {
-            Failure::Usage(format!("Cannot write to standard output: {error}. Free some space, or send it elsewhere."))
-        }
-    })
+    std::io::stdout()
+        .write_all(line.as_bytes())
+        .map_err(|error| match error.kind() {
+            ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::Usage(format!(
+                "Cannot write to standard output: {error}. Free some space, or send it elsewhere."
+            )),
+        })
 }
 
 /// Whether the trace goes to a terminal.

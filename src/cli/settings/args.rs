@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{
+    ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser,
+};
 
 use crate::{Guard, Mode};
 
@@ -110,7 +112,12 @@ pub struct Replay {
     #[arg(long, value_name = "N", value_parser = steps, requires = "observation")]
     pub fork: Option<usize>,
     /// What the tool says in the fork
-    #[arg(long, value_name = "TEXT", requires = "fork", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "fork",
+        allow_hyphen_values = true
+    )]
     pub observation: Option<String>,
     /// Which question to fork, if the run has several [default: the last]
     #[arg(long, value_name = "N", value_parser = steps, requires = "fork")]
@@ -150,7 +157,12 @@ pub struct Eval {
     #[arg(long)]
     pub baseline_only: bool,
     /// The kinds of task for which the baseline reasons, and does not search
-    #[arg(long, value_name = "KIND,…", value_delimiter = ',', default_value = "maths,zh-maths,calculate")]
+    #[arg(
+        long,
+        value_name = "KIND,…",
+        value_delimiter = ',',
+        default_value = "maths,zh-maths,calculate"
+    )]
     pub no_search: Vec<String>,
     /// The most time for one coding task
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "600")]
@@ -164,7 +176,13 @@ pub struct Eval {
 #[derive(Args, Clone, Default)]
 pub struct Flags {
     /// The question, as an option
-    #[arg(short, long, global = true, value_name = "QUESTION", allow_hyphen_values = true)]
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "QUESTION",
+        allow_hyphen_values = true
+    )]
     pub prompt: Option<String>,
     /// How the model asks for tools [default: the profile's]
     #[arg(
@@ -223,7 +241,13 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "HOST[:PORT]", value_delimiter = ',')]
     pub allow_host: Vec<String>,
     /// Switch a guard off, to see what it is for
-    #[arg(long, global = true, value_name = "GUARD", value_enum, value_delimiter = ',')]
+    #[arg(
+        long,
+        global = true,
+        value_name = "GUARD",
+        value_enum,
+        value_delimiter = ','
+    )]
     pub without: Vec<Guard>,
     /// Show what is sent to the model at each step
     #[arg(long, global = true)]
@@ -294,7 +318,10 @@ pub fn parse() -> Cli {
         cli.flags.profile = last(&matches, "profile");
     }
     // If a list is given on both sides of a subcommand, clap keeps only the later part.
-    if let Some(before) = matches.subcommand_name().and_then(|name| flags_before(name, &words)) {
+    if let Some(before) = matches
+        .subcommand_name()
+        .and_then(|name| flags_before(name, &words))
+    {
         let flags = &mut cli.flags;
         prepend(before.allow_host, &mut flags.allow_host);
         prepend(before.without, &mut flags.without);
@@ -317,7 +344,9 @@ fn flags_before(subcommand: &str, words: &[OsString]) -> Option<Flags> {
     // The same word may be a flag's value, as in `--docs code`. Then the words before it do not
     // parse.
     let mut places = (1..words.len()).filter(|at| words[*at] == subcommand);
-    places.find_map(|at| Cli::try_parse_from(&words[..at]).ok()).map(|cli| cli.flags)
+    places
+        .find_map(|at| Cli::try_parse_from(&words[..at]).ok())
+        .map(|cli| cli.flags)
 }
 
 fn prepend<T: PartialEq>(mut earlier: Vec<T>, list: &mut Vec<T>) {
@@ -353,18 +382,33 @@ pub fn variable_name(text: &str) -> Result<String, String> {
 }
 
 pub fn steps(text: &str) -> Result<usize, String> {
-    text.trim().parse().ok().filter(|steps| *steps > 0).ok_or("give a whole number from 1 up".into())
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|steps| *steps > 0)
+        .ok_or("give a whole number from 1 up".into())
 }
 
 pub fn window(text: &str) -> Result<u32, String> {
-    text.trim().parse().ok().filter(|tokens| *tokens >= 256).ok_or("give a whole number of tokens from 256 up".into())
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|tokens| *tokens >= 256)
+        .ok_or("give a whole number of tokens from 256 up".into())
 }
 
 pub fn temperature(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|value| (0.0..=2.0).contains(value)).ok_or("give a number from 0 to 2".into())
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=2.0).contains(value))
+        .ok_or("give a number from 0 to 2".into())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0".into())
+    let time = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .ok_or("give a number of seconds above 0".into())
 }

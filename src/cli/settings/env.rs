@@ -9,8 +9,13 @@ use crate::{Profile, http, text};
 
 pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 /// Any `.env` may set these and the keys.
-pub const HARMLESS: [&str; 5] =
-    ["THINKLOOP_MODEL", "OLLAMA_MODEL", "THINKLOOP_CONTEXT", "THINKLOOP_MAX_STEPS", "THINKLOOP_PRICES"];
+pub const HARMLESS: [&str; 5] = [
+    "THINKLOOP_MODEL",
+    "OLLAMA_MODEL",
+    "THINKLOOP_CONTEXT",
+    "THINKLOOP_MAX_STEPS",
+    "THINKLOOP_PRICES",
+];
 /// Only a trusted `.env` may set these. A variable in none of the three lists is never taken from
 /// it.
 pub const NEED_TRUST: [&str; 14] = [
@@ -41,8 +46,11 @@ impl Env {
     pub fn load() -> Result<Self, String> {
         // A Python environment is often a folder of that name.
         let path = Path::new(".env");
-        let (mut dot_env, unread) =
-            if path.is_file() { parse(&text::read(path, 1 << 20)?) } else { Default::default() };
+        let (mut dot_env, unread) = if path.is_file() {
+            parse(&text::read(path, 1 << 20)?)
+        } else {
+            Default::default()
+        };
         for (number, name) in unread {
             // The line itself is not shown, since it may hold a key.
             terminal::notice(&format!(
@@ -50,22 +58,30 @@ impl Env {
             ));
         }
         dot_env.retain(|_, value| !value.is_empty());
-        Ok(Self { dot_env, is_trusted: false })
+        Ok(Self {
+            dot_env,
+            is_trusted: false,
+        })
     }
 
     /// The variable from the environment, or else from `.env` if that may set it.
     pub fn get(&self, name: &str) -> Option<String> {
         own(name).or_else(|| {
             let value = self.dot_env.get(name)?;
-            let is_allowed = is_harmless(name, value) || (self.is_trusted && NEED_TRUST.contains(&name));
+            let is_allowed =
+                is_harmless(name, value) || (self.is_trusted && NEED_TRUST.contains(&name));
             is_allowed.then(|| value.clone())
         })
     }
 
     /// The names and values in `.env` that take effect only if the user trusts it.
     pub fn needing_trust(&self) -> Vec<(&str, &str)> {
-        let in_file = NEED_TRUST.into_iter().filter_map(|name| Some((name, self.dot_env.get(name)?.as_str())));
-        in_file.filter(|(name, value)| !is_harmless(name, value)).collect()
+        let in_file = NEED_TRUST
+            .into_iter()
+            .filter_map(|name| Some((name, self.dot_env.get(name)?.as_str())));
+        in_file
+            .filter(|(name, value)| !is_harmless(name, value))
+            .collect()
     }
 }
 
@@ -82,17 +98,23 @@ pub fn own(name: &str) -> Option<String> {
 
 /// The same, for an absolute path. A relative path would lead into the current folder.
 pub fn own_folder(name: &str) -> Option<PathBuf> {
-    own(name).map(PathBuf::from).filter(|path| path.is_absolute())
+    own(name)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
 }
 
 /// `path` in the user's home folder.
 pub fn in_home(path: &str) -> Option<PathBuf> {
-    std::env::home_dir().filter(|home| home.is_absolute()).map(|home| home.join(path))
+    std::env::home_dir()
+        .filter(|home| home.is_absolute())
+        .map(|home| home.join(path))
 }
 
 /// `path`, with `~/` expanded as a shell would.
 pub fn expand_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/").and_then(in_home).unwrap_or_else(|| path.into())
+    path.strip_prefix("~/")
+        .and_then(in_home)
+        .unwrap_or_else(|| path.into())
 }
 
 /// The default for `THINKLOOP_HOME`.
@@ -119,7 +141,8 @@ fn in_either_case(name: &str) -> Option<String> {
 pub fn shown(name: &str, value: &str) -> String {
     match name {
         "THINKLOOP_HOME" | "THINKLOOP_PROFILE" => value.into(),
-        "OLLAMA_HOST" => ollama::parse_host(value).map_or_else(|_| without_password(value), |url| http::shown(&url)),
+        "OLLAMA_HOST" => ollama::parse_host(value)
+            .map_or_else(|_| without_password(value), |url| http::shown(&url)),
         _ => without_password(value),
     }
 }
@@ -141,10 +164,19 @@ fn parse(text: &str) -> (BTreeMap<String, String>, Vec<(usize, String)>) {
         // People paste lines that were meant for their shell.
         let line = line.trim();
         let commands = ["export ", "export\t", "set ", "SET ", "$env:", "$Env:"];
-        let line = commands.iter().find_map(|command| line.strip_prefix(command)).unwrap_or(line).trim_start();
-        let (name, rest) =
-            line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(line.len()));
-        if !["THINKLOOP_", "OLLAMA_", "OPENAI_", "ANTHROPIC_"].iter().any(|ours| name.starts_with(ours)) {
+        let line = commands
+            .iter()
+            .find_map(|command| line.strip_prefix(command))
+            .unwrap_or(line)
+            .trim_start();
+        let (name, rest) = line.split_at(
+            line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(line.len()),
+        );
+        if !["THINKLOOP_", "OLLAMA_", "OPENAI_", "ANTHROPIC_"]
+            .iter()
+            .any(|ours| name.starts_with(ours))
+        {
             continue;
         }
         match rest.trim_start().strip_prefix('=').and_then(value) {
@@ -162,7 +194,10 @@ fn value(text: &str) -> Option<&str> {
         Some('“') => '”',
         _ => return text.split(" #").next()?.split("\t#").next().map(str::trim),
     };
-    chars.as_str().split_once(close).map(|(inside, _)| inside.trim())
+    chars
+        .as_str()
+        .split_once(close)
+        .map(|(inside, _)| inside.trim())
 }
 
 #[cfg(test)]
@@ -174,8 +209,14 @@ mod tests {
              OTHER: whatever\nTHINKLOOP_BING_URL=http://x/${OPENAI_API_KEY}\nANTHROPIC_API_KEY=\"open\n",
         );
         assert_eq!(variables["OPENAI_API_KEY"], "a b#c");
-        assert_eq!((&*variables["OLLAMA_MODEL"], &*variables["OLLAMA_HOST"]), ("m", "box:1"));
-        assert_eq!(variables["THINKLOOP_BING_URL"], "http://x/${OPENAI_API_KEY}");
+        assert_eq!(
+            (&*variables["OLLAMA_MODEL"], &*variables["OLLAMA_HOST"]),
+            ("m", "box:1")
+        );
+        assert_eq!(
+            variables["THINKLOOP_BING_URL"],
+            "http://x/${OPENAI_API_KEY}"
+        );
         assert_eq!(unread, [(8, "ANTHROPIC_API_KEY".to_string())]);
     }
 }

@@ -28,7 +28,11 @@ impl File {
         match env::own(VARIABLE) {
             Some(off) if off.eq_ignore_ascii_case("off") => return Ok(file),
             Some(path) if Path::new(&path).is_absolute() => file.path = path.into(),
-            Some(path) => return Err(format!("{VARIABLE} is `{path}`. Give a file's whole path, or off.")),
+            Some(path) => {
+                return Err(format!(
+                    "{VARIABLE} is `{path}`. Give a file's whole path, or off."
+                ));
+            }
             None => {
                 file.path = default_path().unwrap_or_default();
                 if !file.path.exists() {
@@ -37,20 +41,29 @@ impl File {
             }
         }
         let text = text::read(&file.path, 1 << 20)?;
-        let line_at = |offset: usize| text.get(..offset).unwrap_or_default().matches('\n').count() + 1;
+        let line_at =
+            |offset: usize| text.get(..offset).unwrap_or_default().matches('\n').count() + 1;
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
             let line = line_at(error.span().unwrap_or_default().start);
-            file.error(line, &format!("{}. {EXAMPLE}", text::one_line(error.message())))
+            file.error(
+                line,
+                &format!("{}. {EXAMPLE}", text::one_line(error.message())),
+            )
         })?;
         for (key, value) in table {
-            file.entries.insert(key.get_ref().replace('-', "_"), (line_at(key.span().start), value));
+            file.entries.insert(
+                key.get_ref().replace('-', "_"),
+                (line_at(key.span().start), value),
+            );
         }
         Ok(file)
     }
 
     /// Removes `key`, and parses its values as the flag of that name would.
     pub fn take<T>(&mut self, key: &str, is_list: bool, parse: Parse<T>) -> Result<Vec<T>, String> {
-        let Some((line, value)) = self.entries.remove(key) else { return Ok(Vec::new()) };
+        let Some((line, value)) = self.entries.remove(key) else {
+            return Ok(Vec::new());
+        };
         let wrong_type = || self.error(line, &format!("{key} has the wrong type. {EXAMPLE}"));
         let values = match value {
             Value::Array(values) if is_list => values,
@@ -61,7 +74,9 @@ impl File {
         let mut parsed = Vec::new();
         for value in values {
             let text = match value {
-                Value::String(text) => self.resolve(key, text).map_err(|problem| self.error(line, &problem))?,
+                Value::String(text) => self
+                    .resolve(key, text)
+                    .map_err(|problem| self.error(line, &problem))?,
                 Value::Integer(number) => number.to_string(),
                 Value::Float(number) => number.to_string(),
                 Value::Boolean(flag) => flag.to_string(),
@@ -69,7 +84,10 @@ impl File {
             };
             // The part after `=` may be a secret.
             let shown = text.split('=').next().unwrap_or_default();
-            parsed.push(parse(&text).map_err(|remedy| self.error(line, &format!("{key} is {shown}: {remedy}")))?);
+            parsed.push(
+                parse(&text)
+                    .map_err(|remedy| self.error(line, &format!("{key} is {shown}: {remedy}")))?,
+            );
         }
         Ok(parsed)
     }
@@ -82,20 +100,32 @@ impl File {
     pub fn provider(&self) -> Option<Provider> {
         match self.entries.get("provider") {
             Some((_, name)) => args::one_of(name.as_str()?).ok(),
-            None => self.entries.contains_key("base_url").then(Provider::default),
+            None => self
+                .entries
+                .contains_key("base_url")
+                .then(Provider::default),
         }
     }
 
     /// Fails if a key is left after all the `known` keys were taken.
     pub fn reject_unknown(&self, known: &[&str]) -> Result<(), String> {
-        let Some((key, (line, _))) = self.entries.first_key_value() else { return Ok(()) };
-        Err(self.error(*line, &format!("unknown field `{key}`, expected one of `{}`", known.join("`, `"))))
+        let Some((key, (line, _))) = self.entries.first_key_value() else {
+            return Ok(());
+        };
+        Err(self.error(
+            *line,
+            &format!(
+                "unknown field `{key}`, expected one of `{}`",
+                known.join("`, `")
+            ),
+        ))
     }
 
     /// Makes a value mean the same in whichever folder the command runs.
     fn resolve(&self, key: &str, text: String) -> Result<String, String> {
-        let is_path =
-            key == "docs" || key == "system" || (key == "profile" && Profile::built_in(text.trim()).is_none());
+        let is_path = key == "docs"
+            || key == "system"
+            || (key == "profile" && Profile::built_in(text.trim()).is_none());
         if key == "mcp" {
             check_program(&text)?;
         }
@@ -104,7 +134,9 @@ impl File {
         }
         // Between double quotes, the `\n` of C:\notes is a line break.
         if text.trim().is_empty() || text.contains(char::is_control) {
-            return Err(format!("{text:?} is not a path. Put a Windows path in single quotes"));
+            return Err(format!(
+                "{text:?} is not a path. Put a Windows path in single quotes"
+            ));
         }
         let path = match (Path::new(&text).strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
@@ -125,16 +157,25 @@ fn default_path() -> Option<PathBuf> {
         "windows" => env::own_folder("APPDATA").or_else(|| env::in_home(".config")),
         _ => env::in_home(".config"),
     };
-    Some(env::own_folder("XDG_CONFIG_HOME").or(of_platform)?.join("thinkloop").join("config.toml"))
+    Some(
+        env::own_folder("XDG_CONFIG_HOME")
+            .or(of_platform)?
+            .join("thinkloop")
+            .join("config.toml"),
+    )
 }
 
 /// On some systems, `./server` would be whatever program of that name the current folder holds.
 fn check_program(command: &str) -> Result<(), String> {
     let words = shlex::split(&command.replace('\\', "/")).unwrap_or_default();
     // Variables may come before the program, as in a shell.
-    let Some(program) = words.iter().find(|word| !word.contains('=')) else { return Ok(()) };
+    let Some(program) = words.iter().find(|word| !word.contains('=')) else {
+        return Ok(());
+    };
     if program.contains('/') && !program.starts_with("~/") && !Path::new(program).has_root() {
-        return Err(format!("`{program}` in mcp would be another program in each folder. Give its whole path"));
+        return Err(format!(
+            "`{program}` in mcp would be another program in each folder. Give its whole path"
+        ));
     }
     Ok(())
 }

@@ -18,8 +18,9 @@ use crate::cli::console::terminal;
 use crate::model::Model;
 use crate::profile::Job;
 use crate::run::UsedProfile;
+use crate::tool::Tool;
 use crate::tools::web::{Both, Docs, Live, Sources, Web, WithApproval, World};
-use crate::tools::{self, Tool};
+use crate::tools::{self};
 use crate::{Agent, Cancel, Guard, Mode, Profile, http, run, text};
 use args::{Cli, Command, Flags, Provider};
 use env::Env;
@@ -67,7 +68,11 @@ pub struct Chosen {
 impl Chosen {
     /// The profile that a run file names or holds.
     pub fn from_run(used: &UsedProfile, reason: &str) -> Result<Self, String> {
-        Ok(Self { profile: used.restore()?, reason: reason.into(), given: used.given })
+        Ok(Self {
+            profile: used.restore()?,
+            reason: reason.into(),
+            given: used.given,
+        })
     }
 }
 
@@ -76,10 +81,19 @@ impl Settings {
         let coding = matches!(cli.command, Some(Command::Code { .. }));
         let is_eval = matches!(cli.command, Some(Command::Eval(_)));
         let mut flags = cli.flags.clone();
-        let mut choose = Chooser { env, file: File::load()?, choices: Vec::new() };
+        let mut choose = Chooser {
+            env,
+            file: File::load()?,
+            choices: Vec::new(),
+        };
 
         let file_provider = choose.file.provider();
-        let provider = choose.one("provider", flags.provider, &["THINKLOOP_PROVIDER"], args::one_of)?;
+        let provider = choose.one(
+            "provider",
+            flags.provider,
+            &["THINKLOOP_PROVIDER"],
+            args::one_of,
+        )?;
         let provider = provider.unwrap_or_default();
         if file_provider.is_some_and(|other| other != provider) {
             choose.file.ignore(&["model", "base_url"]);
@@ -100,18 +114,34 @@ impl Settings {
         }
 
         let (model_variables, address_variables) = variables_of(provider);
-        let model = flags.model.last().map(|name| name.trim().to_string()).filter(|name| !name.is_empty());
+        let model = flags
+            .model
+            .last()
+            .map(|name| name.trim().to_string())
+            .filter(|name| !name.is_empty());
         let model = choose.one("model", model, model_variables, args::text)?;
         flags.base_url = choose.one("base_url", flags.base_url, address_variables, args::text)?;
-        flags.context = choose.one("context", flags.context, &["THINKLOOP_CONTEXT"], args::window)?;
-        flags.max_steps = choose.one("max_steps", flags.max_steps, &["THINKLOOP_MAX_STEPS"], args::steps)?;
+        flags.context = choose.one(
+            "context",
+            flags.context,
+            &["THINKLOOP_CONTEXT"],
+            args::window,
+        )?;
+        flags.max_steps = choose.one(
+            "max_steps",
+            flags.max_steps,
+            &["THINKLOOP_MAX_STEPS"],
+            args::steps,
+        )?;
         let profiles = (!flags.profile.is_empty()).then(|| flags.profile.join(","));
         let profiles = choose.one("profile", profiles, &["THINKLOOP_PROFILE"], args::text)?;
         let mode = choose.one("mode", flags.mode.last().copied(), &[], args::one_of)?;
         if flags.mode.is_empty() {
             flags.mode.extend(mode);
         }
-        flags.think = choose.one("think", flags.think.then_some(true), &[], args::boolean)?.unwrap_or(false);
+        flags.think = choose
+            .one("think", flags.think.then_some(true), &[], args::boolean)?
+            .unwrap_or(false);
         flags.temperature = choose.one("temperature", flags.temperature, &[], args::temperature)?;
         flags.system = choose.one("system", flags.system, &[], args::text)?;
         choose.list("without", &mut flags.without, args::one_of)?;
@@ -120,10 +150,20 @@ impl Settings {
         choose.list("tools", &mut flags.tools, args::text)?;
         choose.list("allow_tool", &mut flags.allow_tool, args::text)?;
         choose.list("pass_env", &mut flags.pass_env, args::variable_name)?;
-        choose.file.reject_unknown(&choose.choices.iter().map(|choice| choice.key).collect::<Vec<_>>())?;
+        choose.file.reject_unknown(
+            &choose
+                .choices
+                .iter()
+                .map(|choice| choice.key)
+                .collect::<Vec<_>>(),
+        )?;
 
         let mut settings = Self {
-            system: flags.system.as_deref().map(read_system_prompt).transpose()?,
+            system: flags
+                .system
+                .as_deref()
+                .map(read_system_prompt)
+                .transpose()?,
             web_is_approved: flags.web,
             flags,
             env: choose.env,
@@ -140,10 +180,18 @@ impl Settings {
         };
         if let Some(list) = &profiles {
             // A file's own name may hold a comma too.
-            let names = if Path::new(list).is_file() { vec![list.as_str()] } else { list.split(',').collect() };
+            let names = if Path::new(list).is_file() {
+                vec![list.as_str()]
+            } else {
+                list.split(',').collect()
+            };
             for name in names {
                 let reason = settings.source("profile").to_string();
-                settings.profiles.push(Chosen { profile: open_profile(name.trim())?, reason, given: true });
+                settings.profiles.push(Chosen {
+                    profile: open_profile(name.trim())?,
+                    reason,
+                    given: true,
+                });
             }
         }
         if !is_eval {
@@ -153,7 +201,10 @@ impl Settings {
     }
 
     pub fn source(&self, key: &str) -> Source {
-        self.choices.iter().find(|choice| choice.key == key).map_or(Source::Default, |choice| choice.source)
+        self.choices
+            .iter()
+            .find(|choice| choice.key == key)
+            .map_or(Source::Default, |choice| choice.source)
     }
 
     pub fn has_flag(&self, key: &str) -> bool {
@@ -161,7 +212,9 @@ impl Settings {
     }
 
     pub fn max_steps(&self) -> usize {
-        self.flags.max_steps.unwrap_or(if self.coding { 50 } else { 10 })
+        self.flags
+            .max_steps
+            .unwrap_or(if self.coding { 50 } else { 10 })
     }
 
     /// The user's choice of profile, or else the default for `model`.
@@ -171,10 +224,17 @@ impl Settings {
         }
         let parameters = model.parameters();
         let reason = match parameters {
-            Some(count) => format!("because Ollama reports {:.1}B parameters", (count / 100_000_000) as f64 / 10.0),
+            Some(count) => format!(
+                "because Ollama reports {:.1}B parameters",
+                (count / 100_000_000) as f64 / 10.0
+            ),
             None => "because the model's size is not known".into(),
         };
-        Chosen { profile: Profile::for_size(parameters), reason, given: false }
+        Chosen {
+            profile: Profile::for_size(parameters),
+            reason,
+            given: false,
+        }
     }
 
     pub fn job(&self) -> Job {
@@ -189,40 +249,67 @@ impl Settings {
 
     /// Every key that we know of, so that none is ever shown or stored.
     pub fn secrets(&self) -> Vec<String> {
-        env::KEYS.iter().flat_map(|name| [env::own(name), self.env.dot_env.get(*name).cloned()]).flatten().collect()
+        env::KEYS
+            .iter()
+            .flat_map(|name| [env::own(name), self.env.dot_env.get(*name).cloned()])
+            .flatten()
+            .collect()
     }
 
     /// Every proxy that is set: by the variables, or else in the system's settings.
     pub fn proxies(&self) -> Vec<String> {
-        let mut proxies: Vec<String> = ["https", "http"].into_iter().filter_map(env::proxy).collect();
+        let mut proxies: Vec<String> = ["https", "http"]
+            .into_iter()
+            .filter_map(env::proxy)
+            .collect();
         proxies.dedup();
         if proxies.is_empty() {
             let any_site = http::parse_base("https://example.com").ok();
-            proxies.extend(any_site.as_ref().and_then(http::system_proxy).map(|proxy| proxy.to_string()));
+            proxies.extend(
+                any_site
+                    .as_ref()
+                    .and_then(http::system_proxy)
+                    .map(|proxy| proxy.to_string()),
+            );
         }
         proxies
     }
 
     /// Where conversations, line history and evaluations are kept.
     pub fn home(&self) -> Result<PathBuf, String> {
-        let home = self.env.get("THINKLOOP_HOME").map(PathBuf::from).or_else(env::default_home);
+        let home = self
+            .env
+            .get("THINKLOOP_HOME")
+            .map(PathBuf::from)
+            .or_else(env::default_home);
         home.ok_or("There is no home folder to keep things in. Set THINKLOOP_HOME.".into())
     }
 
     pub fn sources(&self) -> Result<Sources, String> {
         let allow_hosts = self.flags.allow_host.clone();
-        let mut sources = Sources { allow_hosts, no_proxy: env::no_proxy(), ..Sources::default() };
+        let mut sources = Sources {
+            allow_hosts,
+            no_proxy: env::no_proxy(),
+            ..Sources::default()
+        };
         if let Some(contact) = self.env.get("THINKLOOP_CONTACT") {
-            sources = sources.contact(&contact).map_err(|problem| format!("THINKLOOP_CONTACT: {problem}"))?;
+            sources = sources
+                .contact(&contact)
+                .map_err(|problem| format!("THINKLOOP_CONTACT: {problem}"))?;
         }
         for service in Sources::NAMES {
             let name = format!("THINKLOOP_{}_URL", service.to_uppercase());
             if let Some(url) = self.env.get(&name) {
-                sources = sources.service(service, &url).map_err(|problem| format!("{name}: {problem}"))?;
+                sources = sources
+                    .service(service, &url)
+                    .map_err(|problem| format!("{name}: {problem}"))?;
             }
         }
         if !self.proxies().iter().all(|proxy| http::is_proxy(proxy)) {
-            terminal::notice(&format!("A {}, so the web tools go without it.", http::NOT_A_PROXY));
+            terminal::notice(&format!(
+                "A {}, so the web tools go without it.",
+                http::NOT_A_PROXY
+            ));
         }
         Ok(sources)
     }
@@ -234,7 +321,14 @@ impl Settings {
         }
         let docs = Docs::open(&self.flags.docs)?;
         docs.skipped.iter().for_each(|line| terminal::notice(line));
-        Ok(if self.flags.web { Arc::new(Both { docs, web: self.public_web()? }) } else { Arc::new(docs) })
+        Ok(if self.flags.web {
+            Arc::new(Both {
+                docs,
+                web: self.public_web()?,
+            })
+        } else {
+            Arc::new(docs)
+        })
     }
 
     /// The real web, or the sample data.
@@ -248,7 +342,9 @@ impl Settings {
             return Ok(Arc::new(web));
         }
         let privacy = self.privacy.clone();
-        let approve = move |tool: &str, request: &str, cancel: &Cancel| privacy.approve(tool, request, cancel);
+        let approve = move |tool: &str, request: &str, cancel: &Cancel| {
+            privacy.approve(tool, request, cancel)
+        };
         Ok(Arc::new(WithApproval { web, approve }))
     }
 
@@ -279,10 +375,19 @@ impl Settings {
 
     pub fn header(&self, model: &dyn Model, mode: Mode) -> run::Header {
         let flags = &self.flags;
-        let provider = if flags.script.is_some() { "scripted".into() } else { self.provider.to_string() };
+        let provider = if flags.script.is_some() {
+            "scripted".into()
+        } else {
+            self.provider.to_string()
+        };
         let chosen = self.profile_for(model);
         // `/load` and a fork may read the header in another folder.
-        let absolute = |folder: &PathBuf| std::path::absolute(folder).unwrap_or(folder.clone()).display().to_string();
+        let absolute = |folder: &PathBuf| {
+            std::path::absolute(folder)
+                .unwrap_or(folder.clone())
+                .display()
+                .to_string()
+        };
         let settings = run::Settings {
             mode,
             max_steps: self.max_steps(),
@@ -292,13 +397,20 @@ impl Settings {
             temperature: flags.temperature,
             seed: flags.seed,
             without: flags.without.iter().map(Guard::to_string).collect(),
-            profile: Some(UsedProfile::new(&chosen.profile, &chosen.reason, chosen.given)),
+            profile: Some(UsedProfile::new(
+                &chosen.profile,
+                &chosen.reason,
+                chosen.given,
+            )),
             offline: flags.offline,
             coding: self.coding,
             web: flags.web,
             docs: flags.docs.iter().map(absolute).collect(),
         };
-        run::Header { forks: self.forks.clone(), ..run::Header::new(&provider, model.name(), settings) }
+        run::Header {
+            forks: self.forks.clone(),
+            ..run::Header::new(&provider, model.name(), settings)
+        }
     }
 }
 
@@ -318,14 +430,19 @@ pub fn open_profile(name: &str) -> Result<Profile, String> {
         return Ok(profile);
     }
     if !Path::new(name).exists() {
-        return Err(format!("There is no profile `{name}`. Give standard, small, or the path of a TOML file."));
+        return Err(format!(
+            "There is no profile `{name}`. Give standard, small, or the path of a TOML file."
+        ));
     }
     Profile::read(name).map_err(|error| error.to_string())
 }
 
 fn read_system_prompt(path: &Path) -> Result<String, String> {
     match text::read(path, 1 << 20)?.trim() {
-        "" => Err(format!("{} is empty. Write the system prompt in it.", path.display())),
+        "" => Err(format!(
+            "{} is empty. Write the system prompt in it.",
+            path.display()
+        )),
         prompt => Ok(prompt.into()),
     }
 }
@@ -333,7 +450,9 @@ fn read_system_prompt(path: &Path) -> Result<String, String> {
 /// The value of a flag that only `eval` takes a list for.
 pub fn only<'a, T>(values: &'a [T], flag: &str) -> Result<Option<&'a T>, String> {
     if values.len() > 1 {
-        Err(format!("Give {flag} one value. Only `thinkloop eval` takes several."))
+        Err(format!(
+            "Give {flag} one value. Only `thinkloop eval` takes several."
+        ))
     } else {
         Ok(values.first())
     }

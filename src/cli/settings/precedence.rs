@@ -44,12 +44,19 @@ impl Chooser {
         parse: Parse<T>,
     ) -> Result<Option<T>, String> {
         let in_file = self.file.take(key, false, parse)?.pop();
-        let own = variables.iter().find_map(|name| Some((name, env::own(name)?, Source::Variable(name))));
-        let dot_env = variables.iter().find_map(|name| Some((name, self.env.get(name)?, Source::DotEnv(name))));
+        let own = variables
+            .iter()
+            .find_map(|name| Some((name, env::own(name)?, Source::Variable(name))));
+        let dot_env = variables
+            .iter()
+            .find_map(|name| Some((name, self.env.get(name)?, Source::DotEnv(name))));
         let (value, source) = if flag.is_some() {
             (flag, Source::Flag)
         } else if let Some((name, text, source)) = own.or(dot_env) {
-            (Some(parse(&text).map_err(|remedy| format!("{name} is `{text}`: {remedy}."))?), source)
+            (
+                Some(parse(&text).map_err(|remedy| format!("{name} is `{text}`: {remedy}."))?),
+                source,
+            )
         } else {
             (in_file, Source::File)
         };
@@ -59,9 +66,18 @@ impl Chooser {
 
     /// Fills `flag` from the file's `key` if it is empty. Lists have no variables, so `.env` cannot
     /// set them.
-    pub fn list<T: Serialize>(&mut self, key: &'static str, flag: &mut Vec<T>, parse: Parse<T>) -> Result<(), String> {
+    pub fn list<T: Serialize>(
+        &mut self,
+        key: &'static str,
+        flag: &mut Vec<T>,
+        parse: Parse<T>,
+    ) -> Result<(), String> {
         let in_file = self.file.take(key, true, parse)?;
-        let source = if flag.is_empty() { Source::File } else { Source::Flag };
+        let source = if flag.is_empty() {
+            Source::File
+        } else {
+            Source::Flag
+        };
         if flag.is_empty() {
             *flag = in_file;
         }
@@ -70,12 +86,20 @@ impl Chooser {
     }
 
     fn record<T: Serialize>(&mut self, key: &'static str, values: &[T], source: Source) {
-        let source = if values.is_empty() { Source::Default } else { source };
+        let source = if values.is_empty() {
+            Source::Default
+        } else {
+            source
+        };
         let to_text = |value| match serde_json::to_value(value).unwrap_or_default() {
             serde_json::Value::String(text) => text,
             other => other.to_string(),
         };
-        self.choices.push(Choice { key, values: values.iter().map(to_text).collect(), source });
+        self.choices.push(Choice {
+            key,
+            values: values.iter().map(to_text).collect(),
+            source,
+        });
     }
 }
 

@@ -27,11 +27,18 @@ pub fn decide(env: &mut Env) -> Result<(), Failure> {
 
 /// Names the values that are not used, if there are any.
 pub fn warning(env: &Env) -> Option<String> {
-    let names: Vec<&str> = env.needing_trust().into_iter().map(|(name, _)| name).collect();
+    let names: Vec<&str> = env
+        .needing_trust()
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect();
     if env.is_trusted || names.is_empty() {
         return None;
     }
-    Some(format!("Ignoring {} in .env, which is not trusted. To use it, run: thinkloop trust", names.join(", ")))
+    Some(format!(
+        "Ignoring {} in .env, which is not trusted. To use it, run: thinkloop trust",
+        names.join(", ")
+    ))
 }
 
 /// `thinkloop trust`, or with `--revoke` the opposite.
@@ -40,13 +47,23 @@ pub fn command(env: &Env, revoke: bool) -> Result<(), Failure> {
         return terminal::print("This folder has no .env with a value that needs trust.");
     }
     save_answer(env, !revoke)?;
-    let title = if revoke { "These values in .env are ignored:" } else { "These values in .env are now trusted:" };
+    let title = if revoke {
+        "These values in .env are ignored:"
+    } else {
+        "These values in .env are now trusted:"
+    };
     terminal::print(&format!("{title}{}", listing(env)))
 }
 
 fn ask(env: &Env) -> Result<bool, Failure> {
-    terminal::line(terminal::BOLD, &format!("The .env in this folder would set:{}", listing(env)));
-    terminal::line(terminal::PLAIN, "Such values decide where your questions, files and API keys go.");
+    terminal::line(
+        terminal::BOLD,
+        &format!("The .env in this folder would set:{}", listing(env)),
+    );
+    terminal::line(
+        terminal::PLAIN,
+        "Such values decide where your questions, files and API keys go.",
+    );
     let answer = loop {
         input::discard_typed();
         match &*input::choice("Trust it? [y]es, [n]o: ").ok_or(Failure::Interrupted)? {
@@ -66,24 +83,38 @@ fn listing(env: &Env) -> String {
 
 fn saved_answer(env: &Env) -> Option<bool> {
     let (path, question) = record(env).ok()?;
-    std::fs::read_to_string(path).ok()?.strip_prefix(&question)?.parse().ok()
+    std::fs::read_to_string(path)
+        .ok()?
+        .strip_prefix(&question)?
+        .parse()
+        .ok()
 }
 
 fn save_answer(env: &Env, answer: bool) -> Result<(), String> {
     let (path, question) = record(env)?;
     run::private_folder(&path.with_file_name(""))?;
-    run::write_private(&path, &format!("{question}{answer}"))
-        .map_err(|error| format!("Cannot write {}: {error}. Set THINKLOOP_HOME to a folder of yours.", path.display()))
+    run::write_private(&path, &format!("{question}{answer}")).map_err(|error| {
+        format!(
+            "Cannot write {}: {error}. Set THINKLOOP_HOME to a folder of yours.",
+            path.display()
+        )
+    })
 }
 
 /// The file for this folder's answer, and its first line: the folder and the values that the answer
 /// is about.
 fn record(env: &Env) -> Result<(PathBuf, String), String> {
-    let folder = std::env::current_dir().map_err(|error| format!("Cannot find the current folder: {error}."))?;
+    let folder = std::env::current_dir()
+        .map_err(|error| format!("Cannot find the current folder: {error}."))?;
     let folder = folder.to_string_lossy();
     // Neither `.env` nor a relative path may choose this place, or a project could supply its own
     // answer.
     let home = env::own_folder("THINKLOOP_HOME").or_else(env::default_home);
-    let home = home.ok_or("There is no home folder to save the answer in. Set THINKLOOP_HOME to an absolute path.")?;
-    Ok((home.join("trust").join(text::fingerprint(&folder)), run::line(&(folder, env.needing_trust()))))
+    let home = home.ok_or(
+        "There is no home folder to save the answer in. Set THINKLOOP_HOME to an absolute path.",
+    )?;
+    Ok((
+        home.join("trust").join(text::fingerprint(&folder)),
+        run::line(&(folder, env.needing_trust())),
+    ))
 }

@@ -31,7 +31,12 @@ pub struct Output {
 
 impl Output {
     pub fn new(settings: &Settings, header: &Header) -> Result<Self, Failure> {
-        let record = settings.flags.record.as_deref().map(Writer::create).transpose()?;
+        let record = settings
+            .flags
+            .record
+            .as_deref()
+            .map(Writer::create)
+            .transpose()?;
         let mut output = Self {
             trace: Trace::default(),
             tally: Tally::default(),
@@ -51,7 +56,11 @@ impl Output {
     }
 
     pub fn event(&mut self, event: &Event) {
-        self.entry(event, self.recorded_ms.saturating_add(self.started.elapsed().as_millis() as u64));
+        self.entry(
+            event,
+            self.recorded_ms
+                .saturating_add(self.started.elapsed().as_millis() as u64),
+        );
     }
 
     /// Makes the time of later events count on from `ms`.
@@ -63,8 +72,14 @@ impl Output {
     pub fn entry(&mut self, event: &Event, ms: u64) {
         let raw = run::line(&Entry { event, ms });
         let line = text::redact(&raw, &self.secrets);
-        let redacted = (line != raw).then(|| serde_json::from_str::<Event>(&line).ok()).flatten();
-        let written = if self.failure.is_none() { self.write(&line) } else { Ok(()) };
+        let redacted = (line != raw)
+            .then(|| serde_json::from_str::<Event>(&line).ok())
+            .flatten();
+        let written = if self.failure.is_none() {
+            self.write(&line)
+        } else {
+            Ok(())
+        };
         let shown = self.show(redacted.as_ref().unwrap_or(event));
         self.stop_if_failed(written.and(shown));
         if let (Event::End { .. }, Some(file)) = (event, &self.saved) {
@@ -93,8 +108,15 @@ impl Output {
     }
 
     fn write(&mut self, line: &str) -> Result<(), Failure> {
-        self.saved.iter_mut().chain(&mut self.record).try_for_each(|file| file.write(line))?;
-        if self.json { terminal::print(line) } else { Ok(()) }
+        self.saved
+            .iter_mut()
+            .chain(&mut self.record)
+            .try_for_each(|file| file.write(line))?;
+        if self.json {
+            terminal::print(line)
+        } else {
+            Ok(())
+        }
     }
 
     fn show(&mut self, event: &Event) -> Result<(), Failure> {
@@ -105,8 +127,17 @@ impl Output {
             Event::Step { number, .. } => self.cost.0 = *number,
             _ => self.cost.1 += event.usage().unwrap_or_default(),
         }
-        if let Event::End { outcome, steps, usage, seconds, sources } = event {
-            outcome.answer().map_or(Ok(()), |answer| self.answer(answer))?;
+        if let Event::End {
+            outcome,
+            steps,
+            usage,
+            seconds,
+            sources,
+        } = event
+        {
+            outcome
+                .answer()
+                .map_or(Ok(()), |answer| self.answer(answer))?;
             self.trace.sources(sources);
             self.trace.totals(*steps, *usage, *seconds);
         }

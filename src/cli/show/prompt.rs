@@ -22,7 +22,9 @@ pub struct Printer {
 /// Shows the body of each request on its way to the service, so that what is shown cannot differ
 /// from what is sent.
 pub fn tap(settings: &Settings, options: &Options) -> Tap {
-    let ollama = (settings.provider == Provider::Ollama).then(|| Ollama::new("", options.clone()).ok()).flatten();
+    let ollama = (settings.provider == Provider::Ollama)
+        .then(|| Ollama::new("", options.clone()).ok())
+        .flatten();
     let printer = Mutex::new(Printer::new(settings));
     let spinner = settings.spinner.clone();
     let cancel = settings.cancel.clone();
@@ -44,22 +46,38 @@ pub fn tap(settings: &Settings, options: &Options) -> Tap {
 
 impl Printer {
     pub fn new(settings: &Settings) -> Self {
-        Self { last: Vec::new(), last_text: String::new(), secrets: settings.secrets() }
+        Self {
+            last: Vec::new(),
+            last_text: String::new(),
+            secrets: settings.secrets(),
+        }
     }
 
     /// Shows a request that goes to no service. Unless `whole`, what was shown before is only
     /// counted.
     pub fn request(&mut self, title: &str, request: &Request, whole: bool) {
-        let stop = (!request.stop.is_empty()).then(|| format!("stop: {}", Value::from(request.stop.clone())));
+        let stop = (!request.stop.is_empty())
+            .then(|| format!("stop: {}", Value::from(request.stop.clone())));
         self.show(title, stop, run::parts(request), whole);
     }
 
     fn body(&mut self, path: &str, body: &Value) {
         let list = |name: &str| body[name].as_array().into_iter().flatten();
-        let tools = list("tools").map(|tool| Part { label: "function".into(), text: tool.to_string() });
-        let system = body["system"].as_str().map(|text| Part { label: "system".into(), text: text.into() });
-        let parts = tools.chain(system).chain(list("messages").map(message)).collect();
-        let others = fields(body, &["tools", "system", "messages"]).collect::<Vec<_>>().join(", ");
+        let tools = list("tools").map(|tool| Part {
+            label: "function".into(),
+            text: tool.to_string(),
+        });
+        let system = body["system"].as_str().map(|text| Part {
+            label: "system".into(),
+            text: text.into(),
+        });
+        let parts = tools
+            .chain(system)
+            .chain(list("messages").map(message))
+            .collect();
+        let others = fields(body, &["tools", "system", "messages"])
+            .collect::<Vec<_>>()
+            .join(", ");
         self.show(&format!("Sent to {path}"), Some(others), parts, true);
     }
 
@@ -70,11 +88,19 @@ impl Printer {
             self.lines("│ ", DIM, settings);
         }
         if !whole && old > 0 {
-            self.lines("│ ", DIM, "(It starts as before; --show-prompt repeats it all.)");
+            self.lines(
+                "│ ",
+                DIM,
+                "(It starts as before; --show-prompt repeats it all.)",
+            );
         }
         for (at, part) in parts.iter().enumerate().skip(if whole { 0 } else { old }) {
             let (mark, style) = if at < old { ('│', DIM) } else { ('+', GREEN) };
-            self.lines(&format!("{mark} "), style.bold(), &format!("[{}]", text::one_line(&part.label)));
+            self.lines(
+                &format!("{mark} "),
+                style.bold(),
+                &format!("[{}]", text::one_line(&part.label)),
+            );
             self.lines(&format!("{mark}   "), style, &part.text);
         }
         terminal::line(BOLD, "└");
@@ -83,13 +109,28 @@ impl Printer {
 
     fn template(&mut self, text: Option<String>) {
         let Some(text) = text else {
-            return terminal::line(DIM, "This server did not give the text after the chat template.");
+            return terminal::line(
+                DIM,
+                "This server did not give the text after the chat template.",
+            );
         };
-        let lines = text.split_inclusive('\n').zip(self.last_text.split_inclusive('\n'));
-        let old: Vec<_> = lines.take_while(|(new, old)| new == old).map(|(line, _)| line.len()).collect();
-        terminal::line(BOLD, "┌ After the chat template: the one text that the model reads");
+        let lines = text
+            .split_inclusive('\n')
+            .zip(self.last_text.split_inclusive('\n'));
+        let old: Vec<_> = lines
+            .take_while(|(new, old)| new == old)
+            .map(|(line, _)| line.len())
+            .collect();
+        terminal::line(
+            BOLD,
+            "┌ After the chat template: the one text that the model reads",
+        );
         if !old.is_empty() {
-            self.lines("│ ", DIM, &format!("({} as before)", terminal::counted(old.len(), "line")));
+            self.lines(
+                "│ ",
+                DIM,
+                &format!("({} as before)", terminal::counted(old.len(), "line")),
+            );
         }
         let new = &text[old.iter().sum::<usize>()..];
         if !new.is_empty() {
@@ -119,10 +160,15 @@ fn message(message: &Value) -> Part {
         _ => Vec::new(),
     };
     lines.extend(fields(message, &["role", "content"]));
-    Part { label: message["role"].as_str().unwrap_or_default().into(), text: lines.join("\n") }
+    Part {
+        label: message["role"].as_str().unwrap_or_default().into(),
+        text: lines.join("\n"),
+    }
 }
 
 fn fields(object: &Value, except: &[&str]) -> impl Iterator<Item = String> {
     let fields = object.as_object().into_iter().flatten();
-    fields.filter(|(name, _)| !except.contains(&name.as_str())).map(|(name, value)| format!("{name}: {value}"))
+    fields
+        .filter(|(name, _)| !except.contains(&name.as_str()))
+        .map(|(name, value)| format!("{name}: {value}"))
 }

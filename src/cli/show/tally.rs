@@ -27,7 +27,10 @@ impl Tally {
     /// A line for each model. `prices` is `THINKLOOP_PRICES`. None is built in, since it would soon
     /// be wrong.
     pub fn report(&self, prices: &str) -> Result<String, String> {
-        let prices = prices.split_whitespace().map(price).collect::<Option<BTreeMap<_, _>>>();
+        let prices = prices
+            .split_whitespace()
+            .map(price)
+            .collect::<Option<BTreeMap<_, _>>>();
         let prices = prices
             .ok_or("THINKLOOP_PRICES is not like MODEL=0.5,2 (dollars for a million prompt and generated tokens).")?;
         let line = |(model, usage): (&String, &Usage)| {
@@ -55,7 +58,11 @@ pub fn describe(usage: Usage) -> String {
 
 fn price(entry: &str) -> Option<(&str, [f64; 2])> {
     let (model, prices) = entry.rsplit_once('=')?;
-    let dollars = |text: &str| text.parse().ok().filter(|price: &f64| price.is_finite() && *price >= 0.0);
+    let dollars = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|price: &f64| price.is_finite() && *price >= 0.0)
+    };
     let (read, written) = prices.split_once(',')?;
     Some((model, [dollars(read)?, dollars(written)?]))
 }

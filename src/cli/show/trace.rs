@@ -44,25 +44,56 @@ impl Trace {
                 let full = (used.saturating_mul(10).div_ceil(*window.max(&1))).min(10);
                 self.line(
                     DIM,
-                    &format!("Context: {}{} {used}/{window} tokens", "█".repeat(full), "░".repeat(10 - full)),
+                    &format!(
+                        "Context: {}{} {used}/{window} tokens",
+                        "█".repeat(full),
+                        "░".repeat(10 - full)
+                    ),
                 );
                 self.spin("waiting for the model");
             }
-            Event::Compaction { tier, before, after, .. } => self.compaction(*tier, *before, *after),
-            Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => _ = terminal::diff(diff),
+            Event::Compaction {
+                tier,
+                before,
+                after,
+                ..
+            } => self.compaction(*tier, *before, *after),
+            Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => {
+                _ = terminal::diff(diff)
+            }
             Event::Sub { event } => {
                 let diff_shown = self.diff_shown.clone();
                 let spinner = self.spinner.clone();
-                let indented = || Box::new(Self { margin: "    ", diff_shown, spinner, ..Self::default() });
+                let indented = || {
+                    Box::new(Self {
+                        margin: "    ",
+                        diff_shown,
+                        spinner,
+                        ..Self::default()
+                    })
+                };
                 self.sub.get_or_insert_with(indented).show(event);
             }
             Event::Thinking { text } => self.stream(DIM, "Thinking", DIM.italic(), text),
             Event::Thought { text } => {
                 self.streamed += text;
-                self.stream(CYAN, if self.mode == Mode::React { "Thought" } else { "Reply" }, PLAIN, text);
+                self.stream(
+                    CYAN,
+                    if self.mode == Mode::React {
+                        "Thought"
+                    } else {
+                        "Reply"
+                    },
+                    PLAIN,
+                    text,
+                );
             }
             Event::Retry { reason, seconds } => {
-                self.labelled(YELLOW, "Retry", &format!("{reason} Trying again in {seconds:.1} s."));
+                self.labelled(
+                    YELLOW,
+                    "Retry",
+                    &format!("{reason} Trying again in {seconds:.1} s."),
+                );
                 self.spin("waiting for the model");
             }
             Event::Reply { reply } => {
@@ -70,18 +101,27 @@ impl Trace {
                 self.settle();
             }
             Event::Malformed { text, problem } => {
-                let unseen = text.split_once(&self.streamed).map_or(&**text, |(_, rest)| rest.trim());
-                let quote =
-                    if unseen.is_empty() { String::new() } else { format!("\n> {}", text::cut_middle(unseen, 200)) };
+                let unseen = text
+                    .split_once(&self.streamed)
+                    .map_or(&**text, |(_, rest)| rest.trim());
+                let quote = if unseen.is_empty() {
+                    String::new()
+                } else {
+                    format!("\n> {}", text::cut_middle(unseen, 200))
+                };
                 self.labelled(RED, "Malformed", &format!("{problem}{quote}"));
             }
-            Event::Action { tool, input } => {
-                self.labelled(YELLOW, "Action", &format!("{tool}[{}]", text::cut_middle(input, 300)))
-            }
+            Event::Action { tool, input } => self.labelled(
+                YELLOW,
+                "Action",
+                &format!("{tool}[{}]", text::cut_middle(input, 300)),
+            ),
             Event::Observation { text, failed, .. } => {
                 self.labelled(if *failed { RED } else { GREEN }, "Observation", text)
             }
-            Event::Guard { guard, text, .. } => self.labelled(MAGENTA, &format!("Guard ({guard})"), text),
+            Event::Guard { guard, text, .. } => {
+                self.labelled(MAGENTA, &format!("Guard ({guard})"), text)
+            }
             Event::Note { by, text, .. } => self.labelled(MAGENTA, &format!("Note ({by})"), text),
             Event::End { outcome, steps, .. } => self.ending(outcome, *steps),
             Event::Failure { error } => {
@@ -99,7 +139,11 @@ impl Trace {
             Tier::Summary => "The summary failed or was no shorter, so it was not used",
             Tier::Essentials => "Kept only the essentials",
         };
-        self.labelled(MAGENTA, "Compaction", &format!("{what}: {before} → {after} tokens."));
+        self.labelled(
+            MAGENTA,
+            "Compaction",
+            &format!("{what}: {before} → {after} tokens."),
+        );
     }
 
     fn ending(&mut self, outcome: &Outcome, steps: usize) {
@@ -109,16 +153,26 @@ impl Trace {
             && self.mode == Mode::React
             && self.last_reply.trim() != answer
         {
-            self.labelled(YELLOW, "Action", &format!("Finish[{}]", text::shorten(answer, 60)));
+            self.labelled(
+                YELLOW,
+                "Action",
+                &format!("Finish[{}]", text::shorten(answer, 60)),
+            );
         }
         let why = match outcome {
             Outcome::Answered(_) => return self.settle(),
             Outcome::Cancelled => return self.line(YELLOW, "Cancelled."),
             Outcome::Malformed(problem) => format!("The model's replies were malformed. {problem}"),
-            Outcome::OutOfSteps(_) => format!("The step limit ({steps}) was reached; --max-steps raises it."),
+            Outcome::OutOfSteps(_) => {
+                format!("The step limit ({steps}) was reached; --max-steps raises it.")
+            }
             Outcome::Stuck(_) => "The model kept repeating itself.".into(),
         };
-        let what = if outcome.answer().is_some() { "This is its best answer so far." } else { "There is no answer." };
+        let what = if outcome.answer().is_some() {
+            "This is its best answer so far."
+        } else {
+            "There is no answer."
+        };
         self.line(YELLOW, &format!("{why} {what}"));
     }
 
@@ -131,7 +185,11 @@ impl Trace {
     pub fn totals(&mut self, steps: usize, usage: Usage, seconds: f64) {
         self.line(
             DIM,
-            &format!("{}, {}, {seconds:.1} s", terminal::counted(steps, "step"), super::tally::describe(usage)),
+            &format!(
+                "{}, {}, {seconds:.1} s",
+                terminal::counted(steps, "step"),
+                super::tally::describe(usage)
+            ),
         );
     }
 

@@ -29,7 +29,8 @@ pub fn parse_host(value: &str) -> Result<Url, String> {
         _ => host.to_string(),
     };
     let port = port.parse::<u16>().unwrap_or(usual_port);
-    let mut url = Url::parse(&format!("{scheme}://{login}{host}:{port}/{path}")).map_err(|_| not_an_address(value))?;
+    let mut url = Url::parse(&format!("{scheme}://{login}{host}:{port}/{path}"))
+        .map_err(|_| not_an_address(value))?;
     // A server listens on "every address", but a client has to pick one.
     _ = match url.host() {
         Some(Host::Ipv4(Ipv4Addr::UNSPECIFIED)) => url.set_ip_host(Ipv4Addr::LOCALHOST.into()),
@@ -40,7 +41,9 @@ pub fn parse_host(value: &str) -> Result<Url, String> {
 }
 
 fn not_an_address(value: &str) -> String {
-    format!("`{value}` is not an address for Ollama. Set OLLAMA_HOST or --base-url like 127.0.0.1:11434.")
+    format!(
+        "`{value}` is not an address for Ollama. Set OLLAMA_HOST or --base-url like 127.0.0.1:11434."
+    )
 }
 
 #[cfg(test)]
@@ -71,7 +74,10 @@ mod tests {
             assert_eq!(parse_host(value).unwrap().as_str(), url, "{value}");
         }
         for value in ["ftp://box", "box#lab", "box?", "box\\api"] {
-            assert!(parse_host(value).unwrap_err().contains("OLLAMA_HOST"), "{value}");
+            assert!(
+                parse_host(value).unwrap_err().contains("OLLAMA_HOST"),
+                "{value}"
+            );
         }
     }
 }

@@ -35,10 +35,13 @@ impl Ollama {
     /// A client for `model`. The base URL takes any spelling of `OLLAMA_HOST`.
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
         let service = Service {
-            base: parse_host(options.base_url.as_deref().unwrap_or_default()).map_err(Error::fatal)?,
+            base: parse_host(options.base_url.as_deref().unwrap_or_default())
+                .map_err(Error::fatal)?,
             headers: key_header(&options, "authorization", "Bearer ")?,
             options,
-            if_unreachable: "Start Ollama with: ollama serve (or install it from https://ollama.com/download)".into(),
+            if_unreachable:
+                "Start Ollama with: ollama serve (or install it from https://ollama.com/download)"
+                    .into(),
             if_no_model: format!("Get it with: ollama pull {model}"),
             if_no_key: "Set OLLAMA_API_KEY, or for a cloud model on your own Ollama run: ollama signin",
         };
@@ -56,7 +59,10 @@ impl Ollama {
     }
 
     fn window_of(&self, details: &store::Details) -> usize {
-        self.service.options.context.unwrap_or(details.window(self.preferred_window.load(Ordering::Relaxed)))
+        self.service
+            .options
+            .context
+            .unwrap_or(details.window(self.preferred_window.load(Ordering::Relaxed)))
     }
 
     fn body(&self, request: &Request, details: &store::Details) -> Value {
@@ -76,12 +82,14 @@ impl Ollama {
             body["tools"] = request.tools.iter().map(tool).collect();
         }
         if request.must_call && !request.tools.is_empty() && !self.thinks() {
-            body["format"] = json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
+            body["format"] =
+                json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
         }
         if request.must_finish && !self.thinks() {
             // The key's name is the last thing that the model reads. After "input", it copies the
             // question.
-            body["format"] = call_schema(&Spec::new("Finish", "").required("answer", Type::String, ""));
+            body["format"] =
+                call_schema(&Spec::new("Finish", "").required("answer", Type::String, ""));
         }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
         if !request.stop.is_empty() && !self.thinks() {
@@ -112,10 +120,21 @@ impl Model for Ollama {
         &self.model
     }
 
-    fn chat(&self, request: &Request, on_chunk: &mut dyn FnMut(Chunk) -> Flow) -> Result<Reply, Error> {
+    fn chat(
+        &self,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
         let body = self.body(request, self.details(&request.cancel)?);
         let mut draft = Draft::new(on_chunk);
-        self.service.stream("/api/chat", &body, Framing::Lines, &mut draft, &request.cancel, &mut take)?;
+        self.service.stream(
+            "/api/chat",
+            &body,
+            Framing::Lines,
+            &mut draft,
+            &request.cancel,
+            &mut take,
+        )?;
         self.cache.stop_asking();
         let mut reply = draft.finish();
         if request.must_call && body.get("format").is_some() {
@@ -132,7 +151,10 @@ impl Model for Ollama {
     }
 
     fn window(&self) -> Option<usize> {
-        self.service.options.context.or_else(|| Some(self.window_of(self.cached_details())))
+        self.service
+            .options
+            .context
+            .or_else(|| Some(self.window_of(self.cached_details())))
     }
 
     fn prefer_window(&self, tokens: usize) {
@@ -157,7 +179,10 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
             object => object.to_string(),
         };
         let id = call["id"].as_str().unwrap_or_default().into();
-        draft.reply.calls.push(Call { id, ..Call::new(name.as_str().unwrap_or_default(), input) });
+        draft.reply.calls.push(Call {
+            id,
+            ..Call::new(name.as_str().unwrap_or_default(), input)
+        });
     }
     draft.reply.cut_off = line["done_reason"] == "length";
     draft.reply.usage.prompt = line["prompt_eval_count"].as_u64().unwrap_or(0);
@@ -185,7 +210,9 @@ fn take_forced_call(reply: &mut Reply) {
     if let Some(name) = call["name"].as_str()
         && call["arguments"].is_object()
     {
-        reply.calls.push(Call::new(name, call["arguments"].to_string()));
+        reply
+            .calls
+            .push(Call::new(name, call["arguments"].to_string()));
         reply.content.clear();
     }
 }

@@ -15,8 +15,12 @@ use crate::model::{Error, Flow};
 
 /// The defaults of Ollama and of most models suit prose. An agent must copy names, numbers and a
 /// format that it has just read, and each penalty discourages that.
-const SAMPLING: [(&str, f64); 4] =
-    [("temperature", 0.2), ("repeat_penalty", 1.0), ("presence_penalty", 0.0), ("frequency_penalty", 0.0)];
+const SAMPLING: [(&str, f64); 4] = [
+    ("temperature", 0.2),
+    ("repeat_penalty", 1.0),
+    ("presence_penalty", 0.0),
+    ("frequency_penalty", 0.0),
+];
 const UNKNOWN_WINDOW: usize = 8192;
 
 /// The details that we assume until the server has reported any.
@@ -38,7 +42,10 @@ pub struct Details {
 impl Details {
     /// The window to ask for: `preferred`, unless the model names its own or has less.
     pub fn window(&self, preferred: usize) -> usize {
-        let largest = self.trained_window.or(self.own_window).unwrap_or(UNKNOWN_WINDOW);
+        let largest = self
+            .trained_window
+            .or(self.own_window)
+            .unwrap_or(UNKNOWN_WINDOW);
         self.own_window.unwrap_or(preferred).min(largest)
     }
 
@@ -95,7 +102,8 @@ impl Ollama {
     }
 
     fn show(&self, model: &str, cancel: &Cancel) -> Result<Value, Error> {
-        self.service.ask("/api/show", Some(&json!({"model": model})), cancel)
+        self.service
+            .ask("/api/show", Some(&json!({"model": model})), cancel)
     }
 
     /// The names of the installed models, newest first.
@@ -112,7 +120,10 @@ impl Ollama {
     pub fn installed(&self, cancel: &Cancel) -> Result<Vec<String>, Error> {
         let tags = self.service.ask("/api/tags", None, cancel)?;
         let models = tags["models"].as_array().into_iter().flatten();
-        Ok(models.filter_map(|model| model["name"].as_str()).map(String::from).collect())
+        Ok(models
+            .filter_map(|model| model["name"].as_str())
+            .map(String::from)
+            .collect())
     }
 
     /// Whether `model` can chat. An embedding model cannot.
@@ -125,14 +136,29 @@ impl Ollama {
 
     /// Downloads this client's model. `progress` gets a status, and the completed and total bytes
     /// of one layer.
-    pub(crate) fn pull(&self, cancel: &Cancel, progress: &mut dyn FnMut(&str, u64, u64)) -> Result<(), Error> {
+    pub(crate) fn pull(
+        &self,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(&str, u64, u64),
+    ) -> Result<(), Error> {
         let mut take = |line: &Value, _: &mut Draft| {
             let bytes = |name| line[name].as_u64().unwrap_or(0);
-            progress(line["status"].as_str().unwrap_or_default(), bytes("completed"), bytes("total"));
+            progress(
+                line["status"].as_str().unwrap_or_default(),
+                bytes("completed"),
+                bytes("total"),
+            );
             line["status"] == "success"
         };
         let body = json!({"model": self.model});
-        self.service.stream("/api/pull", &body, Framing::Lines, &mut Draft::new(&mut |_| Flow::More), cancel, &mut take)
+        self.service.stream(
+            "/api/pull",
+            &body,
+            Framing::Lines,
+            &mut Draft::new(&mut |_| Flow::More),
+            cancel,
+            &mut take,
+        )
     }
 }
 
@@ -145,15 +171,28 @@ fn details(show: &Value) -> Details {
             .map(|(_, value)| value.trim())
     };
     let info = &show["model_info"];
-    let trained = format!("{}.context_length", info["general.architecture"].as_str().unwrap_or_default());
-    let trained = info[trained].as_u64().map(|length| length as usize).filter(|length| *length > 0);
-    let own = parameter("num_ctx").find_map(|value| value.parse::<usize>().ok()).filter(|length| *length > 0);
+    let trained = format!(
+        "{}.context_length",
+        info["general.architecture"].as_str().unwrap_or_default()
+    );
+    let trained = info[trained]
+        .as_u64()
+        .map(|length| length as usize)
+        .filter(|length| *length > 0);
+    let own = parameter("num_ctx")
+        .find_map(|value| value.parse::<usize>().ok())
+        .filter(|length| *length > 0);
     Details {
-        parameters: info["general.parameter_count"].as_u64().filter(|count| *count > 0).or_else(|| size(show)),
+        parameters: info["general.parameter_count"]
+            .as_u64()
+            .filter(|count| *count > 0)
+            .or_else(|| size(show)),
         trained_window: trained,
         own_window: own,
         own: SAMPLING.map(|(name, _)| parameter(name).find_map(|value| value.parse().ok())),
-        stop: parameter("stop").map(|value| serde_json::from_str(value).unwrap_or(value.to_string())).collect(),
+        stop: parameter("stop")
+            .map(|value| serde_json::from_str(value).unwrap_or(value.to_string()))
+            .collect(),
     }
 }
 
@@ -161,7 +200,8 @@ fn details(show: &Value) -> Details {
 fn size(show: &Value) -> Option<u64> {
     let size = show["details"]["parameter_size"].as_str()?.trim();
     let units = [('K', 1e3), ('M', 1e6), ('B', 1e9), ('T', 1e12)];
-    let count =
-        units.iter().find_map(|(letter, unit)| Some(size.strip_suffix(*letter)?.parse::<f64>().ok()? * unit))?;
+    let count = units
+        .iter()
+        .find_map(|(letter, unit)| Some(size.strip_suffix(*letter)?.parse::<f64>().ok()? * unit))?;
     (count > 0.0).then_some(count as u64)
 }

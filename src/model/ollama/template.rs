@@ -19,11 +19,20 @@ impl Ollama {
         body["options"]["num_predict"] = json!(1);
         let mut text = None;
         let mut take = |line: &Value, _: &mut Draft| {
-            text = line["_debug_info"]["rendered_template"].as_str().map(String::from);
+            text = line["_debug_info"]["rendered_template"]
+                .as_str()
+                .map(String::from);
             true
         };
         let mut listen = |_: crate::model::Chunk| Flow::More;
-        self.service.stream("/api/chat", &body, Framing::Lines, &mut Draft::new(&mut listen), cancel, &mut take)?;
+        self.service.stream(
+            "/api/chat",
+            &body,
+            Framing::Lines,
+            &mut Draft::new(&mut listen),
+            cancel,
+            &mut take,
+        )?;
         Ok(text)
     }
 }

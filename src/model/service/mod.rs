@@ -39,18 +39,31 @@ pub struct Service {
 }
 
 /// The header that carries the key, if there is one.
-pub fn key_header(options: &Options, name: &'static str, prefix: &str) -> Result<Vec<(&'static str, String)>, Error> {
+pub fn key_header(
+    options: &Options,
+    name: &'static str,
+    prefix: &str,
+) -> Result<Vec<(&'static str, String)>, Error> {
     match &options.api_key {
-        Some(key) if !key.chars().all(|c| c.is_ascii_graphic()) => {
-            Err(Error::fatal("The API key holds a space or an invalid character. Copy it again."))
-        }
-        key => Ok(key.iter().map(|key| (name, format!("{prefix}{key}"))).collect()),
+        Some(key) if !key.chars().all(|c| c.is_ascii_graphic()) => Err(Error::fatal(
+            "The API key holds a space or an invalid character. Copy it again.",
+        )),
+        key => Ok(key
+            .iter()
+            .map(|key| (name, format!("{prefix}{key}")))
+            .collect()),
     }
 }
 
 impl Service {
     /// Sends `body` to `path`, or a GET if there is none. Any status but success is an error.
-    fn send(&self, path: &str, body: Option<&Value>, wait: Duration, cancel: &Cancel) -> Result<http::Response, Error> {
+    fn send(
+        &self,
+        path: &str,
+        body: Option<&Value>,
+        wait: Duration,
+        cancel: &Cancel,
+    ) -> Result<http::Response, Error> {
         let mut headers = self.headers.clone();
         // Compression would make the server hold chunks back.
         headers.push(("accept-encoding", "identity".into()));
@@ -58,21 +71,33 @@ impl Service {
             headers.push(("content-type", "application/json".into()));
         }
         let url = http::join(&self.base, path);
-        let request =
-            http::Request { url, headers, body: body.map(Value::to_string), proxy: self.options.proxy.clone() };
-        let response = request.send(http::after(wait), cancel).map_err(|error| self.explain(error, wait))?;
+        let request = http::Request {
+            url,
+            headers,
+            body: body.map(Value::to_string),
+            proxy: self.options.proxy.clone(),
+        };
+        let response = request
+            .send(http::after(wait), cancel)
+            .map_err(|error| self.explain(error, wait))?;
         if (200..300).contains(&response.status) {
             return Ok(response);
         }
-        let body = response.read_up_to(64 * 1024, http::after(Duration::from_secs(5))).unwrap_or_default();
+        let body = response
+            .read_up_to(64 * 1024, http::after(Duration::from_secs(5)))
+            .unwrap_or_default();
         Err(self.refusal(Some(&response), &String::from_utf8_lossy(&body)))
     }
 
     /// Sends a request whose response is one JSON object, and not a stream.
     pub fn ask(&self, path: &str, body: Option<&Value>, cancel: &Cancel) -> Result<Value, Error> {
         let wait = self.options.timeout.unwrap_or(Duration::from_secs(30));
-        let body = self.send(path, body, wait, cancel)?.read_up_to(MAX_REPLY_BYTES, http::after(wait));
-        self.parse(&String::from_utf8_lossy(&body.map_err(|error| self.explain(error, wait))?))
+        let body = self
+            .send(path, body, wait, cancel)?
+            .read_up_to(MAX_REPLY_BYTES, http::after(wait));
+        self.parse(&String::from_utf8_lossy(
+            &body.map_err(|error| self.explain(error, wait))?,
+        ))
     }
 
     /// Posts `body`, and calls `take` with each message of the stream. `take` returns true for the
@@ -113,23 +138,35 @@ impl Service {
         let mut timer = CloseTimer::default();
         let mut received = 0;
         // Ollama holds a tool call back until it is whole, and a call may hold a whole file.
-        let next_wait =
-            self.options.timeout.unwrap_or(if body["tools"].is_array() { FIRST_BYTE } else { BETWEEN_CHUNKS });
+        let next_wait = self.options.timeout.unwrap_or(if body["tools"].is_array() {
+            FIRST_BYTE
+        } else {
+            BETWEEN_CHUNKS
+        });
         // Pulling a model streams its progress for hours, and makes no reply.
         let is_download = body["messages"].is_null();
         // Counts the messages since the reply last grew. Leading whitespace does not make it grow.
         let mut idle = 0;
         loop {
-            let bytes = match response.read(timer.close_at.map_or(deadline, |soon| soon.min(deadline))) {
+            let bytes = match response
+                .read(timer.close_at.map_or(deadline, |soon| soon.min(deadline)))
+            {
                 Err(http::Error::Cancelled) => return Err(Error::cancelled()),
-                Err(_) if draft.complete || timer.close_at.is_some_and(|at| at <= Instant::now()) => return Ok(()),
+                Err(_)
+                    if draft.complete || timer.close_at.is_some_and(|at| at <= Instant::now()) =>
+                {
+                    return Ok(());
+                }
                 read => read.map_err(|error| self.explain(error, wait))?,
             };
             // The end of the stream also ends its last line and its last event.
             let whole = bytes.as_ref().map(|bytes| lines.push(bytes));
             for line in whole.unwrap_or_else(|| vec![lines.take(), String::new()]) {
-                let Some(message) = framing.push(line) else { continue };
-                let cut_short = bytes.is_none() && serde_json::from_str::<Value>(&message).is_err_and(|e| e.is_eof());
+                let Some(message) = framing.push(line) else {
+                    continue;
+                };
+                let cut_short = bytes.is_none()
+                    && serde_json::from_str::<Value>(&message).is_err_and(|e| e.is_eof());
                 let size = draft.size();
                 if message == "[DONE]" || !cut_short && take(&self.parse(&message)?, draft) {
                     return Ok(());
@@ -143,7 +180,11 @@ impl Service {
                     idle = 0;
                 }
                 timer.note(draft.flow);
-                self.check_limit(draft.parts(), MAX_PARTS, "a reply of more than 1,000 calls or blocks")?;
+                self.check_limit(
+                    draft.parts(),
+                    MAX_PARTS,
+                    "a reply of more than 1,000 calls or blocks",
+                )?;
             }
             if !is_download {
                 received += bytes.as_ref().map_or(0, Vec::len);
@@ -153,20 +194,37 @@ impl Service {
             self.check_limit(largest, MAX_REPLY_BYTES, "a reply of more than 4 MB")?;
             if bytes.is_none() {
                 let only_blanks = matches!(framing, Framing::Lines) && idle >= repeats::REPEATS;
-                return if draft.complete { Ok(()) } else { Err(self.ended_early(&draft.reply, only_blanks)) };
+                return if draft.complete {
+                    Ok(())
+                } else {
+                    Err(self.ended_early(&draft.reply, only_blanks))
+                };
             }
         }
     }
 
     fn ended_early(&self, reply: &Reply, only_blanks: bool) -> Error {
-        let repeated = only_blanks || repeats::end(&reply.content) || repeats::end(&reply.thinking.text);
-        let cause = if repeated { Cause::Repeats } else { Cause::Other };
-        Error { cause, ..Error::new(ErrorKind::Passing, format!("{self} ended its reply before it was complete.")) }
+        let repeated =
+            only_blanks || repeats::end(&reply.content) || repeats::end(&reply.thinking.text);
+        let cause = if repeated {
+            Cause::Repeats
+        } else {
+            Cause::Other
+        };
+        Error {
+            cause,
+            ..Error::new(
+                ErrorKind::Passing,
+                format!("{self} ended its reply before it was complete."),
+            )
+        }
     }
 
     fn check_limit(&self, amount: usize, limit: usize, what: &str) -> Result<(), Error> {
         if amount > limit {
-            return Err(Error::fatal(format!("{self} sent {what}. Check that it is a model server.")));
+            return Err(Error::fatal(format!(
+                "{self} sent {what}. Check that it is a model server."
+            )));
         }
         Ok(())
     }
@@ -190,9 +248,10 @@ impl Service {
                 "{self} was silent for {} seconds, so the request timed out. Allow more with --timeout, or use a smaller model.",
                 wait.as_secs_f64()
             )),
-            http::Error::Broken(_) => {
-                Error::new(ErrorKind::Passing, format!("{self}: {error}. Check that it is still running."))
-            }
+            http::Error::Broken(_) => Error::new(
+                ErrorKind::Passing,
+                format!("{self}: {error}. Check that it is still running."),
+            ),
             _ => Error::new(
                 ErrorKind::Unreachable,
                 format!("{self} cannot be reached: {error}. {}", self.if_unreachable),

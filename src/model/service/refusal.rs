@@ -29,8 +29,20 @@ const TOO_LONG: &[&str] = &[
 ];
 /// An error about memory may mention the context too, and is not about the prompt's length.
 const OUT_OF_MEMORY: &[&str] = &["memory", "failed to load", "unable to load"];
-const BUSY: &[&str] = &["busy", "overloaded", "too many requests", "concurren", "rate limit", "rate_limit", "no slot"];
-const BROKEN_CALL: &[&str] = &["error parsing tool call", "failed to parse tool call", "xml syntax error"];
+const BUSY: &[&str] = &[
+    "busy",
+    "overloaded",
+    "too many requests",
+    "concurren",
+    "rate limit",
+    "rate_limit",
+    "no slot",
+];
+const BROKEN_CALL: &[&str] = &[
+    "error parsing tool call",
+    "failed to parse tool call",
+    "xml syntax error",
+];
 const NO_CREDIT: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
@@ -58,36 +70,55 @@ impl Service {
         let places = [&json["error"]["message"], &json["error"], &json["message"]];
         let said = places.into_iter().find_map(Value::as_str).unwrap_or(body);
         let mut said = text::shorten(&text::one_line(&self.without_key(said)), 150);
-        if let Some(param) = json["error"]["param"].as_str().filter(|param| !said.contains(param)) {
+        if let Some(param) = json["error"]["param"]
+            .as_str()
+            .filter(|param| !said.contains(param))
+        {
             said += &format!(" (parameter: {})", self.without_key(param));
         }
         let status = response.map(|response| response.status);
-        let code = status.map(u64::from).or(json["error"]["code"].as_u64().filter(|code| (400..600).contains(code)));
+        let code = status.map(u64::from).or(json["error"]["code"]
+            .as_u64()
+            .filter(|code| (400..600).contains(code)));
         let body = body.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| body.contains(word));
 
         let (mut kind, remedy) = match code {
-            _ if says(TOO_LONG) && !says(OUT_OF_MEMORY) => {
-                (ErrorKind::TooLong, "Shorten the input, or give the model a larger window with --context.")
+            _ if says(TOO_LONG) && !says(OUT_OF_MEMORY) => (
+                ErrorKind::TooLong,
+                "Shorten the input, or give the model a larger window with --context.",
+            ),
+            _ if says(NO_CREDIT) || code == Some(402) => {
+                (ErrorKind::Fatal, "Check the account's balance and limits.")
             }
-            _ if says(NO_CREDIT) || code == Some(402) => (ErrorKind::Fatal, "Check the account's balance and limits."),
-            _ if says(&["does not support tools", "--jinja"]) => {
-                (ErrorKind::Fatal, "Use --mode react, which works with any model.")
+            _ if says(&["does not support tools", "--jinja"]) => (
+                ErrorKind::Fatal,
+                "Use --mode react, which works with any model.",
+            ),
+            _ if says(&["does not support thinking"]) => (
+                ErrorKind::Fatal,
+                "Leave out --think, or choose a reasoning model.",
+            ),
+            _ if says(&["does not support chat"]) => {
+                (ErrorKind::Fatal, "Choose a chat model with -m.")
             }
-            _ if says(&["does not support thinking"]) => {
-                (ErrorKind::Fatal, "Leave out --think, or choose a reasoning model.")
-            }
-            _ if says(&["does not support chat"]) => (ErrorKind::Fatal, "Choose a chat model with -m."),
-            Some(401 | 403) if self.options.api_key.is_some() => {
-                (ErrorKind::Fatal, "Check the API key, and that it belongs to this service.")
-            }
+            Some(401 | 403) if self.options.api_key.is_some() => (
+                ErrorKind::Fatal,
+                "Check the API key, and that it belongs to this service.",
+            ),
             Some(401) => (ErrorKind::Fatal, self.if_no_key),
-            Some(403) => (ErrorKind::Fatal, "It wants a sign-in or another host name. Check the address."),
+            Some(403) => (
+                ErrorKind::Fatal,
+                "It wants a sign-in or another host name. Check the address.",
+            ),
             Some(404) if says(&["model"]) => (ErrorKind::Fatal, &*self.if_no_model),
             Some(300..=399 | 404 | 405) => (ErrorKind::Fatal, "Check the address and --provider."),
             Some(408 | 409 | 429) => (ErrorKind::Passing, ""),
             None | Some(500..) if !says(PERMANENT) => (ErrorKind::Passing, ""),
-            _ => (ErrorKind::Fatal, "Check the settings, or try another model."),
+            _ => (
+                ErrorKind::Fatal,
+                "Check the settings, or try another model.",
+            ),
         };
         match response.and_then(|response| response.header("x-should-retry")) {
             Some("false") if kind == ErrorKind::Passing => kind = ErrorKind::Fatal,
@@ -98,18 +129,29 @@ impl Service {
         }
         let what = status.map_or("failed".to_string(), |status| format!("answered {status}"));
         let colon = if said.is_empty() { "" } else { ": " };
-        let message = format!("{self} {what}{colon}{}. {remedy}", said.trim_end_matches('.'));
+        let message = format!(
+            "{self} {what}{colon}{}. {remedy}",
+            said.trim_end_matches('.')
+        );
         let refused = matches!(code, Some(400 | 422)).then_some(said);
         let cause = match kind {
             _ if says(BROKEN_CALL) => Cause::BrokenCall,
             ErrorKind::Passing if says(&["token repeat limit"]) => Cause::Repeats,
             // This error quotes the model's text, which may contain any of the words in `BUSY`.
             ErrorKind::Passing if says(&["tool call"]) => Cause::Other,
-            ErrorKind::Passing if matches!(code, Some(429 | 503 | 529)) || says(BUSY) => Cause::Busy,
+            ErrorKind::Passing if matches!(code, Some(429 | 503 | 529)) || says(BUSY) => {
+                Cause::Busy
+            }
             _ => Cause::Other,
         };
         let retry_after = response.and_then(retry_after);
-        Error { kind, message: message.trim_end().to_string(), retry_after, refused, cause }
+        Error {
+            kind,
+            message: message.trim_end().to_string(),
+            retry_after,
+            refused,
+            cause,
+        }
     }
 }
 
@@ -119,6 +161,9 @@ fn retry_after(response: &http::Response) -> Option<Duration> {
         let date = chrono::DateTime::parse_from_rfc2822(response.header("retry-after")?).ok()?;
         Some((date.to_utc() - chrono::Utc::now()).as_seconds_f64())
     };
-    let seconds = number("retry-after-ms").map(|ms| ms / 1000.0).or(number("retry-after")).or_else(until_date)?;
+    let seconds = number("retry-after-ms")
+        .map(|ms| ms / 1000.0)
+        .or(number("retry-after"))
+        .or_else(until_date)?;
     Duration::try_from_secs_f64(seconds.min(1e9)).ok()
 }

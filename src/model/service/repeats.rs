@@ -10,7 +10,16 @@ const MAX_TOKEN_LENGTH: usize = 32;
 /// it.
 pub fn end(text: &str) -> bool {
     let blanks = text.chars().rev().take_while(|c| c.is_whitespace()).count();
-    let tail: Vec<char> = text.chars().rev().filter(|c| !c.is_whitespace()).take(MAX_TOKEN_LENGTH * REPEATS).collect();
-    let repeats_of = |size: usize| tail.chunks(size).take_while(|token| tail.starts_with(token)).count();
+    let tail: Vec<char> = text
+        .chars()
+        .rev()
+        .filter(|c| !c.is_whitespace())
+        .take(MAX_TOKEN_LENGTH * REPEATS)
+        .collect();
+    let repeats_of = |size: usize| {
+        tail.chunks(size)
+            .take_while(|token| tail.starts_with(token))
+            .count()
+    };
     blanks >= REPEATS || (1..=MAX_TOKEN_LENGTH).any(|size| repeats_of(size) >= REPEATS)
 }

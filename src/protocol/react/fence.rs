@@ -22,7 +22,9 @@ pub fn read(turn: Turn, reply: &Reply) -> Turn {
         _ => return turn,
     };
     let text = text::lf(dialects::without_reasoning(&reply.content));
-    let Some(block) = block_after_the_action(&text, path) else { return turn };
+    let Some(block) = block_after_the_action(&text, path) else {
+        return turn;
+    };
     match inside(block, path) {
         Some(content) => {
             let call = Call::new(TOOL, json!({"path": path, "content": content}).to_string());
@@ -43,14 +45,21 @@ pub fn write(call: &Call) -> Option<String> {
 
 /// Whether a fence may still follow the closed action of a streaming reply.
 pub fn may_follow(partial: &str) -> bool {
-    partial.split_once("write_file[").is_some_and(|(_, input)| !input.starts_with('{'))
+    partial
+        .split_once("write_file[")
+        .is_some_and(|(_, input)| !input.starts_with('{'))
 }
 
 /// The rest of the reply from the fence's first line on.
 fn block_after_the_action<'a>(text: &'a str, path: &str) -> Option<&'a str> {
     let (before, after) = text.split_once(&format!("{TOOL}[{path}]"))?;
-    let has_label = before.trim_end_matches([' ', '*', '`']).ends_with("Action:");
-    let block = after.trim_start_matches([':', '*', ' ']).strip_prefix('\n')?.trim_start();
+    let has_label = before
+        .trim_end_matches([' ', '*', '`'])
+        .ends_with("Action:");
+    let block = after
+        .trim_start_matches([':', '*', ' '])
+        .strip_prefix('\n')?
+        .trim_start();
     (has_label && block.starts_with("```")).then_some(block)
 }
 
@@ -66,12 +75,20 @@ fn inside<'a>(block: &'a str, path: &str) -> Option<&'a str> {
         return None;
     }
     // A later block is usually a command that shows how to run the file.
-    let Some(next) = rest.lines().find(|line| text::backticks(line) >= length) else { return Some(&body[..end]) };
+    let Some(next) = rest.lines().find(|line| text::backticks(line) >= length) else {
+        return Some(&body[..end]);
+    };
     let is_second_half = rest.trim_start().starts_with(next) && self::language(next) == language;
-    let extension = Path::new(path).extension().map(|kind| kind.to_string_lossy().to_lowercase());
+    let extension = Path::new(path)
+        .extension()
+        .map(|kind| kind.to_string_lossy().to_lowercase());
     let is_document = extension.is_none_or(|kind| DOCUMENTS.contains(&kind.as_str()));
     let may_be_nested = is_document && self::language(next).is_empty();
-    if is_second_half || may_be_nested { None } else { Some(&body[..end]) }
+    if is_second_half || may_be_nested {
+        None
+    } else {
+        Some(&body[..end])
+    }
 }
 
 fn line_starts(text: &str) -> impl Iterator<Item = usize> {

@@ -42,22 +42,39 @@ pub fn parse(reply: &Reply) -> Parsed {
         Err(Problem::NoAction) if text.starts_with("Thought:") => Err(Problem::OnlyThought),
         found => found,
     };
-    let (start, end) = action.as_ref().map_or((0, None), |action| (action.start, action.end));
+    let (start, end) = action
+        .as_ref()
+        .map_or((0, None), |action| (action.start, action.end));
     let thought = text[..start].trim_start_matches("Thought:").trim();
-    Parsed { thought: thought.into(), text: text[..end.unwrap_or(text.len())].into(), action }
+    Parsed {
+        thought: thought.into(),
+        text: text[..end.unwrap_or(text.len())].into(),
+        action,
+    }
 }
 
 fn find_action(text: &str) -> Result<Action, Problem> {
     // `Action:` counts only at the start of a line. Elsewhere it is part of a sentence.
     let starts_a_line = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
-    let start = text.match_indices("Action:").map(|(at, _)| at).find(starts_a_line).ok_or(Problem::NoAction)?;
+    let start = text
+        .match_indices("Action:")
+        .map(|(at, _)| at)
+        .find(starts_a_line)
+        .ok_or(Problem::NoAction)?;
 
     let after_label = &text[start + "Action:".len()..];
-    let (name, inside) =
-        after_label.split_once('[').filter(|(name, _)| !name.contains('\n')).ok_or(Problem::NotACall)?;
+    let (name, inside) = after_label
+        .split_once('[')
+        .filter(|(name, _)| !name.contains('\n'))
+        .ok_or(Problem::NotACall)?;
     let length = closing_bracket(inside).ok_or(Problem::Unclosed)?;
     let end = text.len() - inside.len() + length + 1;
-    Ok(Action { start, end: Some(end), name: name.trim().into(), input: inside[..length].trim().into() })
+    Ok(Action {
+        start,
+        end: Some(end),
+        name: name.trim().into(),
+        input: inside[..length].trim().into(),
+    })
 }
 
 /// The position of the `]` that closes the input. The input may contain pairs of brackets.

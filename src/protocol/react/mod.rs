@@ -37,14 +37,28 @@ pub struct ReAct;
 impl Protocol for ReAct {
     fn rules(&self, setup: &Setup) -> Request {
         // One line for each tool, such as `- Search[query]: Searches the web for facts.`
-        let tools = setup.listed().iter().map(Spec::line).collect::<Vec<_>>().join("\n");
-        let thought = if setup.uses(Guard::Thought) { prompts::THOUGHT } else { "" };
+        let tools = setup
+            .listed()
+            .iter()
+            .map(Spec::line)
+            .collect::<Vec<_>>()
+            .join("\n");
+        let thought = if setup.uses(Guard::Thought) {
+            prompts::THOUGHT
+        } else {
+            ""
+        };
         let system = match setup.whole_system_prompt() {
             Some(whole) => whole.replace("{tools}", &tools),
             None if !setup.uses(Guard::Tools) => setup.prompt().into(),
             None => {
                 // The usual case: the profile's prompt, then its format with the tools filled in.
-                let format = setup.table().react_format.0.replace("{thought}", thought).replace("{tools}", &tools);
+                let format = setup
+                    .table()
+                    .react_format
+                    .0
+                    .replace("{thought}", thought)
+                    .replace("{tools}", &tools);
                 format!("{}\n\n{format}", setup.prompt())
             }
         };
@@ -62,7 +76,10 @@ impl Protocol for ReAct {
         if turn.decision == Decision::Malformed(Problem::CutOff) {
             turn = cut_answer(reply, setup).unwrap_or(turn);
         }
-        Turn { thinking: reply.thinking.clone(), ..prose_as_answer(turn, setup) }
+        Turn {
+            thinking: reply.thinking.clone(),
+            ..prose_as_answer(turn, setup)
+        }
     }
 
     fn write(&self, turn: &Turn, setup: &Setup) -> Message {
@@ -78,7 +95,10 @@ impl Protocol for ReAct {
         if turn.thought.is_empty() || !setup.uses(Guard::Thought) {
             return Message::new(Role::Assistant, action);
         }
-        Message::new(Role::Assistant, format!("Thought: {}\n{action}", turn.thought))
+        Message::new(
+            Role::Assistant,
+            format!("Thought: {}\n{action}", turn.thought),
+        )
     }
 
     /// The server does not know about the tools, so the result is sent as a `user` message.
@@ -87,7 +107,10 @@ impl Protocol for ReAct {
     }
 
     fn result_in<'a>(&self, observation: &'a Message) -> &'a str {
-        observation.content.strip_prefix(OBSERVATION).unwrap_or(&observation.content)
+        observation
+            .content
+            .strip_prefix(OBSERVATION)
+            .unwrap_or(&observation.content)
     }
 
     /// The text in the brackets is the tool's main argument, or a JSON object of several arguments.
@@ -104,7 +127,8 @@ impl Protocol for ReAct {
     }
 
     fn may_be_cut_by_stop_word(&self, reply: &Reply, setup: &Setup) -> bool {
-        let is_open_file = self.read(reply, setup).decision == Decision::Malformed(Problem::OpenFence);
+        let is_open_file =
+            self.read(reply, setup).decision == Decision::Malformed(Problem::OpenFence);
         is_open_file || tolerant::is_open_answer(reply, setup.tools.specs())
     }
 }
@@ -123,7 +147,10 @@ fn cut_answer(reply: &Reply, setup: &Setup) -> Option<Turn> {
     ["", "]"].into_iter().find_map(|end| {
         let closed = Reply::new(format!("{}{end}", reply.content.trim_end()));
         let turn = prose_as_answer(parse(&closed, setup.tools.specs(), true), setup);
-        matches!(turn.decision, Decision::Finish(_)).then_some(Turn { cut_off: true, ..turn })
+        matches!(turn.decision, Decision::Finish(_)).then_some(Turn {
+            cut_off: true,
+            ..turn
+        })
     })
 }
 
@@ -134,7 +161,9 @@ pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
         // Accept other spellings, such as Markdown, JSON or `Final Answer:`.
         found = tolerant::parse(reply, specs);
     }
-    let decision = found.action.and_then(|action| decide(action.name, action.input, specs));
+    let decision = found
+        .action
+        .and_then(|action| decide(action.name, action.input, specs));
     match decision {
         Ok(decision) => Turn::new(&found.thought, decision),
         Err(problem) => Turn::new(&found.text, Decision::Malformed(problem)),
@@ -144,7 +173,11 @@ pub fn parse(reply: &Reply, specs: &[Spec], tolerate: bool) -> Turn {
 fn decide(name: String, input: String, specs: &[Spec]) -> Result<Decision, Problem> {
     // `Finish` looks like a tool to the model, but nothing runs: its input is the answer.
     if name == "Finish" {
-        return if input.is_empty() { Err(Problem::NoInput(name)) } else { Ok(Decision::Finish(input)) };
+        return if input.is_empty() {
+            Err(Problem::NoInput(name))
+        } else {
+            Ok(Decision::Finish(input))
+        };
     }
     match Spec::named(&name, specs) {
         Some(spec) => Ok(Decision::Act(vec![Call::new(spec.name(), input)])),

@@ -25,20 +25,35 @@ pub fn preview(partial: &str) -> Preview {
     let safe = match HOLD_BACK.find(&text) {
         Some(label) => label.start(),
         // The last word may become a label. Chinese has no spaces, so hold back three characters.
-        None if text.ends_with(|c: char| !c.is_ascii()) => text.char_indices().rev().nth(2).map_or(0, |(at, _)| at),
-        None => text.trim_end_matches(|c: char| c.is_ascii() && !c.is_whitespace()).len(),
+        None if text.ends_with(|c: char| !c.is_ascii()) => {
+            text.char_indices().rev().nth(2).map_or(0, |(at, _)| at)
+        }
+        None => text
+            .trim_end_matches(|c: char| c.is_ascii() && !c.is_whitespace())
+            .len(),
     };
     let safe = text[..safe].trim_end();
     // "Final" may become a label too. "Thought" is a label only once its colon arrives.
     let safe = safe.strip_suffix("Final").unwrap_or(safe);
     let undecided = safe.chars().count() < 12 && !safe.contains([':', '：']);
-    Preview { thought: if undecided { String::new() } else { tolerant::thought(safe) }, flow: flow(&text) }
+    Preview {
+        thought: if undecided {
+            String::new()
+        } else {
+            tolerant::thought(safe)
+        },
+        flow: flow(&text),
+    }
 }
 
 /// Whether the rest of the reply is needed.
 fn flow(text: &str) -> Flow {
     let Ok(action) = tolerant::find_action(text, &[]) else {
-        return if tolerant::starts_with_a_label(text) && is_repeating(text) { Flow::Enough } else { Flow::More };
+        return if tolerant::starts_with_a_label(text) && is_repeating(text) {
+            Flow::Enough
+        } else {
+            Flow::More
+        };
     };
     let is_answer = action.name == "Finish";
     if !is_answer && tolerant::before_observation(text).len() < text.len() {
@@ -50,7 +65,9 @@ fn flow(text: &str) -> Flow {
     if !tolerant::starts_with_a_label(text) {
         return Flow::More;
     }
-    let Some(end) = action.end else { return Flow::More };
+    let Some(end) = action.end else {
+        return Flow::More;
+    };
     let rest = &text[end..];
     if tolerant::next_label(rest).is_some() {
         return Flow::Enough;
@@ -61,7 +78,11 @@ fn flow(text: &str) -> Flow {
     if !ends_its_line || is_answer && action.input.contains('\n') {
         return Flow::More;
     }
-    if rest.len() > TRAILING { Flow::Enough } else { Flow::UnlessMore }
+    if rest.len() > TRAILING {
+        Flow::Enough
+    } else {
+        Flow::UnlessMore
+    }
 }
 
 /// Whether a thought has repeated its last words many times. At a low temperature it will never
@@ -78,10 +99,22 @@ mod tests {
     #[test]
     fn the_thought_only_grows_and_stops_before_the_action() {
         for (reply, thought) in [
-            ("Thought: I need the depth of it.\nAction: Search[depth]\nObservation: 5", "I need the depth of it."),
-            ("**Thought:** That is all there is.\n\n**Final Answer:** 12", "That is all there is."),
-            ("Thought: I need the depth of it.\nSearch「the depth」", "I need the depth of it."),
-            ("思考：我需要知道这座山的海拔。\n行动：Search[海拔]", "我需要知道这座山的海拔。"),
+            (
+                "Thought: I need the depth of it.\nAction: Search[depth]\nObservation: 5",
+                "I need the depth of it.",
+            ),
+            (
+                "**Thought:** That is all there is.\n\n**Final Answer:** 12",
+                "That is all there is.",
+            ),
+            (
+                "Thought: I need the depth of it.\nSearch「the depth」",
+                "I need the depth of it.",
+            ),
+            (
+                "思考：我需要知道这座山的海拔。\n行动：Search[海拔]",
+                "我需要知道这座山的海拔。",
+            ),
         ] {
             let mut shown = String::new();
             for (at, _) in reply.char_indices() {
@@ -99,13 +132,25 @@ mod tests {
             ("Action: Search[tides]", Flow::UnlessMore),
             ("Action: Finish[4]\nI hope", Flow::UnlessMore),
             ("Action: Finish[4]\nQuestion:", Flow::Enough),
-            (&format!("Action: Search[tides]\n{}", "and so on ".repeat(50)), Flow::Enough),
-            (&format!("Thought: {}", "I need to think about it again. ".repeat(20)), Flow::Enough),
-            ("Action: Search\nAction Input: tides\nObservation:", Flow::Enough),
+            (
+                &format!("Action: Search[tides]\n{}", "and so on ".repeat(50)),
+                Flow::Enough,
+            ),
+            (
+                &format!("Thought: {}", "I need to think about it again. ".repeat(20)),
+                Flow::Enough,
+            ),
+            (
+                "Action: Search\nAction Input: tides\nObservation:",
+                Flow::Enough,
+            ),
             ("Action: Finish[See [1]", Flow::More),
             ("Action: Finish[Use (0, 1] for", Flow::More),
             ("Action: Finish[a) x\nb) y :]", Flow::More),
-            ("Action: Finish[It is:\nAction: Search[x]\nObservation:", Flow::More),
+            (
+                "Action: Finish[It is:\nAction: Search[x]\nObservation:",
+                Flow::More,
+            ),
             ("Final Answer: one\nObservation:", Flow::More),
             ("I could write\nAction: Finish[draft]\n", Flow::More),
         ] {

@@ -28,32 +28,65 @@ fn decision(reply: &Reply) -> String {
 #[test]
 fn what_can_mean_only_one_thing_is_accepted_and_the_rest_is_named() {
     for (reply, expected) in [
-        ("Action: Finish[Use (0, 1] here.]", "Finish[Use (0, 1] here.]"),
-        ("Action: Finish[It is in [0, 1).]", "Finish[It is in [0, 1).]"),
-        ("Action: Finish[Models end with <|im_end|> or </think>.]", "Finish[Models end with <|im_end|> or </think>.]"),
+        (
+            "Action: Finish[Use (0, 1] here.]",
+            "Finish[Use (0, 1] here.]",
+        ),
+        (
+            "Action: Finish[It is in [0, 1).]",
+            "Finish[It is in [0, 1).]",
+        ),
+        (
+            "Action: Finish[Models end with <|im_end|> or </think>.]",
+            "Finish[Models end with <|im_end|> or </think>.]",
+        ),
         ("Action: Finish[A [ is missing.]", "Finish[A [ is missing.]"),
         ("Action: Finish[It is (-inf, 3].\nThat is", "Unclosed"),
         ("Final Answer: 42\nAction: Finish[42]", "Finish[42]"),
-        ("Final Answer: 42\n\nQuestion: And now?\nThought: Hm.", "Finish[42]"),
+        (
+            "Final Answer: 42\n\nQuestion: And now?\nThought: Hm.",
+            "Finish[42]",
+        ),
         ("Action: Search[5\" nails]", "Search[5\" nails]"),
-        ("Action: Search['90s music]\nObservation: it's [good]", "Search['90s music]"),
+        (
+            "Action: Search['90s music]\nObservation: it's [good]",
+            "Search['90s music]",
+        ),
         ("Action: grep[']']", "grep[]]"),
         ("Action: Search[{'query': 'tides'}]", "Search[tides]"),
         ("Action: Search[query: tides]", "Search[tides]"),
         ("Action: Search[site=\"a.org\"]", "Search[site=\"a.org\"]"),
         ("Action: Search: tides", "Search[tides]"),
         ("Action: [Search]\nAction Input: tides", "Search[tides]"),
-        ("Action: functions.Search({\"q\": \"tides\"})", "Search[tides]"),
-        ("Action: grep[{\"path\": \"src\"}]", "grep[{\"path\": \"src\"}]"),
-        ("Action: write_file(path=\"a\", content=\"x\\n\")", "write_file[{\"path\":\"a\",\"content\":\"x\\n\"}]"),
-        ("Action: GetCurrentTime\nAction Input: None", "GetCurrentTime[]"),
+        (
+            "Action: functions.Search({\"q\": \"tides\"})",
+            "Search[tides]",
+        ),
+        (
+            "Action: grep[{\"path\": \"src\"}]",
+            "grep[{\"path\": \"src\"}]",
+        ),
+        (
+            "Action: write_file(path=\"a\", content=\"x\\n\")",
+            "write_file[{\"path\":\"a\",\"content\":\"x\\n\"}]",
+        ),
+        (
+            "Action: GetCurrentTime\nAction Input: None",
+            "GetCurrentTime[]",
+        ),
         ("Action: None\nFinal Answer: Hello!", "Finish[Hello!]"),
         ("**Final Answer: 42**", "Finish[42]"),
         ("```\nThought: ok\nFinal Answer: 42\n```", "Finish[42]"),
         ("Thought: ok\nSearch[tides]", "Search[tides]"),
-        ("Thought: Done. Action: Finish[no] would be hasty.\nAction: Search[x]", "Search[x]"),
+        (
+            "Thought: Done. Action: Finish[no] would be hasty.\nAction: Search[x]",
+            "Search[x]",
+        ),
         ("Finish[x] is for later.\nAction: Search[x]", "Search[x]"),
-        ("Thought: I must not write Action: Finish[no] just yet.", "OnlyThought"),
+        (
+            "Thought: I must not write Action: Finish[no] just yet.",
+            "OnlyThought",
+        ),
         ("Action: None\nObservation: 5\nFinal Answer: 5", "NotACall"),
         ("Action: Finish[It is (0, 1].]", "Finish[It is (0, 1].]"),
         ("Action: Finish[It is (0, 1]]", "Finish[It is (0, 1]]"),
@@ -64,21 +97,48 @@ fn what_can_mean_only_one_thing_is_accepted_and_the_rest_is_named() {
         ("Finish: 42", "Finish[42]"),
         ("Action: Finish\n42", "Finish[42]"),
         ("Action: Finish\nFinal Answer: 42", "Finish[42]"),
-        ("Action: GetCurrentTime (no input needed)", "GetCurrentTime[]"),
+        (
+            "Action: GetCurrentTime (no input needed)",
+            "GetCurrentTime[]",
+        ),
         ("Action: Use Get\\_Current\\_Time[]", "GetCurrentTime[]"),
         ("Action 2: Search\nAction 2 Input: moon", "Search[moon]"),
-        ("[THINK]\nAction: Search[sun]\n[/THINK]\nAction: Search[moon]", "Search[moon]"),
-        ("<think>a</think>\n<think>b</think>\nAction: Search[moon]", "Search[moon]"),
-        ("{\"thought\":\"x\",\"action\":\"Search[moon]\"}", "Search[moon]"),
-        ("[TOOL_CALLS] [{\"name\":\"Search\",\"arguments\":{\"query\":\"moon\"}}]", "Search[moon]"),
+        (
+            "[THINK]\nAction: Search[sun]\n[/THINK]\nAction: Search[moon]",
+            "Search[moon]",
+        ),
+        (
+            "<think>a</think>\n<think>b</think>\nAction: Search[moon]",
+            "Search[moon]",
+        ),
+        (
+            "{\"thought\":\"x\",\"action\":\"Search[moon]\"}",
+            "Search[moon]",
+        ),
+        (
+            "[TOOL_CALLS] [{\"name\":\"Search\",\"arguments\":{\"query\":\"moon\"}}]",
+            "Search[moon]",
+        ),
         ("<tool_call>Search[moon]</tool_call>", "Search[moon]"),
-        ("<tool_call>\n<function=Search>\n<parameter=query>\nmoon\n</parameter>\n</function>", "Search[moon]"),
+        (
+            "<tool_call>\n<function=Search>\n<parameter=query>\nmoon\n</parameter>\n</function>",
+            "Search[moon]",
+        ),
         ("Action: Search「月亮」", "Search[月亮]"),
         ("Search「月亮」\n", "Search[月亮]"),
-        ("Action: Finish「红楼梦」是曹雪芹写的。", "Finish[「红楼梦」是曹雪芹写的。]"),
+        (
+            "Action: Finish「红楼梦」是曹雪芹写的。",
+            "Finish[「红楼梦」是曹雪芹写的。]",
+        ),
         ("Search「月亮」也许有用。", "NoAction"),
-        ("Action: print(Search(\"moon (full)\"))", "Search[moon (full)]"),
-        ("```tool_code\nprint(default_api.Search(query=\"moon\"))\n```", "Search[moon]"),
+        (
+            "Action: print(Search(\"moon (full)\"))",
+            "Search[moon (full)]",
+        ),
+        (
+            "```tool_code\nprint(default_api.Search(query=\"moon\"))\n```",
+            "Search[moon]",
+        ),
         ("print(GetCurrentTime())", "GetCurrentTime[]"),
         ("print(\"Search(moon)\")", "NoAction"),
         ("print(Search(\"moon\")[0])", "NoAction"),
@@ -97,14 +157,22 @@ fn what_can_mean_only_one_thing_is_accepted_and_the_rest_is_named() {
 
 #[test]
 fn a_reply_cut_by_length_counts_only_if_its_action_is_closed() {
-    let cut = |text: &str| decision(&Reply { cut_off: true, ..Reply::new(text) });
+    let cut = |text: &str| {
+        decision(&Reply {
+            cut_off: true,
+            ..Reply::new(text)
+        })
+    };
     assert_eq!(cut("Final Answer: The total is 12"), "CutOff");
     assert_eq!(cut("Action: Search[tides]\nAnd then I"), "Search[tides]");
 }
 
 #[test]
 fn a_native_call_that_nobody_asked_for_is_an_action() {
-    assert_eq!(decision(&Call::new("search", r#"{"query":"tides"}"#).into()), "Search[tides]");
+    assert_eq!(
+        decision(&Call::new("search", r#"{"query":"tides"}"#).into()),
+        "Search[tides]"
+    );
 }
 
 proptest! {

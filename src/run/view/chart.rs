@@ -20,7 +20,18 @@ impl Bar {
     }
 
     fn html(&self, tallest: u64, roomy: bool) -> String {
-        let Self { target, step, usage: Usage { prompt, generated, estimated }, guarded, compacted } = self;
+        let Self {
+            target,
+            step,
+            usage:
+                Usage {
+                    prompt,
+                    generated,
+                    estimated,
+                },
+            guarded,
+            compacted,
+        } = self;
         let height = |tokens: &u64| *tokens as f64 / tallest.max(1) as f64;
         let when = |condition: &bool, text| if *condition { text } else { "" };
         let label = format!(
@@ -31,10 +42,17 @@ impl Bar {
         );
         // Nobody should have to tab through hundreds of bars. `j` and `k` reach every step.
         let (value, tab) = match roomy {
-            true => (format!("<small>{}{}</small>", when(estimated, "≈"), self.total()), ""),
+            true => (
+                format!("<small>{}{}</small>", when(estimated, "≈"), self.total()),
+                "",
+            ),
             false => (String::new(), " tabindex=\"-1\""),
         };
-        let number = if roomy || step % 5 == 0 { step.to_string() } else { String::new() };
+        let number = if roomy || step % 5 == 0 {
+            step.to_string()
+        } else {
+            String::new()
+        };
         format!(
             "<a href=\"#{target}\" title=\"{label}\" aria-label=\"{label}\"{tab}>{value}\
              <i class=\"generated\" style=\"--share:{:.3}\"></i><i class=\"prompt\" style=\"--share:{:.3}\"></i>\

@@ -8,8 +8,14 @@ use crate::run::lesson::{Lesson, Line, Sent};
 
 pub fn column(id: &str, lesson: &Lesson) -> Column {
     let flags: Vec<_> = lesson.flags.iter().map(|flag| chip("", flag)).collect();
-    let origin = escape(&format!("a lesson, recorded with {} on {}.", lesson.model, lesson.date));
-    let about = format!("<p class=\"note\">From {origin}</p><p>{}</p>", flags.join(" "));
+    let origin = escape(&format!(
+        "a lesson, recorded with {} on {}.",
+        lesson.model, lesson.date
+    ));
+    let about = format!(
+        "<p class=\"note\">From {origin}</p><p>{}</p>",
+        flags.join(" ")
+    );
 
     let (mut bars, mut saw) = (Vec::new(), Saw::default());
     // The question, and then a row for each request. A tool's result joins the row before it.
@@ -21,13 +27,25 @@ pub fn column(id: &str, lesson: &Lesson) -> Column {
                 let target = format!("{id}-step{step}");
                 let request = match sent {
                     Some(sent) => request(&mut saw, &target, sent),
-                    None => "<p class=\"note\">This recording does not hold the request.</p>\n".into(),
+                    None => {
+                        "<p class=\"note\">This recording does not hold the request.</p>\n".into()
+                    }
                 };
                 rows.push(request + &raw_reply(reply, &[]));
-                bars.push(Bar { target, step, usage: reply.usage, guarded: false, compacted: false });
+                bars.push(Bar {
+                    target,
+                    step,
+                    usage: reply.usage,
+                    guarded: false,
+                    compacted: false,
+                });
             }
             Line::Tool { name, result } => {
-                rows[bars.len()] += &block("observation", &format!("Recorded result of {name}"), &escape(result));
+                rows[bars.len()] += &block(
+                    "observation",
+                    &format!("Recorded result of {name}"),
+                    &escape(result),
+                );
             }
         }
     }
@@ -37,18 +55,33 @@ pub fn column(id: &str, lesson: &Lesson) -> Column {
             "<article class=\"step\" id=\"{target}\" tabindex=\"-1\"><h3>Request {step}</h3>\n{row}</article>\n"
         );
     }
-    Column { about, html, bars, rows: rows.len() }
+    Column {
+        about,
+        html,
+        bars,
+        rows: rows.len(),
+    }
 }
 
 /// The whole request, folded away, and then the messages that the model is to reply to.
 fn request(saw: &mut Saw, step_id: &str, sent: &Sent) -> String {
-    let settings = format!("<p class=\"note\">Settings: <code>{}</code></p>", escape(&sent.settings));
+    let settings = format!(
+        "<p class=\"note\">Settings: <code>{}</code></p>",
+        escape(&sent.settings)
+    );
     let parts = [&sent.functions[..], &sent.messages].concat();
     let mut html = saw.parts(step_id, parts, sent.messages.len(), &settings);
 
-    let answered = sent.messages.iter().rposition(|message| matches!(&*message.label, "assistant" | "system"));
+    let answered = sent
+        .messages
+        .iter()
+        .rposition(|message| matches!(&*message.label, "assistant" | "system"));
     for message in &sent.messages[answered.map_or(0, |last| last + 1)..] {
-        html += &block("observation", &format!("The model is told, as {}", message.label), &escape(&message.text));
+        html += &block(
+            "observation",
+            &format!("The model is told, as {}", message.label),
+            &escape(&message.text),
+        );
     }
     html
 }

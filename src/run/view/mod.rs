@@ -28,8 +28,15 @@ impl Column {
         match recording {
             Recording::Lesson(lesson) => lesson::column(id, lesson),
             Recording::Run(run) => {
-                let Timeline { html, bars, rows, .. } = Timeline::of(id, run);
-                Self { about: about(run), html, bars, rows }
+                let Timeline {
+                    html, bars, rows, ..
+                } = Timeline::of(id, run);
+                Self {
+                    about: about(run),
+                    html,
+                    bars,
+                    rows,
+                }
             }
         }
     }
@@ -37,19 +44,38 @@ impl Column {
 
 /// The page for `runs`, each with the name to show for it.
 pub fn page(runs: &[(String, Recording)]) -> String {
-    let columns: Vec<_> =
-        runs.iter().zip(1..).map(|((_, run), number)| Column::of(&format!("run{number}"), run)).collect();
+    let columns: Vec<_> = runs
+        .iter()
+        .zip(1..)
+        .map(|((_, run), number)| Column::of(&format!("run{number}"), run))
+        .collect();
     // One scale for all, so that bars can be compared across runs.
-    let tallest = columns.iter().flat_map(|column| &column.bars).map(chart::Bar::total).max().unwrap_or(0);
+    let tallest = columns
+        .iter()
+        .flat_map(|column| &column.bars)
+        .map(chart::Bar::total)
+        .max()
+        .unwrap_or(0);
     let rows = 2 + columns.iter().map(|column| column.rows).max().unwrap_or(0);
-    let section = |((name, _), Column { about, html, bars, .. }): (&(String, Recording), &Column)| {
+    let section = |(
+        (name, _),
+        Column {
+            about, html, bars, ..
+        },
+    ): (&(String, Recording), &Column)| {
         let (name, chart) = (escape(name), chart::chart(bars, tallest));
         format!(
             "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{chart}{html}</section>\n"
         )
     };
     let body: String = runs.iter().zip(&columns).map(section).collect();
-    let title = escape(&runs.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "));
+    let title = escape(
+        &runs
+            .iter()
+            .map(|(name, _)| &**name)
+            .collect::<Vec<_>>()
+            .join(", "),
+    );
     // A second line of defence: the browser runs no script but ours, and fetches nothing.
     let nonce = text::fingerprint(&body);
     format!(
@@ -78,16 +104,40 @@ pub fn page(runs: &[(String, Recording)]) -> String {
 fn about(run: &Run) -> String {
     let settings = &run.header.settings;
     let mut chips = vec![chip("", &format!("mode {}", settings.mode))];
-    chips.extend(settings.temperature.map(|temperature| chip("", &format!("temperature {temperature}"))));
-    chips.extend(settings.without.iter().map(|guard| chip("off", &format!("without {guard}"))));
-    let last = run.entries.iter().rev().find_map(|entry| match &entry.event {
-        Event::End { outcome, .. } => Some(chip(if outcome.answer().is_some() { "" } else { "bad" }, verdict(outcome))),
-        Event::Failure { .. } => Some(chip("bad", "The service failed")),
-        Event::Question { .. } => Some(chip("bad", "The file ends before the question does")),
-        _ => None,
-    });
+    chips.extend(
+        settings
+            .temperature
+            .map(|temperature| chip("", &format!("temperature {temperature}"))),
+    );
+    chips.extend(
+        settings
+            .without
+            .iter()
+            .map(|guard| chip("off", &format!("without {guard}"))),
+    );
+    let last = run
+        .entries
+        .iter()
+        .rev()
+        .find_map(|entry| match &entry.event {
+            Event::End { outcome, .. } => Some(chip(
+                if outcome.answer().is_some() {
+                    ""
+                } else {
+                    "bad"
+                },
+                verdict(outcome),
+            )),
+            Event::Failure { .. } => Some(chip("bad", "The service failed")),
+            Event::Question { .. } => Some(chip("bad", "The file ends before the question does")),
+            _ => None,
+        });
     let last = last.unwrap_or_else(|| chip("", "No question was asked"));
-    format!("<p class=\"note\">From {}</p><p>{last} {}</p>", escape(&run.header.origin()), chips.join(" "))
+    format!(
+        "<p class=\"note\">From {}</p><p>{last} {}</p>",
+        escape(&run.header.origin()),
+        chips.join(" ")
+    )
 }
 
 fn verdict(outcome: &Outcome) -> &'static str {
@@ -108,12 +158,23 @@ fn chip(class: &str, text: &str) -> String {
 /// A label, and under it `html` with its line ends kept.
 fn block(class: &str, label: &str, html: &str) -> String {
     // A long text scrolls, so the keyboard must be able to reach it.
-    let long = if html.len() > 1200 || html.lines().count() > 16 { " long\" tabindex=\"0" } else { "" };
-    format!("<div class=\"{class}\"><b>{}</b><div class=\"text{long}\">{html}</div></div>\n", escape(label))
+    let long = if html.len() > 1200 || html.lines().count() > 16 {
+        " long\" tabindex=\"0"
+    } else {
+        ""
+    };
+    format!(
+        "<div class=\"{class}\"><b>{}</b><div class=\"text{long}\">{html}</div></div>\n",
+        escape(label)
+    )
 }
 
 /// `text` for an element or a quoted attribute. Control codes are spelled out, since some would reorder it.
 fn escape(text: &str) -> String {
     let text = text::escaped(&text.replace("\r\n", "\n"));
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
 }

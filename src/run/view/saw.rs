@@ -18,23 +18,43 @@ impl Saw {
     pub fn html(&mut self, step_id: &str, request: &Request) -> String {
         let stop = match &request.stop[..] {
             [] => String::new(),
-            words => format!("<p class=\"note\">Stop word: <code>{}</code></p>", escape(&format!("{words:?}"))),
+            words => format!(
+                "<p class=\"note\">Stop word: <code>{}</code></p>",
+                escape(&format!("{words:?}"))
+            ),
         };
         self.parts(step_id, parts(request), request.messages.len(), &stop)
     }
 
     /// `now` is the functions and then that many `messages`. `footer` is HTML.
-    pub fn parts(&mut self, step_id: &str, now: Vec<Part>, messages: usize, footer: &str) -> String {
+    pub fn parts(
+        &mut self,
+        step_id: &str,
+        now: Vec<Part>,
+        messages: usize,
+        footer: &str,
+    ) -> String {
         let id = format!("{step_id}-saw");
         let kept = shared(&self.last, &now);
-        let new: String = now[kept..].iter().map(|part| block("part new", &part.label, &escape(&part.text))).collect();
+        let new: String = now[kept..]
+            .iter()
+            .map(|part| block("part new", &part.label, &escape(&part.text)))
+            .collect();
         let earlier = if kept == 0 { "" } else { EARLIER };
-        let functions = if now.len() == messages { "" } else { "the functions and " };
+        let functions = if now.len() == messages {
+            ""
+        } else {
+            "the functions and "
+        };
         let html = format!(
             "<details class=\"saw\" id=\"{id}\" data-after=\"{}\" data-kept=\"{kept}\">\
              <summary>What the model saw: {functions}{messages} messages, {}</summary>\n{earlier}{new}{footer}</details>\n",
             self.last_id,
-            if kept == 0 { "all new".into() } else { format!("{} new", now.len() - kept) },
+            if kept == 0 {
+                "all new".into()
+            } else {
+                format!("{} new", now.len() - kept)
+            },
         );
         (self.last, self.last_id) = (now, id);
         html

@@ -13,8 +13,7 @@ use super::{functions, units};
 
 /// A longer formula is evaluated in parts, because it could overflow the stack in fend.
 const MOST_TERMS: usize = 16;
-const INCOMPLETE: &str =
-    "The expression is incomplete. Write it with a number on both sides of each sign, such as 12 * (3 + 4).";
+const INCOMPLETE: &str = "The expression is incomplete. Write it with a number on both sides of each sign, such as 12 * (3 + 4).";
 pub const HOW_TO_WRITE_DATES: &str = "Write dates as 2026-12-25 - 2026-01-01, or 2026-01-01 + 30 days. If no date is meant, put spaces around each sign.";
 
 /// The values of the named steps so far.
@@ -22,7 +21,12 @@ pub type Names = HashMap<String, Value>;
 
 pub fn evaluate(tokens: &[&str], names: &Names, fend: &Fend) -> Result<Value, String> {
     let has_units = tokens.iter().any(|token| units::named(token).is_some());
-    let mut reader = Reader { rest: tokens, names, fend, has_units };
+    let mut reader = Reader {
+        rest: tokens,
+        names,
+        fend,
+        has_units,
+    };
     let value = reader.expression()?;
     match reader.rest {
         [] => Ok(value),
@@ -32,7 +36,11 @@ pub fn evaluate(tokens: &[&str], names: &Names, fend: &Fend) -> Result<Value, St
 
 /// The date that `token` spells, if it has the form of one.
 pub fn date(token: &str) -> Option<Result<NaiveDate, String>> {
-    let parse = || token.parse().map_err(|_| format!("{token} is not a date. {HOW_TO_WRITE_DATES}"));
+    let parse = || {
+        token
+            .parse()
+            .map_err(|_| format!("{token} is not a date. {HOW_TO_WRITE_DATES}"))
+    };
     (token.matches('-').count() == 2).then(parse)
 }
 
@@ -61,16 +69,26 @@ impl<'a> Reader<'a> {
         let mut terms = vec![("+", first)];
         while let Some(sign) = self.take(&["+", "-", "*", "of", "/", "mod"]) {
             let value = self.quantity()?;
-            let product_start = terms.iter().rposition(|(sign, _)| ["+", "-"].contains(sign)).unwrap_or(0);
+            let product_start = terms
+                .iter()
+                .rposition(|(sign, _)| ["+", "-"].contains(sign))
+                .unwrap_or(0);
             if sign == "mod" {
                 // fend's own `mod` takes only whole numbers that are not negative.
                 let product = terms.split_off(product_start);
                 let left = self.join(&product, "")?;
-                terms.push((product[0].0, functions::call(self.fend, "mod", &[left, value])?));
+                terms.push((
+                    product[0].0,
+                    functions::call(self.fend, "mod", &[left, value])?,
+                ));
                 continue;
             }
             if terms.len() > MOST_TERMS {
-                let part = terms.split_off(if ["+", "-"].contains(&sign) { 0 } else { product_start });
+                let part = terms.split_off(if ["+", "-"].contains(&sign) {
+                    0
+                } else {
+                    product_start
+                });
                 terms.push((part[0].0, self.join(&part, "")?));
             }
             terms.push((if sign == "of" { "*" } else { sign }, value));
@@ -81,7 +99,9 @@ impl<'a> Reader<'a> {
         let unit = self.unit(true);
         // What follows could belong to the unit or to the result.
         if unit.is_empty() || !matches!(self.rest, [] | [")" | ",", ..]) {
-            return Err("A unit must follow `to` and end the expression, as in 5 km to miles.".into());
+            return Err(
+                "A unit must follow `to` and end the expression, as in 5 km to miles.".into(),
+            );
         }
         self.join(&terms, &format!(" to 1 {unit}"))
     }
@@ -98,14 +118,21 @@ impl<'a> Reader<'a> {
 
     /// `2026-12-25 - 2026-01-01`.
     fn days_between(&mut self) -> Result<Option<Value>, String> {
-        let [later, "-", earlier, rest @ ..] = self.rest else { return Ok(None) };
-        let (Some(later), Some(earlier), [] | [")" | "+" | "-" | "to", ..]) = (date(later), date(earlier), rest) else {
+        let [later, "-", earlier, rest @ ..] = self.rest else {
+            return Ok(None);
+        };
+        let (Some(later), Some(earlier), [] | [")" | "+" | "-" | "to", ..]) =
+            (date(later), date(earlier), rest)
+        else {
             return Ok(None);
         };
         self.rest = rest;
         // Without a unit, a plain 1 can be added to count both ends.
         let unit = if self.has_units { "days" } else { "" };
-        Ok(Some(Value { fraction: (later? - earlier?).num_days().to_string(), unit: unit.into() }))
+        Ok(Some(Value {
+            fraction: (later? - earlier?).num_days().to_string(),
+            unit: unit.into(),
+        }))
     }
 
     /// A number with its unit. A smaller part after it is added: `5 feet 10 inches`, `1亿2000万`.
@@ -117,7 +144,9 @@ impl<'a> Reader<'a> {
         let mut has_word = false;
         while let Some(factor) = self.rest.first().and_then(|word| units::scale(word)) {
             self.rest = &self.rest[1..];
-            value = self.fend.evaluate("v0 * v1", &[&value, &Value::plain(factor)])?;
+            value = self
+                .fend
+                .evaluate("v0 * v1", &[&value, &Value::plain(factor)])?;
             has_word = true;
         }
         let unit = self.unit(false);
@@ -133,8 +162,15 @@ impl<'a> Reader<'a> {
             && units::scale(word).or(units::named(word)).is_some()
         {
             let part = self.quantity()?;
-            if value.fraction != "0" && self.fend.evaluate("v0 - v1", &[&value, &part])?.is_negative() {
-                return Err("A larger part follows a smaller one. Write the number in digits alone.".into());
+            if value.fraction != "0"
+                && self
+                    .fend
+                    .evaluate("v0 - v1", &[&value, &part])?
+                    .is_negative()
+            {
+                return Err(
+                    "A larger part follows a smaller one. Write the number in digits alone.".into(),
+                );
             }
             value = self.fend.evaluate("v0 + v1", &[&value, &part])?;
         }
@@ -147,12 +183,16 @@ impl<'a> Reader<'a> {
         loop {
             let (sign, word, rest) = match self.rest {
                 // `15/hour` is a rate, but in `total / hours` the model means a number.
-                ["/", word, ..] if unit.is_empty() && word.len() > 2 && word.ends_with('s') => return unit,
+                ["/", word, ..] if unit.is_empty() && word.len() > 2 && word.ends_with('s') => {
+                    return unit;
+                }
                 ["/", word, rest @ ..] => ("/", word, rest),
                 [word, rest @ ..] if unit.is_empty() => ("", word, rest),
                 _ => return unit,
             };
-            let Some(name) = units::named(word) else { return unit };
+            let Some(name) = units::named(word) else {
+                return unit;
+            };
             if !is_target && self.names.contains_key(*word) {
                 return unit;
             }
@@ -223,11 +263,18 @@ impl<'a> Reader<'a> {
         }
         // `03/15` and `2024-03` are parts of dates.
         if digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(format!("`{digits}` starts with a zero. Leave the zero out. {HOW_TO_WRITE_DATES}"));
+            return Err(format!(
+                "`{digits}` starts with a zero. Leave the zero out. {HOW_TO_WRITE_DATES}"
+            ));
         }
         let (decimal, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
-        let Some(exponent @ -3000..=3000) = exponent.parse::<i32>().ok() else { return Err(TOO_LARGE.into()) };
-        self.fend.evaluate(&format!("{} * 10^({exponent})", decimal.trim_end_matches('.')), &[])
+        let Some(exponent @ -3000..=3000) = exponent.parse::<i32>().ok() else {
+            return Err(TOO_LARGE.into());
+        };
+        self.fend.evaluate(
+            &format!("{} * 10^({exponent})", decimal.trim_end_matches('.')),
+            &[],
+        )
     }
 
     /// The error for a token that cannot follow a value.

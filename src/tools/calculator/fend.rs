@@ -22,7 +22,10 @@ pub struct Value {
 
 impl Value {
     pub fn plain(fraction: impl ToString) -> Self {
-        Self { fraction: fraction.to_string(), unit: String::new() }
+        Self {
+            fraction: fraction.to_string(),
+            unit: String::new(),
+        }
     }
 
     pub fn is_negative(&self) -> bool {
@@ -66,13 +69,22 @@ impl fend_core::Interrupt for Interrupt<'_> {
 
 impl<'a> Fend<'a> {
     pub fn new(cancel: &'a Cancel) -> Self {
-        Self { cancel, digits_used: Cell::new(0), is_rounded: Cell::new(false), base_units: Vec::new() }
+        Self {
+            cancel,
+            digits_used: Cell::new(0),
+            is_rounded: Cell::new(false),
+            base_units: Vec::new(),
+        }
     }
 
     /// Evaluates `formula`, in which `v0`, `v1` and so on stand for `values`.
     pub fn evaluate(&self, formula: &str, values: &[&Value]) -> Result<Value, String> {
-        let digits: usize = values.iter().map(|value| value.fraction.len() + value.unit.len()).sum();
-        self.digits_used.set(self.digits_used.get() + digits + formula.len());
+        let digits: usize = values
+            .iter()
+            .map(|value| value.fraction.len() + value.unit.len())
+            .sum();
+        self.digits_used
+            .set(self.digits_used.get() + digits + formula.len());
         if digits > MOST_DIGITS || self.digits_used.get() > MOST_DIGITS_IN_ALL {
             return Err(TOO_LARGE.into());
         }
@@ -80,10 +92,16 @@ impl<'a> Fend<'a> {
         let base_units = self.base_units.iter().map(|name| (*name, "!"));
         for (name, definition) in base_units.chain(units::DEFINITIONS) {
             let singular = name.strip_suffix('s').unwrap_or(name);
-            context.define_custom_unit_v1(singular, name, definition, &fend_core::CustomUnitAttribute::None);
+            context.define_custom_unit_v1(
+                singular,
+                name,
+                definition,
+                &fend_core::CustomUnitAttribute::None,
+            );
         }
         let mut run = |input: String| {
-            let result = fend_core::evaluate_with_interrupt(&input, &mut context, &Interrupt(self.cancel));
+            let result =
+                fend_core::evaluate_with_interrupt(&input, &mut context, &Interrupt(self.cancel));
             result.map_err(|cause| self.explain(&cause))
         };
         for (index, value) in values.iter().enumerate() {
@@ -97,10 +115,16 @@ impl<'a> Fend<'a> {
         }
         let (fraction, unit) = output.split_once(' ').unwrap_or((output, ""));
         // Converting km^1000 takes long, and means nothing.
-        if unit.split(|c: char| !c.is_ascii_digit()).any(|exponent| exponent.len() > 1) {
+        if unit
+            .split(|c: char| !c.is_ascii_digit())
+            .any(|exponent| exponent.len() > 1)
+        {
             return Err("The power of a unit is too high. Leave out the units.".into());
         }
-        Ok(Value { fraction: fraction.into(), unit: unit.into() })
+        Ok(Value {
+            fraction: fraction.into(),
+            unit: unit.into(),
+        })
     }
 
     fn explain(&self, cause: &str) -> String {
@@ -109,7 +133,9 @@ impl<'a> Fend<'a> {
         } else if cause.contains("by zero") {
             "Division by zero. Check the divisor.".into()
         } else if let Some((units, _)) = cause.split_once(": units") {
-            format!("The units do not fit: {units}. Check them, or leave out all units and use plain numbers.")
+            format!(
+                "The units do not fit: {units}. Check them, or leave out all units and use plain numbers."
+            )
         } else {
             format!("This cannot be calculated: {cause}. Check the values and units.")
         }
@@ -118,7 +144,9 @@ impl<'a> Fend<'a> {
     /// Takes 15 digits of a float. The rest is noise: ln(1000) / ln(10) is 2.9999999999999996.
     pub fn rounded(&self, float: f64) -> Result<Value, String> {
         if !float.is_finite() {
-            return Err("The result is not a real number, or is too large. Check the values.".into());
+            return Err(
+                "The result is not a real number, or is too large. Check the values.".into(),
+            );
         }
         self.evaluate(&format!("approx. ({float:.14e})"), &[])
     }
@@ -126,10 +154,19 @@ impl<'a> Fend<'a> {
     /// The largest whole number that is not above `value`. fend's own `floor` uses a float.
     pub fn floor(&self, value: &Value) -> Result<Value, String> {
         let (numerator, denominator) = value.parts();
-        let formula =
-            if value.is_negative() { "-(v0 + (v1 - v0 mod v1) mod v1) / v1" } else { "(v0 - v0 mod v1) / v1" };
-        let whole = self.evaluate(formula, &[&Value::plain(numerator), &Value::plain(denominator)])?;
-        Ok(Value { unit: value.unit.clone(), ..whole })
+        let formula = if value.is_negative() {
+            "-(v0 + (v1 - v0 mod v1) mod v1) / v1"
+        } else {
+            "(v0 - v0 mod v1) / v1"
+        };
+        let whole = self.evaluate(
+            formula,
+            &[&Value::plain(numerator), &Value::plain(denominator)],
+        )?;
+        Ok(Value {
+            unit: value.unit.clone(),
+            ..whole
+        })
     }
 
     /// `value * 10^places`, rounded to a whole number. A half is rounded away from zero.
@@ -152,16 +189,29 @@ impl<'a> Fend<'a> {
             let ratio: f64 = leading(numerator) / leading(denominator);
             let mantissa = format!("{:.11}", if starts_lower { ratio * 10.0 } else { ratio });
             let sign = if value.is_negative() { "-" } else { "" };
-            return Ok(format!("{sign}{}e{magnitude}", without_trailing_zeros(&mantissa)));
+            return Ok(format!(
+                "{sign}{}e{magnitude}",
+                without_trailing_zeros(&mantissa)
+            ));
         }
         if denominator == "1" {
             return Ok(value.fraction.clone());
         }
-        let comes_out_even = denominator.parse().is_ok_and(|divisor: u64| 10_u64.pow(15).is_multiple_of(divisor));
+        let comes_out_even = denominator
+            .parse()
+            .is_ok_and(|divisor: u64| 10_u64.pow(15).is_multiple_of(divisor));
         // A large amount keeps its cents.
-        let places = if comes_out_even && !self.is_rounded.get() { 15 } else { (SIGNIFICANT - 1 - magnitude).max(2) };
+        let places = if comes_out_even && !self.is_rounded.get() {
+            15
+        } else {
+            (SIGNIFICANT - 1 - magnitude).max(2)
+        };
         let shifted = self.shifted(value, places)?;
-        let digits = format!("{:0>width$}", shifted.parts().0, width = places as usize + 1);
+        let digits = format!(
+            "{:0>width$}",
+            shifted.parts().0,
+            width = places as usize + 1
+        );
         let (whole, decimals) = digits.split_at(digits.len() - places as usize);
         let sign = if shifted.is_negative() { "-" } else { "" };
         Ok(without_trailing_zeros(&format!("{sign}{whole}.{decimals}")).into())

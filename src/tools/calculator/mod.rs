@@ -23,7 +23,11 @@ pub struct Calculator {}
 
 impl Tool for Calculator {
     fn spec(&self) -> Spec {
-        Spec::new("Calculator", "Does arithmetic. Use it for all large numbers.").required(
+        Spec::new(
+            "Calculator",
+            "Does arithmetic. Use it for all large numbers.",
+        )
+        .required(
             "expression",
             Type::String,
             "such as 2*(3+4), sqrt(81) or 5 km to miles",
@@ -58,12 +62,19 @@ impl Tool for Calculator {
 
 /// Says which convention the result follows, where books differ.
 fn conventions(tokens: &[&str]) -> String {
-    let has = |words: &[&str]| tokens.iter().any(|token| words.contains(&units::named(token).unwrap_or(token)));
+    let has = |words: &[&str]| {
+        tokens
+            .iter()
+            .any(|token| words.contains(&units::named(token).unwrap_or(token)))
+    };
     let mut notes = String::new();
     if has(&["log"]) {
         notes += "Here log is base 10 unless a base is given; ln is the natural logarithm. ";
     }
-    if has(&["sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan"]) && !has(&["degrees"]) {
+    if has(&[
+        "sin", "cos", "tan", "asin", "acos", "atan", "arcsin", "arccos", "arctan",
+    ]) && !has(&["degrees"])
+    {
         notes += "Angles are in radians. ";
     }
     if has(&["years", "months"]) && has(&["weeks", "days", "hours", "minutes", "seconds", "to"]) {

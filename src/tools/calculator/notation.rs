@@ -114,16 +114,20 @@ const PARTS: &[(&str, &str)] = &[
     (r"\b", r"(?-u:\b)"),
 ];
 
-static SPELLING_PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| SPELLINGS.iter().map(|row| pattern(row.0)).collect());
+static SPELLING_PATTERNS: LazyLock<Vec<Regex>> =
+    LazyLock::new(|| SPELLINGS.iter().map(|row| pattern(row.0)).collect());
 static AMBIGUITY_PATTERNS: LazyLock<Vec<Regex>> =
     LazyLock::new(|| AMBIGUITIES.iter().map(|row| pattern(row.0)).collect());
 static SUPERSCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+"));
 static CURRENCY: LazyLock<Regex> = LazyLock::new(|| pattern("{CURRENCY}"));
 static LIST_CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:{LIST}|log|ln) *{CALL}"));
-static UNCLEAR_COMMA: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([0-9]{1,3}),([1-9][0-9]{2})\b"));
+static UNCLEAR_COMMA: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b([0-9]{1,3}),([1-9][0-9]{2})\b"));
 static PRODUCT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\b[0-9]+|\)|\bpi\b) *({FACTOR})"));
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"{DATE}|0x[0-9a-f]+|0b[01]+|0o[0-7]+|{NUMBER}|千[米克瓦卡]时?|[百千万亿]|[一-鿿]+|[a-z_][a-z0-9_]*|\S")
+    pattern(
+        r"{DATE}|0x[0-9a-f]+|0b[01]+|0o[0-7]+|{NUMBER}|千[米克瓦卡]时?|[百千万亿]|[一-鿿]+|[a-z_][a-z0-9_]*|\S",
+    )
 });
 
 fn pattern(source: &str) -> Regex {
@@ -140,9 +144,18 @@ pub fn normalize(written: &str) -> Result<String, String> {
         return Err("The expression is too long. Calculate it in parts.".into());
     }
     let mut text: String = SUPERSCRIPT.replace_all(written, "^$0").nfkc().collect();
-    let currencies: Vec<_> = CURRENCY.find_iter(&text).map(|name| name.as_str().trim_end_matches('s')).collect();
-    if currencies.iter().any(|other| !other.eq_ignore_ascii_case(currencies[0])) {
-        return Err("There are no exchange rates here. Leave out the currencies, and multiply by the rate.".into());
+    let currencies: Vec<_> = CURRENCY
+        .find_iter(&text)
+        .map(|name| name.as_str().trim_end_matches('s'))
+        .collect();
+    if currencies
+        .iter()
+        .any(|other| !other.eq_ignore_ascii_case(currencies[0]))
+    {
+        return Err(
+            "There are no exchange rates here. Leave out the currencies, and multiply by the rate."
+                .into(),
+        );
     }
     for (pattern, (_, replacement)) in SPELLING_PATTERNS.iter().zip(SPELLINGS) {
         text = rewrite(&text, pattern, replacement);
@@ -157,7 +170,13 @@ pub fn tokens(text: &str) -> Vec<&str> {
 
 fn without_commas(text: &str) -> String {
     TOKEN
-        .replace_all(text, |token: &Captures| if &token[0] == "," { ",".into() } else { token[0].replace(',', "") })
+        .replace_all(text, |token: &Captures| {
+            if &token[0] == "," {
+                ",".into()
+            } else {
+                token[0].replace(',', "")
+            }
+        })
         .into()
 }
 
@@ -173,15 +192,25 @@ fn rewrite(text: &str, pattern: &Regex, replacement: &str) -> String {
 fn refuse_two_readings(text: &str) -> Result<(), String> {
     let refuse = |first: &str, second: &str| {
         let [first, second] = [first, second].map(text::one_line);
-        Err(format!("This has two readings: `{first}` or `{second}`. Send the one that you mean."))
+        Err(format!(
+            "This has two readings: `{first}` or `{second}`. Send the one that you mean."
+        ))
     };
-    if LIST_CALL.find_iter(text).any(|call| UNCLEAR_COMMA.is_match(call.as_str())) {
-        let as_values = LIST_CALL.replace_all(text, |call: &Captures| rewrite(&call[0], &UNCLEAR_COMMA, "$1, $2"));
+    if LIST_CALL
+        .find_iter(text)
+        .any(|call| UNCLEAR_COMMA.is_match(call.as_str()))
+    {
+        let as_values = LIST_CALL.replace_all(text, |call: &Captures| {
+            rewrite(&call[0], &UNCLEAR_COMMA, "$1, $2")
+        });
         return refuse(&without_commas(text), &as_values);
     }
     for (pattern, (_, first, second)) in AMBIGUITY_PATTERNS.iter().zip(AMBIGUITIES) {
         if pattern.is_match(text) {
-            return refuse(&rewrite(text, pattern, first), &rewrite(text, pattern, second));
+            return refuse(
+                &rewrite(text, pattern, first),
+                &rewrite(text, pattern, second),
+            );
         }
     }
     Ok(())
@@ -193,9 +222,15 @@ pub fn show(tokens: &[&str]) -> String {
     let mut joins_next = true;
     let mut after_value = false;
     for (at, token) in tokens.iter().copied().enumerate() {
-        let is_rate = token == "/" && tokens.get(at + 1).is_some_and(|next| units::named(next).is_some());
+        let is_rate = token == "/"
+            && tokens
+                .get(at + 1)
+                .is_some_and(|next| units::named(next).is_some());
         let is_call = token == "(" && after_value;
-        if !(joins_next || is_rate || is_call || [")", ",", "^", "%", "!", "百", "千", "万", "亿"].contains(&token))
+        if !(joins_next
+            || is_rate
+            || is_call
+            || [")", ",", "^", "%", "!", "百", "千", "万", "亿"].contains(&token))
         {
             text.push(' ');
         }

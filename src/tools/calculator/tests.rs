@@ -54,7 +54,10 @@ fn takes_what_models_write() {
         ("2^0.1234", "1.08929899128"),
         ("200000 * 0.005 / (1 - 1.005^-360)", "1199.10105031"),
         ("max(100,200) * pow(2, 3)", "1600"),
-        ("ceil(100*1.1) + floor(19.99*100) + floor(log(1000,10))", "2112"),
+        (
+            "ceil(100*1.1) + floor(19.99*100) + floor(log(1000,10))",
+            "2112",
+        ),
         ("0.3 % 0.1", "0"),
         ("round(1.005, 2)", "1.01"),
         ("200 * 15% -10", "20"),
@@ -68,14 +71,21 @@ fn takes_what_models_write() {
         ("123456789012.25 + 1", "123456789013.25"),
     ] {
         let observation = calculate(expression);
-        assert!(observation.ends_with(&format!(" = {number}")), "{expression}: {observation}");
+        assert!(
+            observation.ends_with(&format!(" = {number}")),
+            "{expression}: {observation}"
+        );
     }
 }
 
 #[track_caller]
 fn gives(cases: &[(&str, &str)]) {
-    let wrong = cases.iter().map(|(expression, number)| (calculate(expression), format!(" = {number}"), expression));
-    let wrong: Vec<_> = wrong.filter(|(said, right, _)| !said.ends_with(right)).collect();
+    let wrong = cases
+        .iter()
+        .map(|(expression, number)| (calculate(expression), format!(" = {number}"), expression));
+    let wrong: Vec<_> = wrong
+        .filter(|(said, right, _)| !said.ends_with(right))
+        .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -172,11 +182,19 @@ fn reads_scales_units_and_dates() {
 
 #[test]
 fn fend_knows_every_unit() {
-    let kinds = ["m", "m^2", "l", "kg", "s", "K", "degrees", "m/s", "J", "W", "N", "Pa", "bits"];
+    let kinds = [
+        "m", "m^2", "l", "kg", "s", "K", "degrees", "m/s", "J", "W", "N", "Pa", "bits",
+    ];
     for names in units::UNITS.split(';') {
         let name = names.split_whitespace().next().unwrap();
-        assert!(names.split_whitespace().all(|other| units::named(other) == Some(name)), "{names}");
-        let converts = |kind: &&str| !calculate(&format!("1 {name} to {kind}")).starts_with("Error");
+        assert!(
+            names
+                .split_whitespace()
+                .all(|other| units::named(other) == Some(name)),
+            "{names}"
+        );
+        let converts =
+            |kind: &&str| !calculate(&format!("1 {name} to {kind}")).starts_with("Error");
         assert!(kinds.iter().any(converts), "{name}");
     }
 }
@@ -202,7 +220,11 @@ fn nothing_else_that_fend_reads_gets_a_number() {
         "5'10",
         "@1",
     ] {
-        assert!(calculate(text).starts_with("Error: "), "{text}: {}", calculate(text));
+        assert!(
+            calculate(text).starts_with("Error: "),
+            "{text}: {}",
+            calculate(text)
+        );
     }
 }
 
@@ -210,10 +232,19 @@ fn nothing_else_that_fend_reads_gets_a_number() {
 fn named_steps_show_each_value() {
     for (steps, observation) in [
         ("price = 43; price * 37", "price = 43; price * 37 = 1591"),
-        ("a = 2*3\nb = a + 4\ntotal = a * b", "a = 6; b = 10; total = 60"),
+        (
+            "a = 2*3\nb = a + 4\ntotal = a * b",
+            "a = 6; b = 10; total = 60",
+        ),
         ("单价 = 43；单价 * 37", "单价 = 43; 单价 * 37 = 1591"),
-        ("third = 1/3; third * 3", "third = 0.333333333333; third * 3 = 1"),
-        ("hours = 8; pay = 120; pay / hours", "hours = 8; pay = 120; pay/hours = 15"),
+        (
+            "third = 1/3; third * 3",
+            "third = 0.333333333333; third * 3 = 1",
+        ),
+        (
+            "hours = 8; pay = 120; pay / hours",
+            "hours = 8; pay = 120; pay/hours = 15",
+        ),
         ("n = 1; n = n + 1; 3n", "n = 1; n = 2; 3 * n = 6"),
         ("d = 5 km; d to m", "d in km = 5; d to m = 5000"),
         ("2x = 10; x + 1", "x = 5; x + 1 = 6"),
@@ -260,8 +291,20 @@ fn solves_only_linear_equations() {
     ] {
         assert_eq!(calculate(equation), root, "{equation}");
     }
-    for other in ["x^2 = 9", "abs(x) = 5", "x = x", "x + y = 3", "3 x 4 = 12", "3 x -4 = 12", "2x = 4 = 8"] {
-        assert!(calculate(other).starts_with("Error: "), "{other}: {}", calculate(other));
+    for other in [
+        "x^2 = 9",
+        "abs(x) = 5",
+        "x = x",
+        "x + y = 3",
+        "3 x 4 = 12",
+        "3 x -4 = 12",
+        "2x = 4 = 8",
+    ] {
+        assert!(
+            calculate(other).starts_with("Error: "),
+            "{other}: {}",
+            calculate(other)
+        );
     }
 }
 
@@ -269,9 +312,22 @@ fn solves_only_linear_equations() {
 fn what_is_too_large_is_refused() {
     let deep = format!("{}1{}", "(".repeat(900), ")".repeat(900));
     let squares = format!("a = 9^999{}", "; a = a * a".repeat(30));
-    let powers = ["9^9^9", "0.5^100000", "9^9999 * 9^9999", "((((1 km)^9)^9)^9)^9 to m", &squares];
-    for text in ["1e999999999", "99999999!", &deep, &"-".repeat(1999)].iter().chain(&powers) {
-        assert!(calculate(text).contains("too "), "{text}: {}", calculate(text));
+    let powers = [
+        "9^9^9",
+        "0.5^100000",
+        "9^9999 * 9^9999",
+        "((((1 km)^9)^9)^9)^9 to m",
+        &squares,
+    ];
+    for text in ["1e999999999", "99999999!", &deep, &"-".repeat(1999)]
+        .iter()
+        .chain(&powers)
+    {
+        assert!(
+            calculate(text).contains("too "),
+            "{text}: {}",
+            calculate(text)
+        );
     }
 }
 
@@ -293,7 +349,13 @@ fn the_longest_steps_fit_on_the_stack() {
 fn cancelling_stops_fend() {
     let cancel = crate::Cancel::default();
     cancel.cancel();
-    assert_eq!(fend::Fend::new(&cancel).evaluate("9^9^9", &[]).err().as_deref(), Some("Cancelled."));
+    assert_eq!(
+        fend::Fend::new(&cancel)
+            .evaluate("9^9^9", &[])
+            .err()
+            .as_deref(),
+        Some("Cancelled.")
+    );
 }
 
 #[test]

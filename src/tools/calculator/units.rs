@@ -47,7 +47,11 @@ pub fn pattern() -> String {
         if !word.is_ascii() {
             patterns.push(word.to_string());
         } else if word.starts_with(char::is_alphabetic) {
-            let optional = if word.len() > 2 && word.ends_with('s') { "?" } else { "" };
+            let optional = if word.len() > 2 && word.ends_with('s') {
+                "?"
+            } else {
+                ""
+            };
             patterns.push(format!(r"{word}{optional}\b"));
         }
     }
@@ -58,8 +62,13 @@ pub fn pattern() -> String {
 fn look_up(table: &'static str, word: &str) -> Option<&'static str> {
     let spells = |name: &str| match name.len() {
         ..=2 => name == word,
-        _ => word.len() > 2 && name.eq_ignore_ascii_case(word) || name.strip_suffix('s') == Some(&word.to_lowercase()),
+        _ => {
+            word.len() > 2 && name.eq_ignore_ascii_case(word)
+                || name.strip_suffix('s') == Some(&word.to_lowercase())
+        }
     };
-    let row = table.split(';').find(|row| row.split_whitespace().any(spells))?;
+    let row = table
+        .split(';')
+        .find(|row| row.split_whitespace().any(spells))?;
     row.split_whitespace().next()
 }

@@ -38,7 +38,11 @@ pub struct Client {
 
 impl Client {
     pub fn new(command: Command, timeout: Duration) -> Self {
-        Self { command, timeout, running: None }
+        Self {
+            command,
+            timeout,
+            running: None,
+        }
     }
 
     /// The list comes in pages. Each but the last has a cursor, which we send back to get the next.
@@ -46,7 +50,9 @@ impl Client {
         let (mut tools, mut params) = (Vec::new(), json!({}));
         for _ in 0..MOST_TOOLS {
             let page = self.request("tools/list", params, cancel)?;
-            let listed = page["tools"].as_array().ok_or(Error::Unusable("sent no list of tools".into()))?;
+            let listed = page["tools"]
+                .as_array()
+                .ok_or(Error::Unusable("sent no list of tools".into()))?;
             tools.extend_from_slice(listed);
             match &page["nextCursor"] {
                 _ if tools.len() > MOST_TOOLS => break,
@@ -54,26 +60,52 @@ impl Client {
                 cursor => params = json!({"cursor": cursor}),
             }
         }
-        Err(Error::Unusable(format!("has a list of more than {MOST_TOOLS} tools or pages")))
+        Err(Error::Unusable(format!(
+            "has a list of more than {MOST_TOOLS} tools or pages"
+        )))
     }
 
-    pub fn call_tool(&mut self, name: &str, arguments: Value, cancel: &Cancel) -> Result<Value, Error> {
+    pub fn call_tool(
+        &mut self,
+        name: &str,
+        arguments: Value,
+        cancel: &Cancel,
+    ) -> Result<Value, Error> {
         let mut params = json!({"name": name, "arguments": arguments});
         for _ in 0..MOST_ROUNDS {
             let result = self.request("tools/call", params.clone(), cancel)?;
-            let has_questions = result["inputRequests"].as_object().is_some_and(|asked| !asked.is_empty());
+            let has_questions = result["inputRequests"]
+                .as_object()
+                .is_some_and(|asked| !asked.is_empty());
             match result["resultType"].as_str() {
                 None | Some("complete") => return Ok(result),
                 // The server is not done, and wants the same request again with a note of its own.
-                Some("input_required") if !has_questions => params["requestState"] = result["requestState"].clone(),
-                Some("input_required") => return Err(Error::Unusable("asked for input that we cannot give".into())),
-                Some(other) => return Err(Error::Unusable(format!("sent a result of the unknown type `{other}`"))),
+                Some("input_required") if !has_questions => {
+                    params["requestState"] = result["requestState"].clone()
+                }
+                Some("input_required") => {
+                    return Err(Error::Unusable(
+                        "asked for input that we cannot give".into(),
+                    ));
+                }
+                Some(other) => {
+                    return Err(Error::Unusable(format!(
+                        "sent a result of the unknown type `{other}`"
+                    )));
+                }
             }
         }
-        Err(Error::Unusable(format!("had no result after {MOST_ROUNDS} rounds")))
+        Err(Error::Unusable(format!(
+            "had no result after {MOST_ROUNDS} rounds"
+        )))
     }
 
-    fn request(&mut self, method: &str, mut params: Value, cancel: &Cancel) -> Result<Value, Error> {
+    fn request(
+        &mut self,
+        method: &str,
+        mut params: Value,
+        cancel: &Cancel,
+    ) -> Result<Value, Error> {
         let (mut connection, era) = match self.running.take() {
             Some((connection, era)) if connection.is_open() => (connection, era),
             _ => self.connect(cancel)?,
@@ -110,20 +142,31 @@ fn agree(connection: &mut Connection, timeout: Duration, cancel: &Cancel) -> Res
     }
     match shake_hands(connection, timeout, cancel) {
         // It may be a current server that was only slow to start.
-        Err(Error::Refused(_)) if is_current(connection, PROBE.min(timeout), cancel)? => Ok(Era::Current),
+        Err(Error::Refused(_)) if is_current(connection, PROBE.min(timeout), cancel)? => {
+            Ok(Era::Current)
+        }
         era => era,
     }
 }
 
 /// Asks which versions the server speaks. An older one does not know the question.
-fn is_current(connection: &mut Connection, timeout: Duration, cancel: &Cancel) -> Result<bool, Error> {
-    let spoken = match connection.request("server/discover", json!({"_meta": meta()}), timeout, cancel) {
-        Ok(result) => result["supportedVersions"].clone(),
-        Err(Error::Refused(error)) if error["code"] == UNSUPPORTED_VERSION => error["data"]["supported"].clone(),
-        Err(Error::Refused(_) | Error::Late(..)) => Value::Null,
-        Err(other) => return Err(other),
+fn is_current(
+    connection: &mut Connection,
+    timeout: Duration,
+    cancel: &Cancel,
+) -> Result<bool, Error> {
+    let spoken =
+        match connection.request("server/discover", json!({"_meta": meta()}), timeout, cancel) {
+            Ok(result) => result["supportedVersions"].clone(),
+            Err(Error::Refused(error)) if error["code"] == UNSUPPORTED_VERSION => {
+                error["data"]["supported"].clone()
+            }
+            Err(Error::Refused(_) | Error::Late(..)) => Value::Null,
+            Err(other) => return Err(other),
+        };
+    let Some(versions) = spoken.as_array() else {
+        return Ok(false);
     };
-    let Some(versions) = spoken.as_array() else { return Ok(false) };
     if versions.contains(&json!(CURRENT)) {
         Ok(true)
     } else if OLDER.iter().any(|older| versions.contains(&json!(older))) {
@@ -134,8 +177,13 @@ fn is_current(connection: &mut Connection, timeout: Duration, cancel: &Cancel) -
 }
 
 /// We name the newest of the older versions. The server answers with that, or with the one that it speaks.
-fn shake_hands(connection: &mut Connection, timeout: Duration, cancel: &Cancel) -> Result<Era, Error> {
-    let hello = json!({"protocolVersion": OLDER[0], "capabilities": {}, "clientInfo": who_we_are()});
+fn shake_hands(
+    connection: &mut Connection,
+    timeout: Duration,
+    cancel: &Cancel,
+) -> Result<Era, Error> {
+    let hello =
+        json!({"protocolVersion": OLDER[0], "capabilities": {}, "clientInfo": who_we_are()});
     let version = &connection.request("initialize", hello, timeout, cancel)?["protocolVersion"];
     if !OLDER.iter().any(|older| version == older) {
         return Err(no_common_version(version));
@@ -159,5 +207,7 @@ fn who_we_are() -> Value {
 
 fn no_common_version(theirs: &Value) -> Error {
     let ours = OLDER.join(", ");
-    Error::Unusable(format!("speaks MCP {theirs}, and thinkloop speaks {CURRENT}, {ours}. Update the older of the two"))
+    Error::Unusable(format!(
+        "speaks MCP {theirs}, and thinkloop speaks {CURRENT}, {ours}. Update the older of the two"
+    ))
 }

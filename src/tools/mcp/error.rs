@@ -29,5 +29,9 @@ pub enum Error {
 }
 
 fn last_words(printed: &str) -> String {
-    if printed.is_empty() { String::new() } else { format!(" The last that it printed:\n{printed}") }
+    if printed.is_empty() {
+        String::new()
+    } else {
+        format!(" The last that it printed:\n{printed}")
+    }
 }

@@ -60,7 +60,11 @@ impl Server {
                 command.env_remove(secret);
             }
         }
-        Self { command, timeout: Duration::from_secs(60), taken: Vec::new() }
+        Self {
+            command,
+            timeout: Duration::from_secs(60),
+            taken: Vec::new(),
+        }
     }
 
     /// Sets the longest wait for one response. It is a minute by default.
@@ -71,7 +75,10 @@ impl Server {
     /// Names the agent's other tools. A tool of the server with such a name gets a number, as in
     /// `search_2`.
     pub fn beside(self, taken: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { taken: taken.into_iter().map(Into::into).collect(), ..self }
+        Self {
+            taken: taken.into_iter().map(Into::into).collect(),
+            ..self
+        }
     }
 
     /// Starts the server and gives its tools. It is stopped when the last of them is dropped.
@@ -84,10 +91,17 @@ impl Server {
         permit: impl Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync + 'static,
     ) -> Result<Vec<Arc<dyn Tool>>, Error> {
         let tools = self.open(cancel, Arc::new(permit))?;
-        Ok(tools.into_iter().map(|tool| Arc::new(tool) as Arc<dyn Tool>).collect())
+        Ok(tools
+            .into_iter()
+            .map(|tool| Arc::new(tool) as Arc<dyn Tool>)
+            .collect())
     }
 
-    pub(crate) fn open(mut self, cancel: &Cancel, permit: Arc<Permit>) -> Result<Vec<ServerTool>, Error> {
+    pub(crate) fn open(
+        mut self,
+        cancel: &Cancel,
+        permit: Arc<Permit>,
+    ) -> Result<Vec<ServerTool>, Error> {
         let mut client = Client::new(self.command, self.timeout);
         let listed = client.list_tools(cancel)?;
         let client = Arc::new(Mutex::new(client));
@@ -95,7 +109,10 @@ impl Server {
         let mut tools = Vec::new();
         for entry in &listed {
             // A tool with no name could never be called.
-            let Some(tool) = ServerTool::new(entry, &self.taken, client.clone(), permit.clone()) else { continue };
+            let Some(tool) = ServerTool::new(entry, &self.taken, client.clone(), permit.clone())
+            else {
+                continue;
+            };
             self.taken.push(tool.spec().name);
             tools.push(tool);
         }

@@ -4,7 +4,7 @@ use std::io::{self, PipeReader, PipeWriter};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::cancel::POLL;
+use crate::types::cancel::POLL;
 
 /// How long a server has to tidy up: after its input is closed, and again after it is asked to end.
 const GRACE: Duration = Duration::from_millis(500);
@@ -21,10 +21,25 @@ impl Process {
         let (their_input, input) = io::pipe()?;
         let (output, their_output) = io::pipe()?;
         let (errors, their_errors) = io::pipe()?;
-        let child = command.stdin(their_input).stdout(their_output).stderr(their_errors).spawn();
+        let child = command
+            .stdin(their_input)
+            .stdout(their_output)
+            .stderr(their_errors)
+            .spawn();
         // The command would keep the server's ends open, and we would never see a pipe close.
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok((Self { child: child?, family }, input, output, errors))
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok((
+            Self {
+                child: child?,
+                family,
+            },
+            input,
+            output,
+            errors,
+        ))
     }
 
     pub fn has_exited(&mut self) -> bool {
@@ -71,8 +86,13 @@ mod os {
         pub fn around(command: &mut Command) -> io::Result<Self> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-            let watchdog = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-            let watchdog = watchdog.map_err(|error| io::Error::other(format!("it needs /bin/sh ({error})")))?;
+            let watchdog = shell
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn();
+            let watchdog = watchdog
+                .map_err(|error| io::Error::other(format!("it needs /bin/sh ({error})")))?;
             command.process_group(watchdog.id().cast_signed());
             Ok(Self { watchdog })
         }
@@ -113,7 +133,9 @@ mod os {
         }
 
         pub fn ask_to_end(&self, server: &Child) {
-            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &server.id().to_string()]).output();
+            _ = Command::new("taskkill")
+                .args(["/T", "/F", "/PID", &server.id().to_string()])
+                .output();
         }
     }
 }

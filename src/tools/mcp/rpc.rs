@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::error::Error;
 use super::process::Process;
-use crate::cancel::{Nothing, POLL};
+use crate::types::cancel::{Nothing, POLL};
 use crate::{Cancel, text};
 
 const LONGEST_MESSAGE: usize = 16 << 20;
@@ -44,7 +44,14 @@ impl Connection {
         let reader = thread::spawn(move || read(output, &received, &answers, &output_log));
         // Standard error is the server's diary. If nobody read it, the pipe would fill and the server would stall.
         thread::spawn(move || std::io::copy(&mut { errors }, &mut { error_log }));
-        Ok(Self { outgoing, responses, reader, log, last_id: 0, process })
+        Ok(Self {
+            outgoing,
+            responses,
+            reader,
+            log,
+            last_id: 0,
+            process,
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -55,15 +62,26 @@ impl Connection {
         self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
     }
 
-    pub fn request(&mut self, method: &str, params: Value, timeout: Duration, cancel: &Cancel) -> Result<Value, Error> {
+    pub fn request(
+        &mut self,
+        method: &str,
+        params: Value,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Value, Error> {
         if cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
         self.last_id += 1;
-        self.send(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
         let result = self.response(timeout, cancel);
         if method == "tools/call" && matches!(result, Err(Error::Cancelled | Error::Late(..))) {
-            self.notify("notifications/cancelled", json!({"requestId": self.last_id}));
+            self.notify(
+                "notifications/cancelled",
+                json!({"requestId": self.last_id}),
+            );
         }
         result
     }
@@ -73,10 +91,15 @@ impl Connection {
         while started.elapsed() < timeout {
             // A child of the server may keep the pipe open after the server itself has died.
             let has_exited = self.process.has_exited();
-            match cancel.receive(&self.responses, Some(Instant::now() + Duration::from_millis(500))) {
+            match cancel.receive(
+                &self.responses,
+                Some(Instant::now() + Duration::from_millis(500)),
+            ) {
                 // This answers a request that we gave up on.
                 Ok(response) if response["id"] != self.last_id => {}
-                Ok(mut response) if response["error"].is_null() => return Ok(response["result"].take()),
+                Ok(mut response) if response["error"].is_null() => {
+                    return Ok(response["result"].take());
+                }
                 Ok(mut response) => return Err(Error::Refused(response["error"].take())),
                 Err(Nothing::Cancelled) => return Err(Error::Cancelled),
                 Err(Nothing::Late) if !has_exited => {}
@@ -111,16 +134,29 @@ fn write(mut input: impl Write, messages: &Receiver<Option<Value>>) -> std::io::
 }
 
 /// Sorts what the server says, until its output ends.
-fn read(output: impl Read, responses: &SyncSender<Value>, answers: &SyncSender<Option<Value>>, log: &Log) {
+fn read(
+    output: impl Read,
+    responses: &SyncSender<Value>,
+    answers: &SyncSender<Option<Value>>,
+    log: &Log,
+) {
     let mut output = BufReader::new(output);
     loop {
         let mut line = Vec::new();
-        match output.by_ref().take(LONGEST_MESSAGE as u64).read_until(b'\n', &mut line) {
+        match output
+            .by_ref()
+            .take(LONGEST_MESSAGE as u64)
+            .read_until(b'\n', &mut line)
+        {
             Ok(0) | Err(_) => return,
-            Ok(LONGEST_MESSAGE) => return log.add(b"\n(a message of 16 MB or more, which is too long to read)"),
+            Ok(LONGEST_MESSAGE) => {
+                return log.add(b"\n(a message of 16 MB or more, which is too long to read)");
+            }
             Ok(_) => {}
         }
-        let messages = match serde_json::from_str(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}')) {
+        let messages = match serde_json::from_str(
+            String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'),
+        ) {
             Ok(Value::Array(batch)) => batch,
             Ok(message) => vec![message],
             // A banner, or a stray `print`.

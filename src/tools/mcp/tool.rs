@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::client::Client;
 use super::error::Error;
-use crate::tools::{Args, Context, Tool, ToolError};
+use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Cancel, Spec, text};
 
 pub type Permit = dyn Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync;
@@ -21,11 +21,28 @@ pub struct ServerTool {
 
 impl ServerTool {
     /// The tool that one entry of `tools/list` describes.
-    pub fn new(entry: &Value, taken: &[String], client: Arc<Mutex<Client>>, permit: Arc<Permit>) -> Option<Self> {
+    pub fn new(
+        entry: &Value,
+        taken: &[String],
+        client: Arc<Mutex<Client>>,
+        permit: Arc<Permit>,
+    ) -> Option<Self> {
         let own_name = entry["name"].as_str()?;
-        let description = entry["description"].as_str().or(entry["title"].as_str()).unwrap_or(own_name);
-        let spec = Spec::from_schema(&free_name(own_name, taken), description, entry["inputSchema"].clone());
-        Some(Self { own_name: own_name.into(), spec, client, permit })
+        let description = entry["description"]
+            .as_str()
+            .or(entry["title"].as_str())
+            .unwrap_or(own_name);
+        let spec = Spec::from_schema(
+            &free_name(own_name, taken),
+            description,
+            entry["inputSchema"].clone(),
+        );
+        Some(Self {
+            own_name: own_name.into(),
+            spec,
+            client,
+            permit,
+        })
     }
 }
 
@@ -40,12 +57,16 @@ impl Tool for ServerTool {
         let mut client = self.client.lock().unwrap_or_else(PoisonError::into_inner);
         match client.call_tool(&self.own_name, args.to_json(), context.cancel()) {
             Ok(result) if result["isError"] == true => match observation(&result) {
-                reason if reason.trim().is_empty() => Err("The tool failed, and gave no reason.".into()),
+                reason if reason.trim().is_empty() => {
+                    Err("The tool failed, and gave no reason.".into())
+                }
                 reason => Err(reason.into()),
             },
             Ok(result) => Ok(observation(&result)),
             Err(error @ (Error::Ended(_) | Error::Late(..) | Error::Cancelled)) => {
-                Err(ToolError::passing(format!("{error}\nThe call may or may not have taken effect.")))
+                Err(ToolError::passing(format!(
+                    "{error}\nThe call may or may not have taken effect."
+                )))
             }
             Err(error) => Err(error.to_string().into()),
         }
@@ -54,9 +75,18 @@ impl Tool for ServerTool {
 
 /// A name that every model service accepts, and that no other tool has.
 fn free_name(wanted: &str, taken: &[String]) -> String {
-    let safe = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+    let safe = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '-' {
+            c
+        } else {
+            '_'
+        }
+    };
     let mut stem: String = wanted.chars().take(56).map(safe).collect();
-    if !stem.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic()) {
+    if !stem
+        .trim_start_matches('_')
+        .starts_with(|c: char| c.is_ascii_alphabetic())
+    {
         stem = format!("tool_{stem}").trim_end_matches('_').into();
     }
     // ReAct ends a question with an action called Finish.
@@ -73,7 +103,9 @@ fn free_name(wanted: &str, taken: &[String]) -> String {
 fn observation(result: &Value) -> String {
     let blocks = result["content"].as_array().map_or(&[][..], Vec::as_slice);
     let mut parts: Vec<String> = blocks.iter().map(block).collect();
-    if !result["structuredContent"].is_null() && blocks.iter().all(|block| block["type"] == "resource_link") {
+    if !result["structuredContent"].is_null()
+        && blocks.iter().all(|block| block["type"] == "resource_link")
+    {
         parts.push(result["structuredContent"].to_string());
     }
     parts.join("\n")
@@ -86,7 +118,16 @@ fn block(block: &Value) -> String {
     if let Some(text) = content["text"].as_str() {
         return text.into();
     }
-    let facts = [&block["type"], &content["mimeType"], &content["name"], &content["uri"], &content["description"]];
+    let facts = [
+        &block["type"],
+        &content["mimeType"],
+        &content["name"],
+        &content["uri"],
+        &content["description"],
+    ];
     let facts: Vec<&str> = facts.into_iter().filter_map(Value::as_str).collect();
-    format!("[Content not shown: {}]", text::shorten(&facts.join(", "), 100))
+    format!(
+        "[Content not shown: {}]",
+        text::shorten(&facts.join(", "), 100)
+    )
 }

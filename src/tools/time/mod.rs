@@ -29,8 +29,13 @@ impl Tool for Clock {
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         let name = args.text("zone");
         let here = || {
-            let name = iana_time_zone::get_timezone().ok().filter(|name| zone::is_local(name));
-            describe(Local::now().fixed_offset(), name.as_deref().unwrap_or("local time"))
+            let name = iana_time_zone::get_timezone()
+                .ok()
+                .filter(|name| zone::is_local(name));
+            describe(
+                Local::now().fixed_offset(),
+                name.as_deref().unwrap_or("local time"),
+            )
         };
         if zone::means_here(name) {
             return Ok(here());
@@ -46,10 +51,16 @@ impl Tool for Clock {
     }
 
     fn identity(&self, args: &Args) -> String {
-        Some(args.text("zone")).filter(|name| !zone::means_here(name)).unwrap_or_default().to_lowercase()
+        Some(args.text("zone"))
+            .filter(|name| !zone::means_here(name))
+            .unwrap_or_default()
+            .to_lowercase()
     }
 }
 
 fn describe(now: DateTime<FixedOffset>, zone: &str) -> String {
-    format!("{} {zone}).", now.format("Today is %A, %Y-%m-%d. The time is %H:%M (UTC%:z,"))
+    format!(
+        "{} {zone}).",
+        now.format("Today is %A, %Y-%m-%d. The time is %H:%M (UTC%:z,")
+    )
 }

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::{Hit, Live, Page, Weather, Web};
 use crate::Cancel;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 
 pub(crate) struct WithApproval<F> {
     pub web: Live,

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::{Docs, Hit, Page, Weather, Web};
 use crate::Cancel;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 
 pub(crate) struct Both {
     pub docs: Docs,
@@ -33,7 +33,9 @@ impl Web for Both {
     }
 
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
-        self.docs.page(url, cancel).or_else(|_| self.web.page(url, cancel))
+        self.docs
+            .page(url, cancel)
+            .or_else(|_| self.web.page(url, cancel))
     }
 
     fn weather(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError> {
@@ -53,7 +55,9 @@ impl Web for Both {
     }
 
     fn address(&self, written: &str) -> Result<Url, ToolError> {
-        self.docs.address(written).or_else(|_| self.web.address(written))
+        self.docs
+            .address(written)
+            .or_else(|_| self.web.address(written))
     }
 
     fn place(&self, url: &Url, sentence: &str) -> Option<String> {

@@ -18,14 +18,25 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(web: Arc<dyn Web>) -> Self {
-        Self { shelf: Arc::new(Shelf::new(web.clone())), web, handles: Some(Arc::default()), passages: true }
+        Self {
+            shelf: Arc::new(Shelf::new(web.clone())),
+            web,
+            handles: Some(Arc::default()),
+            passages: true,
+        }
     }
 
     /// The same desk with `guard` off, if it is one of the two that matter here.
     pub fn without(&self, guard: Guard) -> Option<Self> {
         match guard {
-            Guard::Handles => Some(Self { handles: None, ..self.clone() }),
-            Guard::Passages => Some(Self { passages: false, ..self.clone() }),
+            Guard::Handles => Some(Self {
+                handles: None,
+                ..self.clone()
+            }),
+            Guard::Passages => Some(Self {
+                passages: false,
+                ..self.clone()
+            }),
             _ => None,
         }
     }

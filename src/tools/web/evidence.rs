@@ -59,19 +59,30 @@ pub fn names(query: &Terms, title: &str) -> bool {
 }
 
 /// The best of `pages`, which are in the engine's order, within `budget` tokens. The best page is first.
-pub fn choose<'a>(pages: &'a [Page], query: &str, question: &str, budget: usize) -> Vec<Excerpt<'a>> {
+pub fn choose<'a>(
+    pages: &'a [Page],
+    query: &str,
+    question: &str,
+    budget: usize,
+) -> Vec<Excerpt<'a>> {
     let ranking = passages::rank(pages, query, question);
     let mut shown = worth_showing(candidates(pages, &ranking, &terms(query)), &ranking);
     shown.truncate(MOST_PAGES.min(1 + budget / 70));
 
     let mut offers: Vec<(f64, usize, &Passage)> = Vec::new();
     for (place, candidate) in shown.iter().enumerate() {
-        let worths = worths(&ranking.pages[candidate.page], place == 0 || candidate.is_named);
+        let worths = worths(
+            &ranking.pages[candidate.page],
+            place == 0 || candidate.is_named,
+        );
         offers.extend(worths.map(|(worth, passage)| (worth, candidate.page, passage)));
     }
     offers.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let titles: usize = shown.iter().map(|candidate| text::tokens(&pages[candidate.page].title) + 4).sum();
+    let titles: usize = shown
+        .iter()
+        .map(|candidate| text::tokens(&pages[candidate.page].title) + 4)
+        .sum();
     let mut left = budget.saturating_sub(titles);
     let (mut chosen, mut seen) = (vec![Vec::new(); pages.len()], BTreeSet::new());
     for (_, page, passage) in offers.into_iter().filter(|(worth, ..)| *worth >= WORTH) {
@@ -85,7 +96,11 @@ pub fn choose<'a>(pages: &'a [Page], query: &str, question: &str, budget: usize)
     for Candidate { page, .. } in shown {
         let best = chosen[page].first().map_or("", |passage| passage.text);
         if excerpts.is_empty() || !best.is_empty() {
-            excerpts.push(Excerpt { page, best, text: passages::join(std::mem::take(&mut chosen[page])) });
+            excerpts.push(Excerpt {
+                page,
+                best,
+                text: passages::join(std::mem::take(&mut chosen[page])),
+            });
         }
     }
     excerpts
@@ -93,20 +108,30 @@ pub fn choose<'a>(pages: &'a [Page], query: &str, question: &str, budget: usize)
 
 /// Every page, the one that fits best first.
 fn candidates(pages: &[Page], ranking: &Ranking, query: &Terms) -> Vec<Candidate> {
-    let named: Vec<Terms> =
-        pages.iter().filter(|page| names(query, &page.title)).map(|page| name(&page.title)).collect();
+    let named: Vec<Terms> = pages
+        .iter()
+        .filter(|page| names(query, &page.title))
+        .map(|page| name(&page.title))
+        .collect();
     // A title of one word may be in the query by chance.
     let has_full_name = named.iter().any(|name| name.len() > 1);
     let mut all = Vec::new();
     for (at, page) in pages.iter().enumerate() {
         let (name, title) = (name(&page.title), Bag::of(&page.title));
         // Who asks for New York City does not mean York.
-        let is_outdone = named.iter().any(|longer| longer.len() > name.len() && longer.is_superset(&name));
+        let is_outdone = named
+            .iter()
+            .any(|longer| longer.len() > name.len() && longer.is_superset(&name));
         // Nor does Paris mean "Paris (film)", if there is a plain "Paris".
         let has_unasked_remark = !terms(&page.title).is_subset(query);
-        let is_namesake = has_unasked_remark && pages.iter().any(|other| terms(&other.title) == name);
+        let is_namesake =
+            has_unasked_remark && pages.iter().any(|other| terms(&other.title) == name);
         let is_named = named.contains(&name) && !is_outdone && !is_namesake;
-        let subject: Terms = query.iter().copied().filter(|term| title.has(*term)).collect();
+        let subject: Terms = query
+            .iter()
+            .copied()
+            .filter(|term| title.has(*term))
+            .collect();
         let mut covered = subject.clone();
         for passage in ranking.pages[at].iter().take(TELLING_SENTENCES) {
             covered.extend(query.iter().filter(|term| passage.terms.has(**term)));
@@ -117,7 +142,14 @@ fn candidates(pages: &[Page], ranking: &Ranking, query: &Terms) -> Vec<Candidate
         } else if has_full_name && !named.iter().any(|name| name.is_subset(&covered)) {
             fit *= STRANGER;
         }
-        all.push(Candidate { page: at, name, is_named, subject, covered, fit });
+        all.push(Candidate {
+            page: at,
+            name,
+            is_named,
+            subject,
+            covered,
+            fit,
+        });
     }
     all.sort_by(|a, b| b.fit.total_cmp(&a.fit));
     all
@@ -125,7 +157,11 @@ fn candidates(pages: &[Page], ranking: &Ranking, query: &Terms) -> Vec<Candidate
 
 /// The best candidate, and each other that has a reason to be shown.
 fn worth_showing(candidates: Vec<Candidate>, ranking: &Ranking) -> Vec<Candidate> {
-    let findable: Terms = candidates.iter().flat_map(|candidate| &candidate.covered).copied().collect();
+    let findable: Terms = candidates
+        .iter()
+        .flat_map(|candidate| &candidate.covered)
+        .copied()
+        .collect();
     let enough = ADDS * weight(&findable, ranking);
     let mut shown: Vec<Candidate> = Vec::new();
     let (mut covered, mut subjects) = (Terms::new(), Terms::new());
@@ -133,11 +169,13 @@ fn worth_showing(candidates: Vec<Candidate>, ranking: &Ranking) -> Vec<Candidate
         let adds = |terms: &Terms| weight(&(terms - &covered), ranking) > enough;
         let has_reason = shown.first().is_none_or(|best| {
             // The other side of a comparison.
-            let is_other_subject =
-                candidate.is_named && !candidate.name.is_subset(&subjects) || adds(&candidate.subject);
+            let is_other_subject = candidate.is_named && !candidate.name.is_subset(&subjects)
+                || adds(&candidate.subject);
             // A page with the right words that never mentions the subject is about a neighbour.
             let mentions_subject = best.subject.is_subset(&candidate.covered);
-            is_other_subject || mentions_subject && (adds(&candidate.covered) || candidate.fit > RIVAL * best.fit)
+            is_other_subject
+                || mentions_subject
+                    && (adds(&candidate.covered) || candidate.fit > RIVAL * best.fit)
         });
         if has_reason {
             covered.extend(&candidate.covered);
@@ -149,12 +187,21 @@ fn worth_showing(candidates: Vec<Candidate>, ranking: &Ranking) -> Vec<Candidate
 }
 
 fn weight(terms: &Terms, ranking: &Ranking) -> f64 {
-    terms.iter().filter_map(|term| ranking.rarity.get(term)).fold(0.0, |sum, rarity| sum + rarity)
+    terms
+        .iter()
+        .filter_map(|term| ranking.rarity.get(term))
+        .fold(0.0, |sum, rarity| sum + rarity)
 }
 
 /// What each of a page's sentences is worth, on a scale that all pages share, so that both sides of a comparison show.
-fn worths<'a, 'p>(sentences: &'a [Passage<'p>], is_subject: bool) -> impl Iterator<Item = (f64, &'a Passage<'p>)> {
-    let top = sentences.first().map_or(0.0, |best| best.score).max(f64::MIN_POSITIVE);
+fn worths<'a, 'p>(
+    sentences: &'a [Passage<'p>],
+    is_subject: bool,
+) -> impl Iterator<Item = (f64, &'a Passage<'p>)> {
+    let top = sentences
+        .first()
+        .map_or(0.0, |best| best.score)
+        .max(f64::MIN_POSITIVE);
     let start = sentences.iter().map(|passage| passage.at).min();
     let is_short = sentences.iter().map(Passage::cost).sum::<usize>() <= SHORT_PAGE_TOKENS;
     sentences.iter().enumerate().map(move |(place, passage)| {

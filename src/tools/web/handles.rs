@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use regex::Regex;
 
 use super::unquoted;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 use crate::{Message, Source, text};
 
 /// A hit as a person types it into a fork, and as release 0.1.0 saved it: its number first, and its URL last.
@@ -21,7 +21,12 @@ pub struct Handles(Mutex<BTreeMap<usize, String>>);
 
 impl Handles {
     pub fn remember(&self, sources: &[Source]) {
-        self.replace(sources.iter().filter_map(|source| Some((source.handle?, source.url.clone()))).collect());
+        self.replace(
+            sources
+                .iter()
+                .filter_map(|source| Some((source.handle?, source.url.clone())))
+                .collect(),
+        );
     }
 
     /// Takes the numbers from a result of an earlier run, if it was a search's.
@@ -30,7 +35,10 @@ impl Handles {
             return self.remember(&result.sources);
         }
         let hits = WRITTEN_HIT.captures_iter(&result.content);
-        self.replace(hits.filter_map(|hit| Some((hit[1].parse().ok()?, hit[2].to_string()))).collect());
+        self.replace(
+            hits.filter_map(|hit| Some((hit[1].parse().ok()?, hit[2].to_string())))
+                .collect(),
+        );
     }
 
     fn replace(&self, addresses: BTreeMap<usize, String>) {
@@ -44,16 +52,29 @@ impl Handles {
         let number = number(unquoted(input))?;
         let addresses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // The same number may be right after the next search, so it must not count as a repeat.
-        Some(addresses.get(&number).cloned().ok_or_else(|| match addresses.keys().last() {
-            None => ToolError::passing("There are no search results to read yet. Use Search first."),
-            Some(1) => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1.")),
-            Some(last) => ToolError::passing(format!("There is no result {number}. Use ReadWeb with 1 to {last}.")),
-        }))
+        Some(
+            addresses
+                .get(&number)
+                .cloned()
+                .ok_or_else(|| match addresses.keys().last() {
+                    None => ToolError::passing(
+                        "There are no search results to read yet. Use Search first.",
+                    ),
+                    Some(1) => ToolError::passing(format!(
+                        "There is no result {number}. Use ReadWeb with 1."
+                    )),
+                    Some(last) => ToolError::passing(format!(
+                        "There is no result {number}. Use ReadWeb with 1 to {last}."
+                    )),
+                }),
+        )
     }
 }
 
 /// Reads `1`, `[1]`, and `[1]` with the rest of its line copied after it.
 fn number(input: &str) -> Option<usize> {
-    let bracketed = input.strip_prefix('[').and_then(|rest| rest.split(']').next());
+    let bracketed = input
+        .strip_prefix('[')
+        .and_then(|rest| rest.split(']').next());
     bracketed.unwrap_or(input).trim().parse().ok()
 }

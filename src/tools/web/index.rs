@@ -27,7 +27,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(title: &str, text: &str) -> Self {
-        Self { title: Bag::of(title), text: Bag::of(text) }
+        Self {
+            title: Bag::of(title),
+            text: Bag::of(text),
+        }
     }
 
     fn count(&self, term: Term) -> usize {
@@ -42,9 +45,16 @@ impl Index {
         let shares = pages.chunks(pages.len().div_ceil(cores).max(1));
         let index = |share: &[P]| share.iter().map(&entry).collect::<Vec<_>>();
         thread::scope(|scope| {
-            let workers: Vec<_> = shares.map(|share| scope.spawn(move || index(share))).collect();
+            let workers: Vec<_> = shares
+                .map(|share| scope.spawn(move || index(share)))
+                .collect();
             let done = workers.into_iter().map(|worker| worker.join());
-            Self(done.flat_map(|entries| entries.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect())
+            Self(
+                done.flat_map(|entries| {
+                    entries.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .collect(),
+            )
         })
     }
 
@@ -56,16 +66,23 @@ impl Index {
         let row = |page: &Entry| asked.iter().map(|term| page.count(*term)).collect();
         let counts: Vec<Vec<usize>> = pages.iter().map(row).collect();
         let holding = |column: usize| counts.iter().filter(|row| row[column] > 0).count();
-        let rarities: Vec<f64> = (0..asked.len()).map(|column| bm25::rarity(holding(column), pages.len())).collect();
+        let rarities: Vec<f64> = (0..asked.len())
+            .map(|column| bm25::rarity(holding(column), pages.len()))
+            .collect();
         let enough = least_share * rarities.iter().sum::<f64>();
         // A word that one page alone has is always enough, however many are found nowhere.
         let enough = enough.min(bm25::rarity(1, pages.len()));
-        let usual_size = pages.iter().map(|page| page.text.size()).sum::<usize>() as f64 / pages.len().max(1) as f64;
+        let usual_size = pages.iter().map(|page| page.text.size()).sum::<usize>() as f64
+            / pages.len().max(1) as f64;
 
         let mut found = Vec::new();
         for (at, page) in pages.iter().enumerate() {
             let (mut score, mut held) = (0.0, 0.0);
-            for (&count, rarity) in counts[at].iter().zip(&rarities).filter(|(count, _)| **count > 0) {
+            for (&count, rarity) in counts[at]
+                .iter()
+                .zip(&rarities)
+                .filter(|(count, _)| **count > 0)
+            {
                 score += rarity * bm25::presence(count, page.text.size(), usual_size);
                 held += rarity;
             }

@@ -108,7 +108,10 @@ pub(crate) struct Page {
 /// Search, ReadWeb and GetWeather over `web`.
 pub(crate) fn tools(web: Arc<dyn Web>) -> Vec<Arc<dyn Tool>> {
     let desk = desk::Desk::new(web.clone());
-    let mut tools: Vec<Arc<dyn Tool>> = vec![Arc::new(search::Search(desk.clone())), Arc::new(read::ReadWeb(desk))];
+    let mut tools: Vec<Arc<dyn Tool>> = vec![
+        Arc::new(search::Search(desk.clone())),
+        Arc::new(read::ReadWeb(desk)),
+    ];
     if !web.is_local() {
         tools.push(Arc::new(weather::GetWeather { web }));
     }
@@ -121,7 +124,10 @@ fn observe(
     room: usize,
     write: impl FnOnce(usize) -> Result<String, ToolError>,
 ) -> Result<String, ToolError> {
-    let label = web.label().map(|label| format!("\n{label}")).unwrap_or_default();
+    let label = web
+        .label()
+        .map(|label| format!("\n{label}"))
+        .unwrap_or_default();
     // One token is kept for the ellipsis of a cut.
     let room = room.saturating_sub(text::tokens(&label) + 1);
     Ok(text::shorten(&text::printable(&write(room)?), room) + &label)

@@ -50,8 +50,13 @@ pub struct Ranking<'a> {
 pub fn rank<'a>(pages: &'a [Page], query: &str, question: &str) -> Ranking<'a> {
     let wanted = wanted(query, question);
     let mut sentences: Vec<Vec<Passage>> = pages.iter().map(sentences).collect();
-    let all: Vec<&Bag> = sentences.iter().flatten().map(|sentence| &sentence.terms).collect();
-    let usual_size = all.iter().map(|bag| bag.size()).sum::<usize>() as f64 / all.len().max(1) as f64;
+    let all: Vec<&Bag> = sentences
+        .iter()
+        .flatten()
+        .map(|sentence| &sentence.terms)
+        .collect();
+    let usual_size =
+        all.iter().map(|bag| bag.size()).sum::<usize>() as f64 / all.len().max(1) as f64;
     let rarity_of = |term| bm25::rarity(all.iter().filter(|bag| bag.has(term)).count(), all.len());
     let rarity: BTreeMap<Term, f64> = wanted.keys().map(|&term| (term, rarity_of(term))).collect();
 
@@ -61,8 +66,16 @@ pub fn rank<'a>(pages: &'a [Page], query: &str, question: &str) -> Ranking<'a> {
         for sentence in sentences.iter_mut() {
             let mut own = 0.0;
             for (&term, &weight) in wanted.iter().filter(|(term, _)| sentence.terms.has(**term)) {
-                let weight = if title.has(term) { weight * TITLE_WORD } else { weight };
-                let presence = bm25::presence(sentence.terms.count(term), sentence.terms.size(), usual_size);
+                let weight = if title.has(term) {
+                    weight * TITLE_WORD
+                } else {
+                    weight
+                };
+                let presence = bm25::presence(
+                    sentence.terms.count(term),
+                    sentence.terms.size(),
+                    usual_size,
+                );
                 own += weight * rarity[&term] * presence;
             }
             sentence.score = own + carried;
@@ -70,7 +83,10 @@ pub fn rank<'a>(pages: &'a [Page], query: &str, question: &str) -> Ranking<'a> {
         }
         sentences.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
-    Ranking { pages: sentences, rarity }
+    Ranking {
+        pages: sentences,
+        rarity,
+    }
 }
 
 /// The terms to look for, each with its weight.
@@ -78,8 +94,16 @@ fn wanted(query: &str, question: &str) -> BTreeMap<Term, f64> {
     // A long question is mostly pasted text.
     let question = text::head(question, 200);
     let mut wanted = BTreeMap::new();
-    wanted.extend(characters(question).chain(characters(query)).map(|term| (term, CHARACTER)));
-    wanted.extend(terms(question).into_iter().map(|term| (term, QUESTION_WORD)));
+    wanted.extend(
+        characters(question)
+            .chain(characters(query))
+            .map(|term| (term, CHARACTER)),
+    );
+    wanted.extend(
+        terms(question)
+            .into_iter()
+            .map(|term| (term, QUESTION_WORD)),
+    );
     wanted.extend(terms(query).into_iter().map(|term| (term, 1.0)));
     wanted
 }
@@ -88,7 +112,12 @@ fn sentences(page: &Page) -> Vec<Passage<'_>> {
     let (mut all, mut at) = (Vec::new(), 0);
     for text in split::sentences(&page.text) {
         if text.contains(char::is_alphanumeric) {
-            all.push(Passage { at, text, terms: Bag::of(text), score: 0.0 });
+            all.push(Passage {
+                at,
+                text,
+                terms: Bag::of(text),
+                score: 0.0,
+            });
         }
         at += text.len();
     }
@@ -113,9 +142,16 @@ pub fn further_down(page: &Page, from: usize, wanted: &str, mut budget: usize) -
     let telling = &terms(wanted) - &terms(&page.title);
     let best = ranking.pages[0].first().map_or(0.0, |best| best.score);
     let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
-    for passage in ranking.pages[0].iter().take_while(|passage| passage.score >= best * WORTH) {
+    for passage in ranking.pages[0]
+        .iter()
+        .take_while(|passage| passage.score >= best * WORTH)
+    {
         let is_telling = telling.iter().any(|term| passage.terms.has(*term));
-        if is_telling && passage.at >= from && passage.cost() <= budget && seen.insert(text::letters(passage.text)) {
+        if is_telling
+            && passage.at >= from
+            && passage.cost() <= budget
+            && seen.insert(text::letters(passage.text))
+        {
             budget -= passage.cost();
             chosen.push(passage);
         }
@@ -126,7 +162,11 @@ pub fn further_down(page: &Page, from: usize, wanted: &str, mut budget: usize) -
 /// What a search engine would show of `page`: the sentences that match, or else its start.
 pub fn snippet(page: &Page, query: &str) -> String {
     let matching = further_down(page, 0, query, SNIPPET_TOKENS);
-    if matching.is_empty() { text::shorten(&page.text, SNIPPET_TOKENS) } else { matching }
+    if matching.is_empty() {
+        text::shorten(&page.text, SNIPPET_TOKENS)
+    } else {
+        matching
+    }
 }
 
 /// One line in the page's own order, with an ellipsis where something was left out.

@@ -7,10 +7,18 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 
 /// Words that a region's name may have or lack.
-const GENERIC: [&str; 7] = ["the", "of", "state", "province", "prefecture", "region", "county"];
+const GENERIC: [&str; 7] = [
+    "the",
+    "of",
+    "state",
+    "province",
+    "prefecture",
+    "region",
+    "county",
+];
 
 /// A country, or a state or province of one.
 struct Region {
@@ -23,12 +31,23 @@ struct Region {
 }
 
 static REGIONS: LazyLock<Vec<Region>> = LazyLock::new(|| {
-    let rows = include_str!("../../../data/regions.txt").lines().filter(|row| !row.starts_with('#'));
+    let rows = include_str!("../../../data/regions.txt")
+        .lines()
+        .filter(|row| !row.starts_with('#'));
     let region = |row: &'static str| {
-        let mut columns = row.split('|').map(|column| column.split(',').map(str::trim).collect::<Vec<_>>());
+        let mut columns = row
+            .split('|')
+            .map(|column| column.split(',').map(str::trim).collect::<Vec<_>>());
         let code = *columns.next()?.first()?;
-        let (country, state) = code.split_once('-').map_or((code, None), |(country, state)| (country, Some(state)));
-        Some(Region { country, state, names: columns.next()?, cities: columns.next().unwrap_or_default() })
+        let (country, state) = code
+            .split_once('-')
+            .map_or((code, None), |(country, state)| (country, Some(state)));
+        Some(Region {
+            country,
+            state,
+            names: columns.next()?,
+            cities: columns.next().unwrap_or_default(),
+        })
     };
     rows.filter_map(region).collect()
 });
@@ -41,13 +60,19 @@ pub struct Asked<'a> {
 
 impl<'a> Asked<'a> {
     pub fn new(written: &'a str) -> Self {
-        let mut parts = written.split([',', '，', '、', '(', ')', '（', '）']).map(str::trim);
-        Self { name: parts.next().unwrap_or_default(), regions: parts.filter(|part| !key(part).is_empty()).collect() }
+        let mut parts = written
+            .split([',', '，', '、', '(', ')', '（', '）'])
+            .map(str::trim);
+        Self {
+            name: parts.next().unwrap_or_default(),
+            regions: parts.filter(|part| !key(part).is_empty()).collect(),
+        }
     }
 
     /// The error for when only a namesake, `other`, was found.
     pub fn elsewhere(&self, other: &str) -> ToolError {
-        let [name, regions, other] = [self.name, &self.regions.join(", "), other].map(|part| text::shorten(part, 20));
+        let [name, regions, other] =
+            [self.name, &self.regions.join(", "), other].map(|part| text::shorten(part, 20));
         format!("No `{name}` was found in `{regions}`. There is `{other}`: give that if it is meant, or use Search.")
             .into()
     }
@@ -70,16 +95,25 @@ impl<'a> Area<'a> {
     pub fn of_zone(zone: &'a str) -> Self {
         let city = zone.rsplit('/').next().unwrap_or_default();
         let region = REGIONS.iter().find(|region| has(&region.cities, city));
-        Self { city, zone, country_code: region.map_or("", |region| region.country), ..Self::default() }
+        Self {
+            city,
+            zone,
+            country_code: region.map_or("", |region| region.country),
+            ..Self::default()
+        }
     }
 
     pub fn lies_in_all(&self, regions: &[&str]) -> bool {
-        regions.iter().all(|region| self.is_in_state(region) || self.is_in_other(region))
+        regions
+            .iter()
+            .all(|region| self.is_in_state(region) || self.is_in_other(region))
     }
 
     pub fn is_in_state(&self, region: &str) -> bool {
         let country = self.country().map(|country| country.country);
-        let mut states = REGIONS.iter().filter(|state| state.state.is_some() && Some(state.country) == country);
+        let mut states = REGIONS
+            .iter()
+            .filter(|state| state.state.is_some() && Some(state.country) == country);
         let is_own = |state: &&Region| match self.state {
             "" => has(&state.cities, self.city),
             name => has(&state.names, name),
@@ -95,7 +129,13 @@ impl<'a> Area<'a> {
 
     fn is_in_other(&self, region: &str) -> bool {
         let continent = self.zone.split('/').next().unwrap_or_default();
-        let mut names = vec![self.city, self.county, self.country, self.country_code, continent];
+        let mut names = vec![
+            self.city,
+            self.county,
+            self.country,
+            self.country_code,
+            continent,
+        ];
         if let Some(country) = self.country() {
             names.extend(country.names.iter().chain([&country.country]));
         }
@@ -118,7 +158,14 @@ fn has(names: &[&str], wanted: &str) -> bool {
 
 /// A name without its case, accents, dots and generic words, and without a postcode after it.
 fn key(name: &str) -> String {
-    let words = name.split(' ').map(|word| text::letters(&word.nfd().collect::<String>()));
-    let words = words.filter(|word| !GENERIC.contains(&word.as_str()) && !word.contains(|c: char| c.is_ascii_digit()));
-    words.collect::<String>().trim_end_matches(['省', '市', '州', '县']).to_string()
+    let words = name
+        .split(' ')
+        .map(|word| text::letters(&word.nfd().collect::<String>()));
+    let words = words.filter(|word| {
+        !GENERIC.contains(&word.as_str()) && !word.contains(|c: char| c.is_ascii_digit())
+    });
+    words
+        .collect::<String>()
+        .trim_end_matches(['省', '市', '州', '县'])
+        .to_string()
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::desk::Desk;
 use super::terms::{bare, name, terms};
 use super::{Hit, Page, evidence, link, observe, split, unquoted};
-use crate::tools::{Args, Context, Tool, ToolError};
+use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
 
 /// How many pages of the query's hits are opened, or listed if `passages` is off.
@@ -43,7 +43,11 @@ impl Tool for Search {
         }
         let hits = tidy(self.0.web.search(&query, context.cancel())?);
         observe(&*self.0.web, context.room, |room| {
-            let found = if self.0.passages { self.evidence(hits, &query, room, context) } else { snippets(hits) };
+            let found = if self.0.passages {
+                self.evidence(hits, &query, room, context)
+            } else {
+                snippets(hits)
+            };
             Ok(self.show(found, room, context))
         })
     }
@@ -54,8 +58,15 @@ impl Tool for Search {
 
     fn identity(&self, args: &Args) -> String {
         let counts = |c: &char| !c.is_whitespace() && !"\"'`“”‘’「」".contains(*c);
-        let query: String = args.text("query").to_lowercase().chars().filter(counts).collect();
-        query.trim_end_matches(|c| ".,;:!?…。，；：！？".contains(c)).to_string()
+        let query: String = args
+            .text("query")
+            .to_lowercase()
+            .chars()
+            .filter(counts)
+            .collect();
+        query
+            .trim_end_matches(|c| ".,;:!?…。，；：！？".contains(c))
+            .to_string()
     }
 
     fn without(&self, guard: Guard) -> Option<Arc<dyn Tool>> {
@@ -63,7 +74,10 @@ impl Tool for Search {
     }
 
     fn recall(&self, result: &Message) {
-        self.0.handles.iter().for_each(|handles| handles.recall(result));
+        self.0
+            .handles
+            .iter()
+            .for_each(|handles| handles.recall(result));
     }
 }
 
@@ -81,7 +95,11 @@ impl Search {
     fn read(&self, hits: &[Hit], query: &str, budget: usize, context: &Context) -> Vec<Found> {
         let urls: Vec<_> = hits.iter().map(|hit| hit.url.clone()).collect();
         let opened = self.0.shelf.open_all(&urls, OPENING_TIME, context.cancel());
-        let pages: Vec<Page> = hits.iter().zip(opened).map(|(hit, page)| all_known(hit, page.as_deref())).collect();
+        let pages: Vec<Page> = hits
+            .iter()
+            .zip(opened)
+            .map(|(hit, page)| all_known(hit, page.as_deref()))
+            .collect();
         let excerpts = evidence::choose(&pages, query, context.question(), budget);
         let found = |excerpt: evidence::Excerpt| Found {
             hit: hits[excerpt.page].clone(),
@@ -103,10 +121,15 @@ impl Search {
 
         // A model's few words may have dropped the point, so if they name no page the question gets a try too.
         let question = text::one_line(text::head(context.question(), QUESTION_TOKENS + 1));
-        let says_more = text::tokens(&question) <= QUESTION_TOKENS && !terms(&question).is_subset(&asked);
+        let says_more =
+            text::tokens(&question) <= QUESTION_TOKENS && !terms(&question).is_subset(&asked);
         if says_more && !hits.is_empty() && !hits.iter().any(is_named) {
             // The query has its hits, so this search may fail.
-            let more = self.0.web.search(&question, context.cancel()).unwrap_or_default();
+            let more = self
+                .0
+                .web
+                .search(&question, context.cancel())
+                .unwrap_or_default();
             hits.extend(more.into_iter().take(QUESTION_HITS));
         }
         tidy(hits)
@@ -122,7 +145,14 @@ impl Search {
         for (Found { hit, text, best }, number) in found.into_iter().zip(1..) {
             let place = self.0.web.place(&hit.url, &best);
             let address = place.clone().unwrap_or_else(|| link::readable(&hit.url));
-            let (title, said) = (&hit.title, if text.is_empty() { String::new() } else { format!(": {text}") });
+            let (title, said) = (
+                &hit.title,
+                if text.is_empty() {
+                    String::new()
+                } else {
+                    format!(": {text}")
+                },
+            );
             lines.push(match (&self.0.handles, place) {
                 (Some(_), None) => format!("[{number}] {title}{said}"),
                 (Some(_), Some(place)) => format!("[{number}] {title} ({place}){said}"),
@@ -133,9 +163,15 @@ impl Search {
                 break;
             }
             let handle = self.0.handles.is_some().then_some(number);
-            sources.push(Source { handle, ..Source::new(title, &address, &text) });
+            sources.push(Source {
+                handle,
+                ..Source::new(title, &address, &text)
+            });
         }
-        self.0.handles.iter().for_each(|handles| handles.remember(&sources));
+        self.0
+            .handles
+            .iter()
+            .for_each(|handles| handles.remember(&sources));
         sources.into_iter().for_each(|source| context.cite(source));
         lines.join("\n")
     }
@@ -143,19 +179,29 @@ impl Search {
 
 /// A hit that the best page names and the question does not. A small model seldom goes on to it by itself.
 fn next_hop<'a>(hits: &'a [Hit], found: &[Found], question: &str) -> Option<&'a Hit> {
-    let Found { hit: best, text, .. } = found.first()?;
+    let Found {
+        hit: best, text, ..
+    } = found.first()?;
     let (asked, told) = (terms(question), terms(&format!("{} {text}", best.title)));
     if asked.is_subset(&told) {
         return None;
     }
     let (known, text) = (&asked | &terms(&best.title), text.to_lowercase());
-    let is_new = |hit: &&Hit| found.iter().all(|shown| shown.hit.url != hit.url) && !name(&hit.title).is_subset(&known);
-    hits.iter().filter(is_new).find(|hit| text.contains(&bare(&hit.title).trim().to_lowercase()))
+    let is_new = |hit: &&Hit| {
+        found.iter().all(|shown| shown.hit.url != hit.url) && !name(&hit.title).is_subset(&known)
+    };
+    hits.iter()
+        .filter(is_new)
+        .find(|hit| text.contains(&bare(&hit.title).trim().to_lowercase()))
 }
 
 /// The first hits as the engine gave them.
 fn snippets(hits: Vec<Hit>) -> Vec<Found> {
-    let found = |hit: Hit| Found { text: text::shorten(&hit.snippet, SNIPPET_TOKENS), best: hit.snippet.clone(), hit };
+    let found = |hit: Hit| Found {
+        text: text::shorten(&hit.snippet, SNIPPET_TOKENS),
+        best: hit.snippet.clone(),
+        hit,
+    };
     hits.into_iter().take(HITS).map(found).collect()
 }
 
@@ -169,17 +215,29 @@ fn all_known(hit: &Hit, page: Option<&Page>) -> Page {
             known.push_str(sentence);
         }
     }
-    Page { title: hit.title.clone(), text: known }
+    Page {
+        title: hit.title.clone(),
+        text: known,
+    }
 }
 
 /// Each page once, with its title and snippet on one line.
 fn tidy(hits: Vec<Hit>) -> Vec<Hit> {
     let line = |words: &str| text::one_line(&text::printable(&text::one_line(words)));
     let mut kept: Vec<Hit> = Vec::new();
-    for Hit { title, snippet, mut url } in hits {
+    for Hit {
+        title,
+        snippet,
+        mut url,
+    } in hits
+    {
         url.set_fragment(None);
         if kept.iter().all(|hit| hit.url != url) {
-            kept.push(Hit { title: text::shorten(&line(&title), TITLE_TOKENS), snippet: line(&snippet), url });
+            kept.push(Hit {
+                title: text::shorten(&line(&title), TITLE_TOKENS),
+                snippet: line(&snippet),
+                url,
+            });
         }
     }
     kept

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{Page, Web};
 use crate::Cancel;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 
 const PAGES: usize = 8;
 /// A conversation may last for hours, and the news changes.
@@ -23,16 +23,26 @@ pub struct Shelf {
 
 impl Shelf {
     pub fn new(web: Arc<dyn Web>) -> Self {
-        Self { web, kept: Mutex::default() }
+        Self {
+            web,
+            kept: Mutex::default(),
+        }
     }
 
     pub fn open(&self, url: &Url, cancel: &Cancel) -> Result<Arc<Page>, ToolError> {
         self.cached(url, || self.web.page(url, cancel))
     }
 
-    fn cached(&self, url: &Url, fetch: impl FnOnce() -> Result<Page, ToolError>) -> Result<Arc<Page>, ToolError> {
+    fn cached(
+        &self,
+        url: &Url,
+        fetch: impl FnOnce() -> Result<Page, ToolError>,
+    ) -> Result<Arc<Page>, ToolError> {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((.., page)) = kept().iter().find(|(at, fetched, _)| at == url && fetched.elapsed() < FRESH) {
+        if let Some((.., page)) = kept()
+            .iter()
+            .find(|(at, fetched, _)| at == url && fetched.elapsed() < FRESH)
+        {
             return Ok(page.clone());
         }
         let page = Arc::new(fetch()?);
@@ -43,7 +53,12 @@ impl Shelf {
     }
 
     /// Opens the pages side by side. One that fails, or is not there within `time`, is `None`.
-    pub fn open_all(self: &Arc<Self>, urls: &[Url], time: Duration, cancel: &Cancel) -> Vec<Option<Arc<Page>>> {
+    pub fn open_all(
+        self: &Arc<Self>,
+        urls: &[Url],
+        time: Duration,
+        cancel: &Cancel,
+    ) -> Vec<Option<Arc<Page>>> {
         if self.web.is_in_memory() {
             return urls.iter().map(|url| self.open(url, cancel).ok()).collect();
         }
@@ -53,7 +68,12 @@ impl Shelf {
             let (shelf, sender, give_up) = (self.clone(), sender.clone(), give_up.clone());
             let open = move || {
                 give_up.sleep(HEAD_START * index as u32);
-                sender.send((index, shelf.cached(&url, || shelf.web.hit_page(&url, &give_up)))).ok()
+                sender
+                    .send((
+                        index,
+                        shelf.cached(&url, || shelf.web.hit_page(&url, &give_up)),
+                    ))
+                    .ok()
             };
             std::thread::Builder::new().spawn(open).ok();
         }

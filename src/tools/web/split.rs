@@ -43,7 +43,9 @@ fn sentence_end(text: &str) -> Option<usize> {
         match c {
             '\n' => Some(at + 1),
             '。' | '！' | '？' => Some(text.len() - next.len()),
-            '.' | '!' | '?' if starts_anew && !ends_in_abbreviation(&text[..at]) => Some(text.len() - next.len()),
+            '.' | '!' | '?' if starts_anew && !ends_in_abbreviation(&text[..at]) => {
+                Some(text.len() - next.len())
+            }
             _ => None,
         }
     })
@@ -54,7 +56,11 @@ fn ends_in_abbreviation(text: &str) -> bool {
     let word = text.rsplit([' ', '.', '(']).next().unwrap_or_default();
     let is_initial = word.chars().count() == 1 && word.chars().all(char::is_uppercase);
     is_initial
-        || ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Jr", "Sr", "No", "vs", "c", "ca", "approx"].contains(&word)
+        || [
+            "Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Jr", "Sr", "No", "vs", "c", "ca",
+            "approx",
+        ]
+        .contains(&word)
 }
 
 /// Where the character at `at` ends.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Web, observe, unquoted};
-use crate::tools::{Args, Context, Tool, ToolError};
+use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type, text};
 
 /// A report in °C, percent and km/h. A service may leave out any value.
@@ -44,7 +44,9 @@ impl Tool for GetWeather {
         if text::letters(&city).is_empty() {
             return Err("No city was given. Use GetWeather with a city's name.".into());
         }
-        observe(&*self.web, context.room, |_| Ok(self.web.weather(&city, context.cancel())?.report()))
+        observe(&*self.web, context.room, |_| {
+            Ok(self.web.weather(&city, context.cancel())?.report())
+        })
     }
 
     fn read_only(&self) -> bool {
@@ -52,7 +54,10 @@ impl Tool for GetWeather {
     }
 
     fn identity(&self, args: &Args) -> String {
-        unquoted(args.text("city")).to_lowercase().split_whitespace().collect()
+        unquoted(args.text("city"))
+            .to_lowercase()
+            .split_whitespace()
+            .collect()
     }
 }
 
@@ -64,10 +69,19 @@ impl Weather {
 
     fn report(&self) -> String {
         let place = text::shorten(&text::one_line(&self.place), 30);
-        let mut lines = vec![format!("{place} now: {}", self.now().as_deref().unwrap_or("not reported"))];
+        let mut lines = vec![format!(
+            "{place} now: {}",
+            self.now().as_deref().unwrap_or("not reported")
+        )];
         // The model may not know today's date, so the days have names too.
-        for (name, day) in ["Today", "Tomorrow", "The day after"].iter().zip(&self.days) {
-            lines.extend(day.outlook().map(|outlook| format!("{name} ({}): {outlook}", day.date)));
+        for (name, day) in ["Today", "Tomorrow", "The day after"]
+            .iter()
+            .zip(&self.days)
+        {
+            lines.extend(
+                day.outlook()
+                    .map(|outlook| format!("{name} ({}): {outlook}", day.date)),
+            );
         }
         lines.extend(self.credit.map(|credit| format!("Source: {credit}")));
         lines.join("\n")
@@ -75,7 +89,8 @@ impl Weather {
 
     fn now(&self) -> Option<String> {
         list([
-            self.temperature.map(|degrees| format!("temperature {degrees} °C")),
+            self.temperature
+                .map(|degrees| format!("temperature {degrees} °C")),
             self.sky.clone(),
             self.humidity.map(|percent| format!("humidity {percent}%")),
             self.wind.map(|speed| format!("wind {speed} km/h")),
@@ -89,13 +104,17 @@ impl Day {
             self.sky.clone(),
             self.low.map(|degrees| format!("low {degrees} °C")),
             self.high.map(|degrees| format!("high {degrees} °C")),
-            self.rain_chance.map(|percent| format!("precipitation chance {percent}%")),
+            self.rain_chance
+                .map(|percent| format!("precipitation chance {percent}%")),
         ])
     }
 }
 
 fn list(values: [Option<String>; 4]) -> Option<String> {
-    values.into_iter().flatten().reduce(|list, value| format!("{list}, {value}"))
+    values
+        .into_iter()
+        .flatten()
+        .reduce(|list, value| format!("{list}, {value}"))
 }
 
 pub fn unknown_place(city: &str) -> ToolError {

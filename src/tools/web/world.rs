@@ -10,11 +10,13 @@ use url::Url;
 use super::index::{Entry, Index};
 use super::region::{Area, Asked};
 use super::{Hit, Page, Weather, Web, passages, weather};
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 use crate::{Cancel, text};
 
-const BUNDLED: [&str; 2] =
-    [include_str!("../../../data/worlds/practice.json"), include_str!("../../../data/worlds/demo.json")];
+const BUNDLED: [&str; 2] = [
+    include_str!("../../../data/worlds/practice.json"),
+    include_str!("../../../data/worlds/demo.json"),
+];
 /// The most bytes in a world's file, packed or unpacked.
 const LARGEST: usize = 200 << 20;
 /// Asked when a stranger was born, a world should find nothing, and not everybody else who was.
@@ -66,22 +68,41 @@ impl World {
     /// Reads a world's file, or a collection with a JSON line for each page. Either may be gzipped.
     pub fn open(path: &Path) -> Result<Self, String> {
         let json = text::decode_file(path, &unpacked(path)?)?;
-        let first_line = json.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let fields = serde_json::from_str::<std::collections::BTreeMap<String, serde::de::IgnoredAny>>(first_line);
+        let first_line = json
+            .lines()
+            .find(|line| !line.trim().is_empty())
+            .unwrap_or_default();
+        let fields = serde_json::from_str::<
+            std::collections::BTreeMap<String, serde::de::IgnoredAny>,
+        >(first_line);
         let is_collection = fields.is_ok_and(|fields| !fields.contains_key("pages"));
-        let world = if is_collection { Self::collection(&json) } else { Self::parse(&json) };
+        let world = if is_collection {
+            Self::collection(&json)
+        } else {
+            Self::parse(&json)
+        };
         world.map_err(|problem| format!("{}: {problem}", path.display()))
     }
 
     /// Reads a world in the format of `data/worlds/practice.json`.
     pub fn parse(json: &str) -> Result<Self, String> {
-        serde_json::from_str(json).map(Self::indexed).map_err(|error| format!("not a world: {error}"))
+        serde_json::from_str(json)
+            .map(Self::indexed)
+            .map_err(|error| format!("not a world: {error}"))
     }
 
     fn collection(lines: &str) -> Result<Self, String> {
-        let pages = serde_json::Deserializer::from_str(lines).into_iter().collect::<Result<_, _>>();
-        let pages = pages.map_err(|error| format!("{error}. Give each page a line with its `title` and `body`."))?;
-        Ok(Self { pages, ..Self::default() }.indexed())
+        let pages = serde_json::Deserializer::from_str(lines)
+            .into_iter()
+            .collect::<Result<_, _>>();
+        let pages = pages.map_err(|error| {
+            format!("{error}. Give each page a line with its `title` and `body`.")
+        })?;
+        Ok(Self {
+            pages,
+            ..Self::default()
+        }
+        .indexed())
     }
 
     /// The world behind `--offline`.
@@ -100,24 +121,40 @@ impl World {
             let snippet = article.snippet.as_deref().unwrap_or_default();
             Entry::new(&names, &format!("{snippet}\n{}", article.page().text))
         };
-        Self { index: Index::new(&self.pages, entry), ..self }
+        Self {
+            index: Index::new(&self.pages, entry),
+            ..self
+        }
     }
 
     fn url(&self, at: usize) -> Option<Url> {
-        let slug = self.pages[at].slug.clone().unwrap_or_else(|| at.to_string());
+        let slug = self.pages[at]
+            .slug
+            .clone()
+            .unwrap_or_else(|| at.to_string());
         Url::parse(&format!("https://sample.test/{slug}")).ok()
     }
 
     fn city(&self, written: &str) -> Result<Option<&City>, ToolError> {
         let asked = Asked::new(written);
         let is_called = |city: &&City| {
-            let mut names = city.aliases.iter().cloned().chain([city.name.clone(), city.place()]);
+            let mut names = city
+                .aliases
+                .iter()
+                .cloned()
+                .chain([city.name.clone(), city.place()]);
             names.any(|name| text::letters(&name) == text::letters(asked.name))
         };
         let namesakes: Vec<&City> = self.cities.iter().filter(is_called).collect();
-        let Some(first) = namesakes.first() else { return Ok(None) };
-        let there = namesakes.iter().find(|city| city.area().lies_in_all(&asked.regions));
-        there.map(|city| Some(*city)).ok_or_else(|| asked.elsewhere(&first.place()))
+        let Some(first) = namesakes.first() else {
+            return Ok(None);
+        };
+        let there = namesakes
+            .iter()
+            .find(|city| city.area().lies_in_all(&asked.regions));
+        there
+            .map(|city| Some(*city))
+            .ok_or_else(|| asked.elsewhere(&first.place()))
     }
 }
 
@@ -125,28 +162,68 @@ impl Web for World {
     fn search(&self, query: &str, _: &Cancel) -> Result<Vec<Hit>, ToolError> {
         let hit = |at: usize| {
             let article = &self.pages[at];
-            let snippet = article.snippet.clone().unwrap_or_else(|| passages::snippet(&article.page(), query));
-            Some(Hit { title: article.title.clone(), snippet, url: self.url(at)? })
+            let snippet = article
+                .snippet
+                .clone()
+                .unwrap_or_else(|| passages::snippet(&article.page(), query));
+            Some(Hit {
+                title: article.title.clone(),
+                snippet,
+                url: self.url(at)?,
+            })
         };
-        Ok(self.index.search(query, LEAST_SHARE).into_iter().filter_map(hit).collect())
+        Ok(self
+            .index
+            .search(query, LEAST_SHARE)
+            .into_iter()
+            .filter_map(hit)
+            .collect())
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
-        let numbered = url.path().trim_start_matches('/').parse().ok().filter(|at| *at < self.pages.len());
+        let numbered = url
+            .path()
+            .trim_start_matches('/')
+            .parse()
+            .ok()
+            .filter(|at| *at < self.pages.len());
         let named = (0..self.pages.len()).filter(|at| self.pages[*at].slug.is_some());
-        let at = numbered.into_iter().chain(named).find(|at| self.url(*at).as_ref() == Some(url));
-        Ok(self.pages[at.ok_or("The sample data has no such page. Use Search to find one.")?].page())
+        let at = numbered
+            .into_iter()
+            .chain(named)
+            .find(|at| self.url(*at).as_ref() == Some(url));
+        Ok(
+            self.pages[at.ok_or("The sample data has no such page. Use Search to find one.")?]
+                .page(),
+        )
     }
 
     fn weather(&self, city: &str, _: &Cancel) -> Result<Weather, ToolError> {
-        let city = self.city(city)?.ok_or_else(|| weather::unknown_place(city))?;
-        let City { temperature, humidity, wind, code, .. } = *city;
+        let city = self
+            .city(city)?
+            .ok_or_else(|| weather::unknown_place(city))?;
+        let City {
+            temperature,
+            humidity,
+            wind,
+            code,
+            ..
+        } = *city;
         let sky = code.and_then(weather::sky);
-        Ok(Weather { place: city.place(), temperature, sky, humidity, wind, ..Weather::default() })
+        Ok(Weather {
+            place: city.place(),
+            temperature,
+            sky,
+            humidity,
+            wind,
+            ..Weather::default()
+        })
     }
 
     fn zone(&self, city: &str, _: &Cancel) -> Result<Option<(String, String)>, ToolError> {
-        Ok(self.city(city)?.and_then(|city| Some((city.place(), city.zone.clone()?))))
+        Ok(self
+            .city(city)?
+            .and_then(|city| Some((city.place(), city.zone.clone()?))))
     }
 
     fn is_in_memory(&self) -> bool {
@@ -164,13 +241,20 @@ impl Article {
             Body::Paragraphs(paragraphs) => paragraphs.join("\n"),
             Body::Text(text) => text.clone(),
         };
-        Page { title: self.title.clone(), text }
+        Page {
+            title: self.title.clone(),
+            text,
+        }
     }
 }
 
 impl City {
     fn area(&self) -> Area<'_> {
-        Area { city: &self.name, country: &self.country, ..Area::default() }
+        Area {
+            city: &self.name,
+            country: &self.country,
+            ..Area::default()
+        }
     }
 
     fn place(&self) -> String {
@@ -185,9 +269,17 @@ fn unpacked(path: &Path) -> Result<Vec<u8>, String> {
         return Ok(bytes);
     }
     let (name, mut unpacked) = (path.display(), Vec::new());
-    match MultiGzDecoder::new(&bytes[..]).take(LARGEST as u64 + 1).read_to_end(&mut unpacked) {
-        Ok(size) if size > LARGEST => Err(format!("{name} unpacks to over {} MB. Use fewer pages.", LARGEST >> 20)),
+    match MultiGzDecoder::new(&bytes[..])
+        .take(LARGEST as u64 + 1)
+        .read_to_end(&mut unpacked)
+    {
+        Ok(size) if size > LARGEST => Err(format!(
+            "{name} unpacks to over {} MB. Use fewer pages.",
+            LARGEST >> 20
+        )),
         Ok(_) => Ok(unpacked),
-        Err(error) => Err(format!("Cannot unpack {name}: {error}. Get the file again.")),
+        Err(error) => Err(format!(
+            "Cannot unpack {name}: {error}. Get the file again."
+        )),
     }
 }

@@ -14,9 +14,24 @@ const FILES: &str = "mcp-server-filesystem .";
 fn the_time_server_answers_through_react() {
     let input = json!({"source_timezone": "Asia/Shanghai", "time": "09:30", "target_timezone": "Asia/Tokyo"});
     let convert = format!("Action: convert_time[{input}]");
-    let model = Server::saying(&["Action: get_current_time[Mars/Olympus]", &convert, "Action: Finish[10:30]"]);
-    User::of(&model).run(&["--offline", "-y", "--mcp", TIME, "09:30 in Shanghai is when in Tokyo?"]).answered("10:30");
-    has(model.messages(0)[0]["content"].as_str().unwrap(), "- get_current_time[timezone]: ");
+    let model = Server::saying(&[
+        "Action: get_current_time[Mars/Olympus]",
+        &convert,
+        "Action: Finish[10:30]",
+    ]);
+    User::of(&model)
+        .run(&[
+            "--offline",
+            "-y",
+            "--mcp",
+            TIME,
+            "09:30 in Shanghai is when in Tokyo?",
+        ])
+        .answered("10:30");
+    has(
+        model.messages(0)[0]["content"].as_str().unwrap(),
+        "- get_current_time[timezone]: ",
+    );
     has(&model.last_said(1), "Error: ");
     has(&model.last_said(1), "Mars/Olympus");
     has(&model.last_said(2), "T10:30:00+09:00");
@@ -26,15 +41,33 @@ fn the_time_server_answers_through_react() {
 #[ignore = "needs mcp-server-filesystem"]
 fn the_file_server_edits_through_function_calling() {
     let edit = json!({"path": "笔记.txt", "edits": [{"oldText": "tea", "newText": "茶"}]});
-    let model = Server::scripted([Answer::calls(&[("edit_file_2", edit)]), Answer::says("Done.")]);
+    let model = Server::scripted([
+        Answer::calls(&[("edit_file_2", edit)]),
+        Answer::says("Done."),
+    ]);
     let user = User::of(&model);
     user.write("笔记.txt", "green tea\n");
-    user.run(&["code", "--offline", "--allow-tool", "edit_file_2", "--mcp", FILES, "Translate it."]);
+    user.run(&[
+        "code",
+        "--offline",
+        "--allow-tool",
+        "edit_file_2",
+        "--mcp",
+        FILES,
+        "Translate it.",
+    ]);
     assert_eq!(user.read("笔记.txt"), "green 茶\n");
 
-    has(&call(&user, FILES, "read_multiple_files", r#"["笔记.txt"]"#).out, "green 茶");
+    has(
+        &call(&user, FILES, "read_multiple_files", r#"["笔记.txt"]"#).out,
+        "green 茶",
+    );
     user.write("dot.png", b"\x89PNG");
-    call(&user, FILES, "read_media_file", "dot.png").answered("[Content not shown: image, image/png]");
+    call(&user, FILES, "read_media_file", "dot.png")
+        .answered("[Content not shown: image, image/png]");
     let missing = call(&user, FILES, "read_text_file", "missing.txt");
-    assert!(missing.status == 1 && missing.out.starts_with("Error: "), "{missing:?}");
+    assert!(
+        missing.status == 1 && missing.out.starts_with("Error: "),
+        "{missing:?}"
+    );
 }

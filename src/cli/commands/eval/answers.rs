@@ -24,22 +24,42 @@ pub fn score(path: &Path, tasks: &Tasks) -> Result<Combination, String> {
     let mut answers = BTreeMap::new();
     for given in serde_json::Deserializer::from_str(&text::read(path, 16 << 20)?).into_iter() {
         let Given { question, answer } = given.map_err(|error| {
-            format!(r#"{}: {error}. Give each a line like {{"question": "…", "answer": "…"}}"#, path.display())
+            format!(
+                r#"{}: {error}. Give each a line like {{"question": "…", "answer": "…"}}"#,
+                path.display()
+            )
         })?;
         answers.insert(question.trim().to_string(), answer);
     }
     let mut attempts = Vec::new();
     let today = chrono::Local::now().date_naive();
     for (number, task) in tasks.numbered() {
-        let attempt = Attempt::of_answer(number, &task, answers.get(&task.question).map(|text| text.trim()), today);
-        progress::show(&format!("[{}/{}]", attempts.len() + 1, tasks.count()), &attempt, false);
+        let attempt = Attempt::of_answer(
+            number,
+            &task,
+            answers.get(&task.question).map(|text| text.trim()),
+            today,
+        );
+        progress::show(
+            &format!("[{}/{}]", attempts.len() + 1, tasks.count()),
+            &attempt,
+            false,
+        );
         attempts.push(attempt);
     }
-    attempts.iter().for_each(|attempt| _ = answers.remove(&attempt.question));
+    attempts
+        .iter()
+        .for_each(|attempt| _ = answers.remove(&attempt.question));
     if let Some(question) = answers.keys().next() {
         let count = terminal::counted(answers.len(), "answer");
         let question = text::shorten(question, 20);
-        terminal::notice(&format!("{count} matched none of these tasks, such as the one to: {question}"));
+        terminal::notice(&format!(
+            "{count} matched none of these tasks, such as the one to: {question}"
+        ));
     }
-    Ok(Combination::new(&path.file_stem().unwrap_or_default().to_string_lossy(), "given", attempts))
+    Ok(Combination::new(
+        &path.file_stem().unwrap_or_default().to_string_lossy(),
+        "given",
+        attempts,
+    ))
 }

@@ -20,10 +20,23 @@ pub fn run(args: &Eval, settings: &Settings) -> Result<(), Failure> {
         Some(path) => vec![answers::score(path, &plan.tasks)?],
         None => run_all(&plan)?,
     };
-    let all_failed = combinations.iter().flat_map(|combination| &combination.runs).all(|run| run.error.is_some());
+    let all_failed = combinations
+        .iter()
+        .flat_map(|combination| &combination.runs)
+        .all(|run| run.error.is_some());
     let report = Report::new(combinations, settings.flags.without.clone());
-    terminal::print(&if settings.flags.json { run::line(&report) } else { report.to_string() })?;
-    if all_failed { Err(Failure::Service("The model service failed on every task.".into())) } else { Ok(()) }
+    terminal::print(&if settings.flags.json {
+        run::line(&report)
+    } else {
+        report.to_string()
+    })?;
+    if all_failed {
+        Err(Failure::Service(
+            "The model service failed on every task.".into(),
+        ))
+    } else {
+        Ok(())
+    }
 }
 
 fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
@@ -37,7 +50,11 @@ fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
     let first_seed = plan.settings.flags.seed.unwrap_or(1);
     let mut variants = Vec::new();
     for solver in solvers {
-        variants.extend(plan.variants(solver).into_iter().map(|settings| (solver, settings)));
+        variants.extend(
+            plan.variants(solver)
+                .into_iter()
+                .map(|settings| (solver, settings)),
+        );
     }
     let total = names.len() * variants.len() * plan.args.repeat as usize * plan.tasks.count();
     let mut combinations = Vec::new();
@@ -54,13 +71,26 @@ fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
                 for (number, task) in plan.tasks.numbered() {
                     let (attempt, reused) = round.attempt(number, task)?;
                     done += 1;
-                    progress::show(&format!("[{done}/{total}] {}", row.name()), &attempt, reused);
+                    progress::show(
+                        &format!("[{done}/{total}] {}", row.name()),
+                        &attempt,
+                        reused,
+                    );
                     attempts.push(attempt);
                 }
             }
-            combinations.push(Combination { profile: row.profile, ..Combination::new(name, &row.mode, attempts) });
+            combinations.push(Combination {
+                profile: row.profile,
+                ..Combination::new(name, &row.mode, attempts)
+            });
         }
     }
-    terminal::line(DIM, &format!("The run files are in {}. Play one with: thinkloop replay FILE\n", folder.display()));
+    terminal::line(
+        DIM,
+        &format!(
+            "The run files are in {}. Play one with: thinkloop replay FILE\n",
+            folder.display()
+        ),
+    );
     Ok(combinations)
 }

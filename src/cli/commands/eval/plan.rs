@@ -29,12 +29,24 @@ pub enum Solver {
 
 impl<'a> Plan<'a> {
     pub fn new(args: &'a Eval, settings: &Settings) -> Result<Self, String> {
-        let world = args.world.as_deref().or(args.tasks.is_none().then_some("practice"));
+        let world = args
+            .world
+            .as_deref()
+            .or(args.tasks.is_none().then_some("practice"));
         if world.is_some() && !settings.flags.docs.is_empty() {
-            return Err("--docs needs a task file and no --world: thinkloop eval TASKS --docs DIR".into());
+            return Err(
+                "--docs needs a task file and no --world: thinkloop eval TASKS --docs DIR".into(),
+            );
         }
-        let bundled = eval::WORLDS.iter().find(|(name, _)| Some(*name) == world).map(|(_, json)| *json);
-        let file = if bundled.is_none() { world.map(Path::new) } else { None };
+        let bundled = eval::WORLDS
+            .iter()
+            .find(|(name, _)| Some(*name) == world)
+            .map(|(_, json)| *json);
+        let file = if bundled.is_none() {
+            world.map(Path::new)
+        } else {
+            None
+        };
         let stamp = file.map(stamp).transpose()?;
 
         let all = match (&args.tasks, file) {
@@ -47,21 +59,37 @@ impl<'a> Plan<'a> {
         let count = all.count();
         let tasks = all.slice(args.skip, args.first.unwrap_or(usize::MAX));
         if tasks.count() == 0 {
-            return Err(format!("--skip {} leaves none of the {count} tasks. Skip fewer.", args.skip));
+            return Err(format!(
+                "--skip {} leaves none of the {count} tasks. Skip fewer.",
+                args.skip
+            ));
         }
 
-        let mut settings = Settings { coding: tasks.are_coding(), ..settings.clone() };
+        let mut settings = Settings {
+            coding: tasks.are_coding(),
+            ..settings.clone()
+        };
         settings.flags.offline |= world.is_some();
         let web: Arc<dyn Web> = match (bundled, file) {
             (Some(json), _) => Arc::new(World::parse(json)?),
             (_, Some(path)) => Arc::new(World::open(path)?),
             _ => settings.web()?,
         };
-        Ok(Self { args, settings, tasks, web, world: stamp.or(world.map(String::from)).unwrap_or_default() })
+        Ok(Self {
+            args,
+            settings,
+            tasks,
+            web,
+            world: stamp.or(world.map(String::from)).unwrap_or_default(),
+        })
     }
 
     pub fn solvers(&self) -> Result<Vec<Solver>, String> {
-        let Eval { baseline, baseline_only, .. } = *self.args;
+        let Eval {
+            baseline,
+            baseline_only,
+            ..
+        } = *self.args;
         if self.tasks.are_coding() && (baseline || baseline_only) {
             return Err("Coding tasks have no one-call baseline. Leave that option out.".into());
         }
@@ -77,7 +105,11 @@ impl<'a> Plan<'a> {
             [] => vec![None],
             modes => modes.iter().copied().map(Some).collect(),
         };
-        Ok(modes.into_iter().map(Solver::Agent).chain((baseline || baseline_only).then_some(Solver::OneCall)).collect())
+        Ok(modes
+            .into_iter()
+            .map(Solver::Agent)
+            .chain((baseline || baseline_only).then_some(Solver::OneCall))
+            .collect())
     }
 
     /// The settings for each profile that `solver` is scored with. One call has no profile.
@@ -86,12 +118,21 @@ impl<'a> Plan<'a> {
         if profiles.len() < 2 || matches!(solver, Solver::OneCall) {
             return vec![self.settings.clone()];
         }
-        profiles.iter().map(|chosen| Settings { profiles: vec![chosen.clone()], ..self.settings.clone() }).collect()
+        profiles
+            .iter()
+            .map(|chosen| Settings {
+                profiles: vec![chosen.clone()],
+                ..self.settings.clone()
+            })
+            .collect()
     }
 
     /// Where the run files go.
     pub fn folder(&self) -> Result<PathBuf, String> {
-        self.args.out.clone().map_or_else(|| self.settings.home().map(|home| home.join("eval")), Ok)
+        self.args
+            .out
+            .clone()
+            .map_or_else(|| self.settings.home().map(|home| home.join("eval")), Ok)
     }
 }
 
@@ -109,7 +150,13 @@ fn read(path: &Path) -> Result<Tasks, String> {
 fn stamp(path: &Path) -> Result<String, String> {
     let file = std::fs::metadata(path).map_err(|error| {
         let bundled = eval::WORLDS.map(|(name, _)| name).join(", ");
-        format!("Cannot read {}: {error}. Check the path. The bundled worlds are {bundled}.", path.display())
+        format!(
+            "Cannot read {}: {error}. Check the path. The bundled worlds are {bundled}.",
+            path.display()
+        )
     })?;
-    Ok(format!("{:?}", (path.file_name(), file.len(), file.modified().ok())))
+    Ok(format!(
+        "{:?}",
+        (path.file_name(), file.len(), file.modified().ok())
+    ))
 }

@@ -28,7 +28,13 @@ pub struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    pub fn new(plan: &'a Plan, settings: &Settings, model: &str, solver: Solver, seed: u32) -> Result<Self, Failure> {
+    pub fn new(
+        plan: &'a Plan,
+        settings: &Settings,
+        model: &str,
+        solver: Solver,
+        seed: u32,
+    ) -> Result<Self, Failure> {
         let mut settings = settings.clone();
         settings.flags.seed = Some(seed);
         let model = connect::named(&settings, Some(model))?;
@@ -37,10 +43,21 @@ impl<'a> Round<'a> {
             Solver::Agent(None) => settings.mode(&*model)?,
             Solver::OneCall => Mode::React,
         };
-        let mut round = Self { plan, settings, model, solver, mode, folder: plan.folder()? };
+        let mut round = Self {
+            plan,
+            settings,
+            model,
+            solver,
+            mode,
+            folder: plan.folder()?,
+        };
         round.folder.push(round.name()?);
-        std::fs::create_dir_all(&round.folder)
-            .map_err(|error| format!("Cannot make {}: {error}. Choose another with --out.", round.folder.display()))?;
+        std::fs::create_dir_all(&round.folder).map_err(|error| {
+            format!(
+                "Cannot make {}: {error}. Choose another with --out.",
+                round.folder.display()
+            )
+        })?;
         Ok(round)
     }
 
@@ -53,9 +70,24 @@ impl<'a> Round<'a> {
         let profile = self.settings.profile_for(&*self.model).profile;
         // A rebuilt program may have another prompt or tool, and its user wants to measure just
         // that.
-        let build = std::env::current_exe().and_then(std::fs::metadata).and_then(|file| file.modified()).ok();
-        let who = (header.provider, header.model, connect::options(&self.settings)?.base_url, build);
-        let how = (header.settings, &self.settings.system, &flags.tools, &flags.docs, &flags.mcp, args.time_limit);
+        let build = std::env::current_exe()
+            .and_then(std::fs::metadata)
+            .and_then(|file| file.modified())
+            .ok();
+        let who = (
+            header.provider,
+            header.model,
+            connect::options(&self.settings)?.base_url,
+            build,
+        );
+        let how = (
+            header.settings,
+            &self.settings.system,
+            &flags.tools,
+            &flags.docs,
+            &flags.mcp,
+            args.time_limit,
+        );
         let what = (&self.plan.world, self.plan.tasks.fingerprint);
         let experiment = text::fingerprint(&format!("{:?}", (who, how, what, profile.text())));
         let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
@@ -86,7 +118,10 @@ impl<'a> Round<'a> {
         let searches = !self.plan.args.no_search.contains(&task.kind);
         let path = self.folder.join(match self.solver {
             Solver::Agent(_) => format!("{number:02}.jsonl"),
-            Solver::OneCall => format!("{number:02}-{}.jsonl", if searches { "one-search" } else { "no-tools" }),
+            Solver::OneCall => format!(
+                "{number:02}-{}.jsonl",
+                if searches { "one-search" } else { "no-tools" }
+            ),
         });
         // Each task is a new conversation.
         self.settings.privacy.reset();
@@ -101,7 +136,12 @@ impl<'a> Round<'a> {
             }
             (None, Solver::OneCall) => {
                 let web = searches.then_some(&*self.plan.web);
-                let baseline = Baseline { model: &*self.model, web, cancel: &self.settings.cancel, secrets: &secrets };
+                let baseline = Baseline {
+                    model: &*self.model,
+                    web,
+                    cancel: &self.settings.cancel,
+                    secrets: &secrets,
+                };
                 self.record(&path, |on_event| baseline.ask(&task.question, on_event))?;
             }
         }
@@ -109,7 +149,14 @@ impl<'a> Round<'a> {
         // "Today" is the day of the run, also when an evaluation is resumed later.
         let today = run.header.day().parse().unwrap_or_default();
         let attempt = Attempt::of_run(number, &task, &run.entries, checked(&path), today);
-        Ok((Attempt { seed: run.header.settings.seed, run: Some(path), ..attempt }, reused))
+        Ok((
+            Attempt {
+                seed: run.header.settings.seed,
+                run: Some(path),
+                ..attempt
+            },
+            reused,
+        ))
     }
 
     /// A coding task. Its folder is gone afterwards, so the check's result is saved beside the run
@@ -118,12 +165,26 @@ impl<'a> Round<'a> {
         let (settings, saved) = (&self.settings, check_file(path));
         _ = std::fs::remove_file(&saved);
         let folder = job.set_up()?;
-        let workspace = Arc::new(code::workspace_in(folder.path(), settings, Asker::new(true, Arc::default()))?);
-        let agent = settings.agent(self.model.clone(), self.mode, code::tools(&workspace, settings)?);
+        let workspace = Arc::new(code::workspace_in(
+            folder.path(),
+            settings,
+            Asker::new(true, Arc::default()),
+        )?);
+        let agent = settings.agent(
+            self.model.clone(),
+            self.mode,
+            code::tools(&workspace, settings)?,
+        );
         let time = self.plan.args.time_limit;
-        let outcome = self.record(path, |on_event| job::work(agent, request, time, &settings.cancel, on_event))?;
+        let outcome = self.record(path, |on_event| {
+            job::work(agent, request, time, &settings.cancel, on_event)
+        })?;
 
-        let mut checked = job.check(folder.path(), &code::secret_names(&settings.secrets()), &settings.cancel)?;
+        let mut checked = job.check(
+            folder.path(),
+            &code::secret_names(&settings.secrets()),
+            &settings.cancel,
+        )?;
         self.go_on()?;
         checked.output = text::redact(&checked.output, &settings.secrets());
         checked.out_of_time = outcome == Some(Outcome::Cancelled);
@@ -141,7 +202,8 @@ impl<'a> Round<'a> {
         let result = run(&mut |event| recorder.record(event));
         recorder.finish().map_err(|error| error.to_string())?;
         // A person who plays the model may end the input, which is no Ctrl-C.
-        if matches!(result, Ok(Outcome::Cancelled)) && started.elapsed() < self.plan.args.time_limit {
+        if matches!(result, Ok(Outcome::Cancelled)) && started.elapsed() < self.plan.args.time_limit
+        {
             self.settings.cancel.cancel();
         }
         self.go_on()?;

@@ -22,19 +22,29 @@ pub fn opens(c: char) -> bool {
 /// Splits `text`, which starts with a bracket, into what is inside it and what follows.
 pub fn split(text: &str) -> Option<(&str, &str)> {
     let open = text.chars().next()?;
-    let pair = if ROUND.0.contains(&open) { ROUND } else { SQUARE };
+    let pair = if ROUND.0.contains(&open) {
+        ROUND
+    } else {
+        SQUARE
+    };
     let inside = &text[open.len_utf8()..];
-    let after = |close: usize| &inside[close + inside[close..].chars().next().map_or(0, char::len_utf8)..];
-    let json = inside.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    let after =
+        |close: usize| &inside[close + inside[close..].chars().next().map_or(0, char::len_utf8)..];
+    let json = inside
+        .trim_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"'));
 
     // A quote may be an apostrophe or an inch mark. So try again without quotes, but then the
     // bracket must end its line.
-    let unquoted = || closing(inside, pair, None).filter(|close| !json && ends_the_line(after(*close)));
+    let unquoted =
+        || closing(inside, pair, None).filter(|close| !json && ends_the_line(after(*close)));
     let mut close = closing(inside, pair, Some(json)).or_else(unquoted)?;
 
     // In `Finish[Use (0, 1] here.]` the first `]` is text, because the line ends with another.
     let line = after(close).lines().next().unwrap_or_default();
-    let has_open_interval = inside[..close].matches('(').count() > inside[..close].matches(')').count();
+    let has_open_interval =
+        inside[..close].matches('(').count() > inside[..close].matches(')').count();
     if !json
         && let Some(next) = closing(line, pair, None)
         && (next > 0 || has_open_interval)

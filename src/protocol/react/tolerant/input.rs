@@ -14,7 +14,10 @@ pub fn plain(written: &str, spec: Option<&Spec>, is_code: bool) -> Result<String
     // An answer may itself be JSON or code. Unwrap it only if its key is "answer".
     let finishes = spec.is_some_and(|spec| spec.name == "Finish");
     let is_answer = |fields: &Map<String, Value>| {
-        fields.len() == 1 && fields.keys().all(|key| text::letters(key).ends_with("answer"))
+        fields.len() == 1
+            && fields
+                .keys()
+                .all(|key| text::letters(key).ends_with("answer"))
     };
     let json = serde_json::from_str::<Map<_, _>>(written).ok();
     if let Some(fields) = json.clone().or_else(|| keywords(written, spec, is_code))
@@ -31,7 +34,9 @@ pub fn plain(written: &str, spec: Option<&Spec>, is_code: bool) -> Result<String
     }
     // `Search[query: tides]` repeats the argument's name from the prompt.
     if let Some((key, value)) = written.split_once(['=', ':'])
-        && spec.and_then(Spec::bare).is_some_and(|param| param.name == key.trim())
+        && spec
+            .and_then(Spec::bare)
+            .is_some_and(|param| param.name == key.trim())
     {
         return Ok(value.trim().into());
     }
@@ -40,15 +45,22 @@ pub fn plain(written: &str, spec: Option<&Spec>, is_code: bool) -> Result<String
 
 /// Unwraps the arguments of a call that was written entirely as JSON.
 pub fn json_input(arguments: &str, spec: Option<&Spec>) -> String {
-    serde_json::from_str(arguments).ok().and_then(|fields| only_value(&fields, spec)).unwrap_or(arguments.into())
+    serde_json::from_str(arguments)
+        .ok()
+        .and_then(|fields| only_value(&fields, spec))
+        .unwrap_or(arguments.into())
 }
 
 /// Refuses the words of the prompt's own template, such as `Finish[answer]`.
 pub fn refuse_placeholder(written: &str, spec: Option<&Spec>) -> Result<(), Problem> {
     let written = written.trim().to_lowercase();
-    let word =
-        written.trim_matches(['<', '>', '[', ']', '{', '}']).trim_start_matches("your ").trim_end_matches(" here");
-    let own = spec.and_then(Spec::bare).is_some_and(|param| word == param.name && param.required);
+    let word = written
+        .trim_matches(['<', '>', '[', ']', '{', '}'])
+        .trim_start_matches("your ")
+        .trim_end_matches(" here");
+    let own = spec
+        .and_then(Spec::bare)
+        .is_some_and(|param| word == param.name && param.required);
     let generic = [
         "...",
         "…",
@@ -61,18 +73,27 @@ pub fn refuse_placeholder(written: &str, spec: Option<&Spec>) -> Result<(), Prob
     ]
     .contains(&word);
     // `grep[input]` is a plausible search in code, but `Search[input]` is the template.
-    let unnamed = word == "input" && spec.is_some_and(|spec| spec.name.starts_with(char::is_uppercase));
-    if own || generic || unnamed { Err(Problem::Placeholder) } else { Ok(()) }
+    let unnamed =
+        word == "input" && spec.is_some_and(|spec| spec.name.starts_with(char::is_uppercase));
+    if own || generic || unnamed {
+        Err(Problem::Placeholder)
+    } else {
+        Ok(())
+    }
 }
 
 /// The only value in `fields`, if that value alone would mean the same.
 fn only_value(fields: &Map<String, Value>, spec: Option<&Spec>) -> Option<String> {
     let mut fields = fields.iter();
-    let Some((key, value)) = fields.next() else { return Some(String::new()) };
+    let Some((key, value)) = fields.next() else {
+        return Some(String::new());
+    };
     if let Some(spec) = spec {
         let main = spec.bare();
-        let is_other_argument =
-            spec.has_param(key) && !main.as_ref().is_some_and(|main| main.name.eq_ignore_ascii_case(key));
+        let is_other_argument = spec.has_param(key)
+            && !main
+                .as_ref()
+                .is_some_and(|main| main.name.eq_ignore_ascii_case(key));
         // An imported schema may distinguish 5 from "5", and null from a missing value.
         let needs_exact_json = spec.is_imported && (spec.has_param(key) || main.is_none());
         if is_other_argument || needs_exact_json {
@@ -90,7 +111,9 @@ fn only_value(fields: &Map<String, Value>, spec: Option<&Spec>) -> Option<String
 
 /// `city="Oslo", days=2`, or Python's `{'city': 'Oslo'}`.
 fn keywords(written: &str, spec: Option<&Spec>, is_code: bool) -> Option<Map<String, Value>> {
-    let braced = written.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    let braced = written
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'));
     let mut rest = braced.unwrap_or(written).trim();
     let mut fields = Map::new();
     while !rest.is_empty() {
@@ -98,9 +121,13 @@ fn keywords(written: &str, spec: Option<&Spec>, is_code: bool) -> Option<Map<Str
         let key = key.trim().trim_matches(['"', '\'']);
         let after = after.trim_start();
         // In square brackets, `site="a.org"` or `DEBUG="1"` is the input itself.
-        let is_argument =
-            spec.is_none_or(|spec| is_code || braced.is_some() || spec.params().is_empty() || spec.has_param(key));
-        if key.is_empty() || !key.chars().all(|c| c.is_ascii_lowercase() || c == '_') || !is_argument {
+        let is_argument = spec.is_none_or(|spec| {
+            is_code || braced.is_some() || spec.params().is_empty() || spec.has_param(key)
+        });
+        if key.is_empty()
+            || !key.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+            || !is_argument
+        {
             return None;
         }
         let (value, length) = match quoted(after, true) {
@@ -112,7 +139,11 @@ fn keywords(written: &str, spec: Option<&Spec>, is_code: bool) -> Option<Map<Str
         };
         fields.insert(key.into(), value);
         rest = after[length..].trim_start();
-        rest = if rest.is_empty() { rest } else { rest.strip_prefix([',', '，'])?.trim_start() };
+        rest = if rest.is_empty() {
+            rest
+        } else {
+            rest.strip_prefix([',', '，'])?.trim_start()
+        };
     }
     (!fields.is_empty()).then_some(fields)
 }

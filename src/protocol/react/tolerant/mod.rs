@@ -20,11 +20,13 @@ use labels::{Label, Place};
 
 /// Whether `grammar.rs` parsed all of `reply`, and nothing in it is ambiguous.
 pub fn is_plain(found: &Parsed, reply: &Reply, specs: &[Spec]) -> bool {
-    let Ok(action) = &found.action else { return false };
+    let Ok(action) = &found.action else {
+        return false;
+    };
     let text = reply.content.trim();
     let spec = call::spec_of(&action.name, specs).filter(|spec| spec.name == action.name);
-    let thought_is_plain =
-        action.start == 0 || text.starts_with("Thought:") && labels::find(&found.thought).count() == 0;
+    let thought_is_plain = action.start == 0
+        || text.starts_with("Thought:") && labels::find(&found.thought).count() == 0;
     let input_is_plain = spec.is_some()
         && !action.input.contains(['[', '"', '\\'])
         && input::plain(&action.input, spec.as_ref(), false).as_ref() == Ok(&action.input);
@@ -33,7 +35,11 @@ pub fn is_plain(found: &Parsed, reply: &Reply, specs: &[Spec]) -> bool {
 
 pub fn parse(reply: &Reply, specs: &[Spec]) -> Parsed {
     let text = clean(&reply.content);
-    let written = if text.is_empty() { Err(Problem::Empty) } else { find_action(&text, specs) };
+    let written = if text.is_empty() {
+        Err(Problem::Empty)
+    } else {
+        find_action(&text, specs)
+    };
     let action = match written {
         // The length limit may have cut an input that has no closing bracket.
         Ok(Action { end: None, .. }) | Err(_) if reply.cut_off => Err(Problem::CutOff),
@@ -44,9 +50,15 @@ pub fn parse(reply: &Reply, specs: &[Spec]) -> Parsed {
             problem => problem,
         }),
     };
-    let (start, end) = action.as_ref().map_or((0, None), |action| (action.start, action.end));
+    let (start, end) = action
+        .as_ref()
+        .map_or((0, None), |action| (action.start, action.end));
     let said = before_observation(&text[..end.unwrap_or(text.len())]).trim();
-    Parsed { thought: thought(&text[..start]), text: said.into(), action }
+    Parsed {
+        thought: thought(&text[..start]),
+        text: said.into(),
+        action,
+    }
 }
 
 /// A model that was trained on function calling may write such a call, even if no function was
@@ -56,11 +68,23 @@ fn function_call(reply: &Reply, text: &str, specs: &[Spec]) -> Option<Action> {
         Some(call) => (text.len(), call.clone()),
         None => {
             let (before, calls) = dialects::calls(reply)?;
-            (if text.starts_with(&before) { before.len() } else { 0 }, calls.into_iter().next()?)
+            (
+                if text.starts_with(&before) {
+                    before.len()
+                } else {
+                    0
+                },
+                calls.into_iter().next()?,
+            )
         }
     };
     let input = input::json_input(&call.input, Spec::named(&call.tool, specs));
-    Some(Action { start, end: Some(text.len()), name: call.tool, input })
+    Some(Action {
+        start,
+        end: Some(text.len()),
+        name: call.tool,
+        input,
+    })
 }
 
 /// Whether `reply` is an unclosed answer whose next line could have been `Observation:`.
@@ -68,7 +92,12 @@ pub fn is_open_answer(reply: &Reply, specs: &[Spec]) -> bool {
     let text = clean(&reply.content);
     !reply.cut_off
         && match find_action(&text, specs) {
-            Ok(Action { name, input, end: None, .. }) if name == "Finish" => {
+            Ok(Action {
+                name,
+                input,
+                end: None,
+                ..
+            }) if name == "Finish" => {
                 text.ends_with(']') || answer::may_continue_with_label(&input)
             }
             Err(Problem::Unclosed) => text.contains("Finish["),
@@ -114,17 +143,31 @@ pub fn find_action(text: &str, specs: &[Spec]) -> Result<Action, Problem> {
             }
             Err(wrong) => return Err(wrong),
         };
-        let alone = action.end.is_none_or(|end| labels::ends_the_line(&text[end..]));
+        let alone = action
+            .end
+            .is_none_or(|end| labels::ends_the_line(&text[end..]));
         match (label, place) {
-            (Label::Action | Label::FinalAnswer | Label::Json, Place::LineStart) => return Ok(action),
-            (Label::Action | Label::FinalAnswer | Label::Json, Place::SentenceStart) if alone => return Ok(action),
-            (Label::Bare, Place::LineStart) if alone && action.name == "Finish" => return Ok(action),
+            (Label::Action | Label::FinalAnswer | Label::Json, Place::LineStart) => {
+                return Ok(action);
+            }
+            (Label::Action | Label::FinalAnswer | Label::Json, Place::SentenceStart) if alone => {
+                return Ok(action);
+            }
+            (Label::Bare, Place::LineStart) if alone && action.name == "Finish" => {
+                return Ok(action);
+            }
             (Label::Action, Place::SentenceStart) => ambiguous = ambiguous.or(Some(action)),
             (_, Place::MidSentence) if action.end.is_none() => {}
             _ if alone => ambiguous = ambiguous.or(Some(action)),
             _ => {}
         }
     }
-    let broken = || if text.contains(json_call::TAG) { Problem::BrokenCall } else { Problem::NoAction };
+    let broken = || {
+        if text.contains(json_call::TAG) {
+            Problem::BrokenCall
+        } else {
+            Problem::NoAction
+        }
+    };
     ambiguous.ok_or_else(|| problem.unwrap_or_else(broken))
 }

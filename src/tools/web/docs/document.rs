@@ -12,11 +12,13 @@ use crate::tools::web::index::Entry;
 use crate::tools::web::{Page, live};
 
 /// What a browser does not show of an HTML file.
-static MARKUP: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<[a-z/!][^>]*>"));
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<[a-z/!][^>]*>")
+});
 static TITLE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?i)<title>([^<]*)"));
 /// A Markdown link, whose target would cost tokens and say nothing if it is only another file.
-static LOCAL_LINK: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\[([^\[\]]+)\]\([^():\s]*\.md(#[^()\s]*)?\)"));
+static LOCAL_LINK: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"\[([^\[\]]+)\]\([^():\s]*\.md(#[^()\s]*)?\)"));
 /// A line at least this long, in bytes, that stops within a sentence was wrapped by an editor.
 const WRAPPED: usize = 50;
 /// How many of a sentence's letters are enough to find it again.
@@ -43,7 +45,9 @@ pub struct Document {
 impl Kind {
     pub fn of(extension: &str) -> Option<Self> {
         match extension {
-            "" | "md" | "markdown" | "mdx" | "txt" | "text" | "rst" | "org" | "adoc" => Some(Self::Prose),
+            "" | "md" | "markdown" | "mdx" | "txt" | "text" | "rst" | "org" | "adoc" => {
+                Some(Self::Prose)
+            }
             "csv" | "tsv" | "log" => Some(Self::Lines),
             "html" | "htm" | "xhtml" => Some(Self::Html),
             _ => None,
@@ -53,21 +57,46 @@ impl Kind {
 
 impl Document {
     pub fn new(name: String, url: Url, kind: Kind, source: String) -> Self {
-        Self { name, url, kind, source, article: OnceLock::new() }
+        Self {
+            name,
+            url,
+            kind,
+            source,
+            article: OnceLock::new(),
+        }
     }
 
     /// What the index holds of it. A file's name counts as its title too.
     pub fn entry(&self) -> Entry {
-        Entry::new(&format!("{} {}", self.stem(), self.heading().unwrap_or_default()), &self.visible())
+        Entry::new(
+            &format!("{} {}", self.stem(), self.heading().unwrap_or_default()),
+            &self.visible(),
+        )
     }
 
     pub fn page(&self) -> Page {
         let Page { title, text } = match self.kind {
-            Kind::Html => self.article.get_or_init(|| live::read_html(&self.source).0).clone(),
-            Kind::Prose => Page { title: self.heading().unwrap_or_default().into(), text: unwrapped(&self.source) },
-            Kind::Lines => Page { title: String::new(), text: self.source.clone() },
+            Kind::Html => self
+                .article
+                .get_or_init(|| live::read_html(&self.source).0)
+                .clone(),
+            Kind::Prose => Page {
+                title: self.heading().unwrap_or_default().into(),
+                text: unwrapped(&self.source),
+            },
+            Kind::Lines => Page {
+                title: String::new(),
+                text: self.source.clone(),
+            },
         };
-        Page { title: if title.is_empty() { self.stem().into() } else { title }, text }
+        Page {
+            title: if title.is_empty() {
+                self.stem().into()
+            } else {
+                title
+            },
+            text,
+        }
     }
 
     /// The line of the file that `sentence` starts on.
@@ -78,7 +107,10 @@ impl Document {
             line_ends.push(letters.len());
         }
         // An HTML entity is spelled differently in the file, so ever less of the sentence is tried.
-        let mut start: String = text::letters(sentence).chars().take(TELLING_LETTERS).collect();
+        let mut start: String = text::letters(sentence)
+            .chars()
+            .take(TELLING_LETTERS)
+            .collect();
         while !start.is_empty() {
             if let Some(at) = letters.find(&start) {
                 return 1 + line_ends.partition_point(|end| *end <= at);
@@ -90,18 +122,33 @@ impl Document {
 
     /// The file without its markup, each word still on its line.
     fn visible(&self) -> Cow<'_, str> {
-        let blank = |markup: &regex::Captures| format!(" {}", "\n".repeat(markup[0].matches('\n').count()));
-        if self.kind == Kind::Html { MARKUP.replace_all(&self.source, blank) } else { Cow::from(&self.source) }
+        let blank =
+            |markup: &regex::Captures| format!(" {}", "\n".repeat(markup[0].matches('\n').count()));
+        if self.kind == Kind::Html {
+            MARKUP.replace_all(&self.source, blank)
+        } else {
+            Cow::from(&self.source)
+        }
     }
 
     fn stem(&self) -> &str {
-        Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+        Path::new(&self.name)
+            .file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or_default()
     }
 
     fn heading(&self) -> Option<&str> {
         match self.kind {
             Kind::Html => Some(TITLE.captures(&self.source)?.get(1)?.as_str()),
-            _ => Some(self.source.trim_start().lines().next()?.strip_prefix("# ")?.trim()),
+            _ => Some(
+                self.source
+                    .trim_start()
+                    .lines()
+                    .next()?
+                    .strip_prefix("# ")?
+                    .trim(),
+            ),
         }
     }
 }
@@ -123,10 +170,18 @@ fn unwrapped(source: &str) -> String {
             text.pop();
             let line = line.trim_start();
             // Chinese is wrapped inside its words.
-            text += if text.ends_with(text::is_han) && line.starts_with(text::is_han) { "" } else { " " };
+            text += if text.ends_with(text::is_han) && line.starts_with(text::is_han) {
+                ""
+            } else {
+                " "
+            };
             text += &LOCAL_LINK.replace_all(line, "$1");
         } else {
-            text += &if in_code { line.into() } else { LOCAL_LINK.replace_all(line, "$1") };
+            text += &if in_code {
+                line.into()
+            } else {
+                LOCAL_LINK.replace_all(line, "$1")
+            };
         }
         text.push('\n');
         goes_on = !in_code && line.len() >= WRAPPED && !line.starts_with(['#', '|']);
@@ -138,7 +193,11 @@ fn unwrapped(source: &str) -> String {
 fn starts_block(line: &str) -> bool {
     let line = line.trim_start();
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_numbered =
-        after_number.len() < line.len() && [". ", ") ", "、"].iter().any(|mark| after_number.starts_with(mark));
-    is_numbered || line.starts_with(['#', '|', '>']) || ["- ", "* ", "+ "].iter().any(|mark| line.starts_with(mark))
+    let is_numbered = after_number.len() < line.len()
+        && [". ", ") ", "、"]
+            .iter()
+            .any(|mark| after_number.starts_with(mark));
+    is_numbered
+        || line.starts_with(['#', '|', '>'])
+        || ["- ", "* ", "+ "].iter().any(|mark| line.starts_with(mark))
 }

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::index::Index;
 use super::{Hit, Page, Weather, Web, passages, unquoted};
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 use crate::{Cancel, text};
 use document::Document;
 
@@ -26,7 +26,11 @@ pub(crate) struct Docs {
 impl Docs {
     pub fn open(folders: &[PathBuf]) -> Result<Self, String> {
         let (documents, skipped) = folder::read_all(folders)?;
-        Ok(Self { index: Index::new(&documents, Document::entry), documents, skipped })
+        Ok(Self {
+            index: Index::new(&documents, Document::entry),
+            documents,
+            skipped,
+        })
     }
 
     fn document(&self, url: &Url) -> Option<&Document> {
@@ -38,14 +42,21 @@ impl Web for Docs {
     fn search(&self, query: &str, _: &Cancel) -> Result<Vec<Hit>, ToolError> {
         let hit = |at: usize| {
             let page = self.documents[at].page();
-            Hit { snippet: passages::snippet(&page, query), title: page.title, url: self.documents[at].url.clone() }
+            Hit {
+                snippet: passages::snippet(&page, query),
+                title: page.title,
+                url: self.documents[at].url.clone(),
+            }
         };
         // Notes are few and in the user's own words, so one word in common is worth a look.
         Ok(self.index.search(query, 0.0).into_iter().map(hit).collect())
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
-        Ok(self.document(url).ok_or_else(|| unknown(url.as_str()))?.page())
+        Ok(self
+            .document(url)
+            .ok_or_else(|| unknown(url.as_str()))?
+            .page())
     }
 
     fn weather(&self, _: &str, _: &Cancel) -> Result<Weather, ToolError> {
@@ -71,17 +82,30 @@ impl Web for Docs {
     /// Takes a path as a hit shows it, with or without its line, or an end of it that only one file has.
     fn address(&self, written: &str) -> Result<Url, ToolError> {
         let written = unquoted(written);
-        let bare = written.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(written);
-        let line = bare.rsplit_once(':').filter(|(_, line)| line.parse::<usize>().is_ok());
+        let bare = written
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'))
+            .unwrap_or(written);
+        let line = bare
+            .rsplit_once(':')
+            .filter(|(_, line)| line.parse::<usize>().is_ok());
         let path = line.map_or(bare, |(path, _)| path).trim_start_matches("./");
-        let mut found: Vec<_> = self.documents.iter().filter(|file| Path::new(&file.name).ends_with(path)).collect();
+        let mut found: Vec<_> = self
+            .documents
+            .iter()
+            .filter(|file| Path::new(&file.name).ends_with(path))
+            .collect();
         if found.iter().any(|file| file.name == path) {
             found.retain(|file| file.name == path);
         }
         match found[..] {
             [] => Err(unknown(written)),
             [file] => Ok(file.url.clone()),
-            [file, ..] => Err(format!("Several documents match. Give a whole path, such as {}.", file.name).into()),
+            [file, ..] => Err(format!(
+                "Several documents match. Give a whole path, such as {}.",
+                file.name
+            )
+            .into()),
         }
     }
 
@@ -92,5 +116,9 @@ impl Web for Docs {
 }
 
 fn unknown(written: &str) -> ToolError {
-    format!("`{}` is not among the documents. Use Search to find one.", text::shorten(written, 20)).into()
+    format!(
+        "`{}` is not among the documents. Use Search to find one.",
+        text::shorten(written, 20)
+    )
+    .into()
 }

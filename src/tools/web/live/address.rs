@@ -20,7 +20,11 @@ pub fn is_named(url: &Url, allow_hosts: &[String]) -> bool {
     let host = url.host_str().unwrap_or_default();
     let with_port = format!("{host}:{}", url.port_or_known_default().unwrap_or_default());
     let spellings = [host, host.trim_matches(['[', ']']), &with_port];
-    allow_hosts.iter().any(|named| spellings.iter().any(|spelling| named.trim().eq_ignore_ascii_case(spelling)))
+    allow_hosts.iter().any(|named| {
+        spellings
+            .iter()
+            .any(|spelling| named.trim().eq_ignore_ascii_case(spelling))
+    })
 }
 
 /// A fake-IP proxy answers every look-up from 198.18.0.0/15, and routes by the name.
@@ -37,16 +41,25 @@ fn is_public(ip: IpAddr) -> bool {
 
 fn is_public_v4(ip: Ipv4Addr) -> bool {
     // "This network", carrier NAT, protocol assignments, benchmarking, multicast and reserved.
-    let is_special =
-        matches!(ip.octets(), [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..] | [224..=255, ..]);
-    !(is_special || ip.is_loopback() || ip.is_private() || ip.is_link_local() || ip.is_documentation())
+    let is_special = matches!(
+        ip.octets(),
+        [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..] | [224..=255, ..]
+    );
+    !(is_special
+        || ip.is_loopback()
+        || ip.is_private()
+        || ip.is_link_local()
+        || ip.is_documentation())
 }
 
 fn is_public_v6(ip: Ipv6Addr) -> bool {
-    let embeds_public = |high: u16, low: u16| is_public_v4(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)));
+    let embeds_public =
+        |high: u16, low: u16| is_public_v4(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)));
     match ip.segments() {
         // IPv4-mapped and NAT64.
-        [0, 0, 0, 0, 0, 0xffff, high, low] | [0x64, 0xff9b, 0, 0, 0, 0, high, low] => embeds_public(high, low),
+        [0, 0, 0, 0, 0, 0xffff, high, low] | [0x64, 0xff9b, 0, 0, 0, 0, high, low] => {
+            embeds_public(high, low)
+        }
         // ISATAP, under any prefix.
         [.., 0 | 0x200, 0x5efe, high, low] if !embeds_public(high, low) => false,
         // 6to4.
@@ -73,7 +86,9 @@ mod tests {
         for ip in refused.split(' ') {
             assert!(!passes("site.test", ip), "{ip}");
         }
-        for ip in "8.8.8.8 172.32.0.1 2600::1 ::ffff:8.8.8.8 64:ff9b::8.8.8.8 2002:808:808::".split(' ') {
+        for ip in
+            "8.8.8.8 172.32.0.1 2600::1 ::ffff:8.8.8.8 64:ff9b::8.8.8.8 2002:808:808::".split(' ')
+        {
             assert!(passes("site.test", ip), "{ip}");
         }
     }
@@ -88,7 +103,15 @@ mod tests {
     fn a_host_is_named_with_or_without_its_port() {
         let named = ["Wiki.lan".into(), "box:8080".into(), "::1".into()];
         let is_named = |url: &str| is_named(&url.parse().unwrap(), &named);
-        assert!(is_named("https://wiki.lan:3/") && is_named("http://box:8080/") && is_named("http://[::1]:9/"));
-        assert!(!is_named("http://box/") && !is_named("http://a.wiki.lan/") && !is_named("http://wiki.lan@other/"));
+        assert!(
+            is_named("https://wiki.lan:3/")
+                && is_named("http://box:8080/")
+                && is_named("http://[::1]:9/")
+        );
+        assert!(
+            !is_named("http://box/")
+                && !is_named("http://a.wiki.lan/")
+                && !is_named("http://wiki.lan@other/")
+        );
     }
 }

@@ -8,7 +8,7 @@ use super::fetch::endpoint;
 use super::related::are_related;
 use super::transfer::Request;
 use super::{Live, results};
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 use crate::tools::web::Hit;
 use crate::{Cancel, text};
 
@@ -28,24 +28,48 @@ impl Live {
     /// The sources, in the order in which they are tried.
     pub(super) fn engines(&self) -> [Engine<'_>; 4] {
         [
-            Engine { name: "SearXNG", ask: searxng, base: self.sources.searxng.as_ref() },
-            Engine { name: "DuckDuckGo", ask: duckduckgo, base: self.sources.duckduckgo.as_ref() },
-            Engine { name: "Bing", ask: bing, base: self.sources.bing.as_ref() },
-            Engine { name: "Wikipedia", ask: wikipedia, base: self.sources.wikipedia.as_ref() },
+            Engine {
+                name: "SearXNG",
+                ask: searxng,
+                base: self.sources.searxng.as_ref(),
+            },
+            Engine {
+                name: "DuckDuckGo",
+                ask: duckduckgo,
+                base: self.sources.duckduckgo.as_ref(),
+            },
+            Engine {
+                name: "Bing",
+                ask: bing,
+                base: self.sources.bing.as_ref(),
+            },
+            Engine {
+                name: "Wikipedia",
+                ask: wikipedia,
+                base: self.sources.wikipedia.as_ref(),
+            },
         ]
     }
 
     pub(super) fn first_hits(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
         // A word such as `!w` would send the search to another site.
-        let words: Vec<_> = query.split(' ').map(|word| word.trim_start_matches('!')).collect();
+        let words: Vec<_> = query
+            .split(' ')
+            .map(|word| word.trim_start_matches('!'))
+            .collect();
         let query: String = words.join(" ").chars().take(QUERY_CHARS).collect();
         let (mut empty, mut failures) = (None, Vec::new());
         for Engine { name, ask, base } in self.engines() {
             let Some(base) = base else { continue };
-            match self.resting.attempt(name, || ask(self, base, &query, cancel)) {
+            match self
+                .resting
+                .attempt(name, || ask(self, base, &query, cancel))
+            {
                 Ok(hits) if hits.is_empty() => empty = Some(name),
                 Ok(hits) => return Ok(hits),
-                Err(Failure::Cancelled) => return Err(ToolError::passing("The search was cancelled.")),
+                Err(Failure::Cancelled) => {
+                    return Err(ToolError::passing("The search was cancelled."));
+                }
                 Err(failure) => failures.push((name, failure)),
             }
         }
@@ -57,8 +81,12 @@ impl Live {
                 Err(all_failed("The search was incomplete", &failures, &next))
             }
             None => {
-                self.resting.wake_one(&self.engines().map(|engine| engine.name));
-                let next = match failures.iter().any(|(_, failure)| matches!(failure, Failure::Unrelated)) {
+                self.resting
+                    .wake_one(&self.engines().map(|engine| engine.name));
+                let next = match failures
+                    .iter()
+                    .any(|(_, failure)| matches!(failure, Failure::Unrelated))
+                {
                     true => "Use Search with other words, or say that you could not find it.",
                     false => "Use ReadWeb if you know a URL, or say that you could not search.",
                 };
@@ -69,7 +97,10 @@ impl Live {
 }
 
 fn searxng(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
-    let answer = match live.ask_json(endpoint(base, "/search", &[("q", query), ("format", "json")]), cancel) {
+    let answer = match live.ask_json(
+        endpoint(base, "/search", &[("q", query), ("format", "json")]),
+        cancel,
+    ) {
         Err(Failure::Blocked) => return Err(Failure::JsonOff),
         answer => answer?,
     };
@@ -77,22 +108,40 @@ fn searxng(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<
     if found.is_empty() && answer["unresponsive_engines"].get(0).is_some() {
         return Err(Failure::Outage);
     }
-    let hit = |hit: &Value| results::hit(string(&hit["title"]), string(&hit["content"]), string(&hit["url"]));
+    let hit = |hit: &Value| {
+        results::hit(
+            string(&hit["title"]),
+            string(&hit["content"]),
+            string(&hit["url"]),
+        )
+    };
     related(found.iter().filter_map(hit).collect(), query)
 }
 
 fn duckduckgo(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
-    let path = if base.path().trim_end_matches('/').ends_with("/lite") { "/lite/" } else { "/html/" };
-    let form = url::form_urlencoded::Serializer::new(String::new()).extend_pairs([("q", query), ("b", "")]).finish();
+    let path = if base.path().trim_end_matches('/').ends_with("/lite") {
+        "/lite/"
+    } else {
+        "/html/"
+    };
+    let form = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs([("q", query), ("b", "")])
+        .finish();
     let url = endpoint(base, path, &[]);
     // What its own search form sends. A request without these is sooner taken for a robot's.
-    let request = Request { form: Some(form), ..Request::get(url.clone()) }
-        .header("accept-language", &languages(query))
-        .header("referer", &format!("{}/", url.origin().ascii_serialization()))
-        .header("sec-fetch-dest", "document")
-        .header("sec-fetch-mode", "navigate")
-        .header("sec-fetch-site", "same-origin")
-        .header("sec-fetch-user", "?1");
+    let request = Request {
+        form: Some(form),
+        ..Request::get(url.clone())
+    }
+    .header("accept-language", &languages(query))
+    .header(
+        "referer",
+        &format!("{}/", url.origin().ascii_serialization()),
+    )
+    .header("sec-fetch-dest", "document")
+    .header("sec-fetch-mode", "navigate")
+    .header("sec-fetch-site", "same-origin")
+    .header("sec-fetch-user", "?1");
     related(results::duckduckgo(&live.ask(request, cancel)?)?, query)
 }
 
@@ -105,7 +154,13 @@ fn bing(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit
 
 /// Its hits are not checked: it lists only articles that hold the words, or that they redirect to.
 fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
-    let asked = [("action", "query"), ("list", "search"), ("srsearch", query), ("srlimit", "4"), ("format", "json")];
+    let asked = [
+        ("action", "query"),
+        ("list", "search"),
+        ("srsearch", query),
+        ("srlimit", "4"),
+        ("format", "json"),
+    ];
     let api = endpoint(&edition(base, query), "/w/api.php", &asked);
     let answer = match live.ask_json(api.clone(), cancel) {
         Err(Failure::Blocked) if live.sources.contact.is_none() => return Err(Failure::Anonymous),
@@ -117,14 +172,29 @@ fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Ve
     }
     let hit = |hit: &Value| {
         let (title, mut url) = (hit["title"].as_str()?, api.join("../wiki").ok()?);
-        url.path_segments_mut().ok()?.extend(title.replace(' ', "_").split('/'));
-        results::hit(title, &results::plain(string(&hit["snippet"])), url.as_str())
+        url.path_segments_mut()
+            .ok()?
+            .extend(title.replace(' ', "_").split('/'));
+        results::hit(
+            title,
+            &results::plain(string(&hit["snippet"])),
+            url.as_str(),
+        )
     };
-    Ok(answer["query"]["search"].as_array().ok_or(Failure::Unrecognised)?.iter().filter_map(hit).collect())
+    Ok(answer["query"]["search"]
+        .as_array()
+        .ok_or(Failure::Unrecognised)?
+        .iter()
+        .filter_map(hit)
+        .collect())
 }
 
 fn related(hits: Vec<Hit>, query: &str) -> Result<Vec<Hit>, Failure> {
-    if are_related(&hits, query) { Ok(hits) } else { Err(Failure::Unrelated) }
+    if are_related(&hits, query) {
+        Ok(hits)
+    } else {
+        Err(Failure::Unrelated)
+    }
 }
 
 /// The language and country that the script of `query` suggests.
@@ -146,7 +216,8 @@ fn languages(query: &str) -> String {
 fn edition(base: &Url, query: &str) -> Url {
     let mut url = base.clone();
     if base.host_str() == Some("en.wikipedia.org") {
-        url.set_host(Some(&format!("{}.wikipedia.org", &market(query)[..2]))).ok();
+        url.set_host(Some(&format!("{}.wikipedia.org", &market(query)[..2])))
+            .ok();
     }
     url
 }
@@ -161,10 +232,24 @@ mod tests {
 
     #[test]
     fn the_script_of_the_query_picks_the_wikipedia() {
-        let host = |base: &str, query| edition(&base.parse().unwrap(), query).host_str().unwrap().to_string();
-        assert_eq!(host("https://en.wikipedia.org", "地球半径"), "zh.wikipedia.org");
-        assert_eq!(host("https://en.wikipedia.org", "Earth"), "en.wikipedia.org");
-        assert_eq!(host("https://en.wikipedia.org", "地球の半径"), "ja.wikipedia.org");
+        let host = |base: &str, query| {
+            edition(&base.parse().unwrap(), query)
+                .host_str()
+                .unwrap()
+                .to_string()
+        };
+        assert_eq!(
+            host("https://en.wikipedia.org", "地球半径"),
+            "zh.wikipedia.org"
+        );
+        assert_eq!(
+            host("https://en.wikipedia.org", "Earth"),
+            "en.wikipedia.org"
+        );
+        assert_eq!(
+            host("https://en.wikipedia.org", "地球の半径"),
+            "ja.wikipedia.org"
+        );
         assert_eq!(host("https://mirror.test", "地球半径"), "mirror.test");
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::http;
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 
 const REST: Duration = Duration::from_secs(5 * 60);
 /// Asking again at once only makes a block last longer.
@@ -57,21 +57,45 @@ impl Failure {
 
     pub fn may_pass(&self) -> bool {
         use Failure::*;
-        matches!(self, Cancelled | Silent | Outage | Broken | Limited(..) | Unreachable(_) | Status(408 | 429 | 500..))
+        matches!(
+            self,
+            Cancelled
+                | Silent
+                | Outage
+                | Broken
+                | Limited(..)
+                | Unreachable(_)
+                | Status(408 | 429 | 500..)
+        )
     }
 
     pub fn error(&self, message: String) -> ToolError {
-        if self.may_pass() { ToolError::passing(message) } else { ToolError::new(message) }
+        if self.may_pass() {
+            ToolError::passing(message)
+        } else {
+            ToolError::new(message)
+        }
     }
 }
 
 /// The error for when every source has failed: what each did, then what to do.
 pub fn all_failed(what: &str, failures: &[(&str, Failure)], next: &str) -> ToolError {
-    let reasons: Vec<_> = failures.iter().map(|(name, failure)| format!("{name} {failure}")).collect();
-    let reasons = if reasons.is_empty() { "every source is turned off".into() } else { reasons.join("; ") };
+    let reasons: Vec<_> = failures
+        .iter()
+        .map(|(name, failure)| format!("{name} {failure}"))
+        .collect();
+    let reasons = if reasons.is_empty() {
+        "every source is turned off".into()
+    } else {
+        reasons.join("; ")
+    };
     let message = format!("{what}: {reasons}. {next}");
     let may_pass = failures.iter().any(|(_, failure)| failure.may_pass());
-    if may_pass { ToolError::passing(message) } else { ToolError::new(message) }
+    if may_pass {
+        ToolError::passing(message)
+    } else {
+        ToolError::new(message)
+    }
 }
 
 /// The sources that are left alone for now.
@@ -87,7 +111,11 @@ struct Rest {
 
 impl Resting {
     /// Runs `ask`, unless the source lately failed in a way that asking again would not mend.
-    pub fn attempt<T>(&self, name: &'static str, ask: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
+    pub fn attempt<T>(
+        &self,
+        name: &'static str,
+        ask: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         use Failure::*;
         let start = Instant::now();
         if let Some(rest) = self.all().get(name).filter(|rest| start < rest.until) {
@@ -97,9 +125,22 @@ impl Resting {
         ask().inspect_err(|failure| {
             let is_block = matches!(failure, Blocked | Anonymous | Status(429));
             let lasts = is_block || matches!(failure, Silent | JsonOff | Unrecognised);
-            if lasts || start.elapsed() > SLOW && !matches!(failure, Cancelled | Limited(..) | Unrelated) {
-                let earliest = http::after(if is_block { LEAST_REST_AFTER_A_BLOCK } else { Duration::ZERO });
-                self.all().insert(name, Rest { failure: failure.clone(), until: http::after(REST), earliest });
+            if lasts
+                || start.elapsed() > SLOW && !matches!(failure, Cancelled | Limited(..) | Unrelated)
+            {
+                let earliest = http::after(if is_block {
+                    LEAST_REST_AFTER_A_BLOCK
+                } else {
+                    Duration::ZERO
+                });
+                self.all().insert(
+                    name,
+                    Rest {
+                        failure: failure.clone(),
+                        until: http::after(REST),
+                        earliest,
+                    },
+                );
             }
         })
     }
@@ -108,7 +149,10 @@ impl Resting {
     /// next call. So a tool comes back with the network, and until then costs one wait and not all.
     pub fn wake_one(&self, names: &[&str]) {
         let mut all = self.all();
-        let theirs = all.iter_mut().filter(|(name, _)| names.contains(name)).map(|(_, rest)| rest);
+        let theirs = all
+            .iter_mut()
+            .filter(|(name, _)| names.contains(name))
+            .map(|(_, rest)| rest);
         if let Some(rest) = theirs.min_by_key(|rest| rest.earliest) {
             rest.until = rest.earliest;
         }

@@ -35,7 +35,11 @@ impl Fetched {
 
 impl Live {
     /// The status and body with which a service that the user configured answers.
-    pub(super) fn exchange(&self, request: Request, cancel: &Cancel) -> Result<(u16, String), Failure> {
+    pub(super) fn exchange(
+        &self,
+        request: Request,
+        cancel: &Cancel,
+    ) -> Result<(u16, String), Failure> {
         let (service, deadline) = (request.url.clone(), http::after(SERVICE_TIME));
         let fetched = self.follow(request, Some(&service), deadline, cancel)?;
         let status = fetched.response.status();
@@ -44,7 +48,13 @@ impl Live {
             return Err(Failure::Blocked);
         }
         let body = fetched.body(deadline, cancel);
-        let body = body.map_err(|failure| if status == 200 { failure } else { Failure::Status(status) })?;
+        let body = body.map_err(|failure| {
+            if status == 200 {
+                failure
+            } else {
+                Failure::Status(status)
+            }
+        })?;
         Ok((status, String::from_utf8_lossy(&body).into_owned()))
     }
 
@@ -85,9 +95,17 @@ impl Live {
             match response.status() {
                 301..=303 => request.form = None,
                 307 | 308 => {}
-                _ => return Ok(Fetched { url, response, _ticket: ticket }),
+                _ => {
+                    return Ok(Fetched {
+                        url,
+                        response,
+                        _ticket: ticket,
+                    });
+                }
             }
-            let next = response.header("location").and_then(|location| url.join(location).ok());
+            let next = response
+                .header("location")
+                .and_then(|location| url.join(location).ok());
             request.url = next.filter(link::is_web).ok_or(Failure::BadRedirect)?;
         }
         Err(Failure::Circle)
@@ -97,14 +115,25 @@ impl Live {
     pub(super) fn prepared(&self, mut request: Request) -> Request {
         request.is_direct = http::is_direct(&request.url, &self.sources.no_proxy);
         // Wikipedia wants to know whom to write to. No other site has any business knowing.
-        let contact = self.sources.contact.as_deref().filter(|_| self.is_wikipedia(&request.url));
+        let contact = self
+            .sources
+            .contact
+            .as_deref()
+            .filter(|_| self.is_wikipedia(&request.url));
         let about = contact.unwrap_or("an agent for teaching");
-        request.header("user-agent", &format!("thinkloop/{} ({about})", env!("CARGO_PKG_VERSION")))
+        request.header(
+            "user-agent",
+            &format!("thinkloop/{} ({about})", env!("CARGO_PKG_VERSION")),
+        )
     }
 
     fn is_wikipedia(&self, url: &Url) -> bool {
         http::is_at(url, "wikipedia.org")
-            || self.sources.wikipedia.as_ref().is_some_and(|mirror| mirror.origin() == url.origin())
+            || self
+                .sources
+                .wikipedia
+                .as_ref()
+                .is_some_and(|mirror| mirror.origin() == url.origin())
     }
 
     /// Wikipedia wants one request at a time, and after a 429 none until its `Retry-After`.
@@ -124,24 +153,40 @@ impl Live {
             if response.status() != 429 {
                 return Ok((response, Some(ticket)));
             }
-            let asked = response.header("retry-after").and_then(|seconds| seconds.trim().parse().ok());
-            self.wikipedia.pause_for(Duration::from_secs(asked.unwrap_or(USUAL_PAUSE).min(LONGEST_PAUSE)));
+            let asked = response
+                .header("retry-after")
+                .and_then(|seconds| seconds.trim().parse().ok());
+            self.wikipedia.pause_for(Duration::from_secs(
+                asked.unwrap_or(USUAL_PAUSE).min(LONGEST_PAUSE),
+            ));
         }
-        let remedy = if self.sources.contact.is_none() { " (the user can set THINKLOOP_CONTACT for more)" } else { "" };
-        Err(Failure::Limited(self.wikipedia.pause().as_secs() + 1, remedy))
+        let remedy = if self.sources.contact.is_none() {
+            " (the user can set THINKLOOP_CONTACT for more)"
+        } else {
+            ""
+        };
+        Err(Failure::Limited(
+            self.wikipedia.pause().as_secs() + 1,
+            remedy,
+        ))
     }
 }
 
 /// A service may move itself to https, but another port is another program.
 fn is_same_service(service: &Url, url: &Url) -> bool {
-    service.origin() == url.origin() || service.host() == url.host() && url.scheme() == "https" && url.port().is_none()
+    service.origin() == url.origin()
+        || service.host() == url.host() && url.scheme() == "https" && url.port().is_none()
 }
 
 /// `base` with the service's usual `path`, unless it ends in that already, and with `query`.
 pub fn endpoint(base: &Url, path: &str, query: &[(&str, &str)]) -> Url {
     let mut root = base.clone();
     let given = base.path().trim_end_matches('/');
-    root.set_path(given.strip_suffix(path.trim_end_matches('/')).unwrap_or(given));
+    root.set_path(
+        given
+            .strip_suffix(path.trim_end_matches('/'))
+            .unwrap_or(given),
+    );
     let mut url = http::join(&root, path);
     if !query.is_empty() {
         url.query_pairs_mut().extend_pairs(query);

@@ -36,26 +36,49 @@ pub fn read(html: &str) -> (Page, Option<String>) {
         && let Some(article) = article(document)
     {
         text = article.text;
-        title = if article.title.is_empty() { title } else { article.title };
+        title = if article.title.is_empty() {
+            title
+        } else {
+            article.title
+        };
     }
-    let text = text.strip_prefix(&format!("{title}\n")).unwrap_or(&text).to_string();
+    let text = text
+        .strip_prefix(&format!("{title}\n"))
+        .unwrap_or(&text)
+        .to_string();
     (Page { title, text }, forward)
 }
 
 /// The target of `<meta http-equiv="refresh" content="0; url=…">`, unless it comes after a long wait.
 fn forward(document: &Document) -> Option<String> {
-    let content = document.select("meta[http-equiv='refresh' i]").attr("content")?;
+    let content = document
+        .select("meta[http-equiv='refresh' i]")
+        .attr("content")?;
     let (wait, target) = content.split_once([';', ','])?;
-    let named = target.split_once('=').filter(|(name, _)| name.trim().eq_ignore_ascii_case("url"));
-    let target = named.map_or(target, |(_, url)| url).trim().trim_matches(['\'', '"']);
+    let named = target
+        .split_once('=')
+        .filter(|(name, _)| name.trim().eq_ignore_ascii_case("url"));
+    let target = named
+        .map_or(target, |(_, url)| url)
+        .trim()
+        .trim_matches(['\'', '"']);
     (wait.trim().parse::<f64>().ok()? <= 10.0).then(|| target.to_string())
 }
 
 fn article(document: Document) -> Option<Page> {
-    let config = Config { max_elements_to_parse: MOST_ELEMENTS, ..Config::default() };
-    let article = Readability::with_document(document, None, Some(config)).ok()?.parse().ok()?;
+    let config = Config {
+        max_elements_to_parse: MOST_ELEMENTS,
+        ..Config::default()
+    };
+    let article = Readability::with_document(document, None, Some(config))
+        .ok()?
+        .parse()
+        .ok()?;
     let text = text_of(&Document::from(article.content));
-    (text::tokens(&text) >= LEAST_ARTICLE_TOKENS).then(|| Page { title: text::one_line(&article.title), text })
+    (text::tokens(&text) >= LEAST_ARTICLE_TOKENS).then(|| Page {
+        title: text::one_line(&article.title),
+        text,
+    })
 }
 
 /// A line for each paragraph, list item and table row.
@@ -93,11 +116,18 @@ impl Lines {
             "title" | "rt" | "rp" => return,
             "td" | "th" => self.open += " | ",
             // Or 10 to the 24th would read as 1024.
-            "sup" if node.text().starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c)) => self.open.push('^'),
+            "sup"
+                if node
+                    .text()
+                    .starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c)) =>
+            {
+                self.open.push('^')
+            }
             _ if is_block => self.end(),
             _ => {}
         }
-        node.children_it(false).for_each(|child| self.write(&child, in_pre || &*name == "pre"));
+        node.children_it(false)
+            .for_each(|child| self.write(&child, in_pre || &*name == "pre"));
         if is_block {
             self.end();
         }

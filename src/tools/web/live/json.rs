@@ -8,7 +8,9 @@ use crate::text;
 
 /// The last choice keeps `\\u0041` from being read as an escape.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.")
+    text::pattern(
+        r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\.",
+    )
 });
 
 /// The same JSON, with only the escapes that it needs. It may be cut off, so it is not parsed.

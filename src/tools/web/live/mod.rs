@@ -28,7 +28,7 @@ pub(crate) use probe::Probe;
 pub use sources::{Sources, standard_with};
 
 use super::{Hit, Page, Weather, Web};
-use crate::tools::ToolError;
+use crate::tool::ToolError;
 use crate::{Cancel, text};
 
 pub(crate) struct Live {
@@ -65,7 +65,9 @@ impl Web for Live {
     }
 
     fn zone(&self, city: &str, cancel: &Cancel) -> Result<Option<(String, String)>, ToolError> {
-        let Some(base) = &self.sources.geocoding else { return Ok(None) };
+        let Some(base) = &self.sources.geocoding else {
+            return Ok(None);
+        };
         let place = self.locate(base, city, cancel).map_err(|failure| {
             self.resting.wake_one(&[places::GEOCODING]);
             let city = text::shorten(city, 20);
@@ -75,9 +77,9 @@ impl Web for Live {
         })?;
         match place {
             // The data's licence asks for a link wherever it is shown.
-            Located::Here(place) => {
-                Ok(place.zone.map(|zone| (place.label + " according to https://open-meteo.com/", zone)))
-            }
+            Located::Here(place) => Ok(place
+                .zone
+                .map(|zone| (place.label + " according to https://open-meteo.com/", zone))),
             Located::Elsewhere(error) => Err(error),
             Located::Nowhere => Ok(None),
         }

@@ -42,33 +42,69 @@ impl Live {
         type Ask<'a> = Box<dyn FnOnce(&Url) -> Result<bool, Failure> + Send + 'a>;
         let mut asks: Vec<(_, _, Ask)> = Vec::new();
         for engine in self.engines() {
-            let finds = move |base: &Url| Ok(!(engine.ask)(self, base, "Paris", cancel)?.is_empty());
+            let finds =
+                move |base: &Url| Ok(!(engine.ask)(self, base, "Paris", cancel)?.is_empty());
             asks.push((engine.name, engine.base, Box::new(finds)));
         }
         let engines = asks.len();
-        let paris = Place { label: "Paris".into(), latitude: 48.85, longitude: 2.35, zone: None };
-        let super::Sources { geocoding, weather, wttr, .. } = &self.sources;
+        let paris = Place {
+            label: "Paris".into(),
+            latitude: 48.85,
+            longitude: 2.35,
+            zone: None,
+        };
+        let super::Sources {
+            geocoding,
+            weather,
+            wttr,
+            ..
+        } = &self.sources;
         asks.push((
             "Geocoding",
             geocoding.as_ref(),
-            Box::new(|base| Ok(matches!(self.locate(base, "Paris", cancel)?, Located::Here(_)))),
+            Box::new(|base| {
+                Ok(matches!(
+                    self.locate(base, "Paris", cancel)?,
+                    Located::Here(_)
+                ))
+            }),
         ));
-        asks.push(("Weather", weather.as_ref(), Box::new(|base| self.open_meteo(base, paris, cancel).map(|_| true))));
+        asks.push((
+            "Weather",
+            weather.as_ref(),
+            Box::new(|base| self.open_meteo(base, paris, cancel).map(|_| true)),
+        ));
         asks.push((
             "wttr",
             wttr.as_ref(),
-            Box::new(|base| Ok(matches!(self.wttr(base, "Paris", cancel)?, Located::Here(_)))),
+            Box::new(|base| {
+                Ok(matches!(
+                    self.wttr(base, "Paris", cancel)?,
+                    Located::Here(_)
+                ))
+            }),
         ));
 
         let mut probes: Vec<Probe> = std::thread::scope(|scope| {
             let start = |(name, base, ask): (_, Option<&Url>, _)| {
                 let base = base.cloned();
-                scope.spawn(move || Probe { name, problem: problem(ask, &base), base, has_stand_in: false })
+                scope.spawn(move || Probe {
+                    name,
+                    problem: problem(ask, &base),
+                    base,
+                    has_stand_in: false,
+                })
             };
             let threads: Vec<_> = asks.into_iter().map(start).collect();
-            threads.into_iter().flat_map(|thread| thread.join()).collect()
+            threads
+                .into_iter()
+                .flat_map(|thread| thread.join())
+                .collect()
         });
-        let works: Vec<bool> = probes.iter().map(|probe| probe.base.is_some() && probe.problem.is_none()).collect();
+        let works: Vec<bool> = probes
+            .iter()
+            .map(|probe| probe.base.is_some() && probe.problem.is_none())
+            .collect();
         let searches = works.iter().take(engines).any(|works| *works);
         let forecasts = matches!(works[..], [.., true, true, _] | [.., true]);
         for (at, probe) in probes.iter_mut().enumerate() {
@@ -78,7 +114,10 @@ impl Live {
     }
 }
 
-fn problem(finds: impl FnOnce(&Url) -> Result<bool, Failure>, base: &Option<Url>) -> Option<String> {
+fn problem(
+    finds: impl FnOnce(&Url) -> Result<bool, Failure>,
+    base: &Option<Url>,
+) -> Option<String> {
     match finds(base.as_ref()?) {
         Ok(true) => None,
         Ok(false) => Some("found nothing for `Paris`".into()),

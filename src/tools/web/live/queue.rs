@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::failure::Failure;
 use crate::Cancel;
-use crate::cancel::POLL;
+use crate::types::cancel::POLL;
 
 /// First come, first served. Unlike a lock, it can be left at a deadline or on Ctrl-C.
 #[derive(Default)]
@@ -20,18 +20,28 @@ pub type Ticket = Arc<()>;
 impl Queue {
     /// Notes that the site wants no request for this long.
     pub fn pause_for(&self, time: Duration) {
-        *self.paused_until.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + time);
+        *self
+            .paused_until
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + time);
     }
 
     /// What is left of that pause.
     pub fn pause(&self) -> Duration {
-        let until = self.paused_until.lock().unwrap_or_else(PoisonError::into_inner);
-        until.map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()))
+        let until = self
+            .paused_until
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        until.map_or(Duration::ZERO, |until| {
+            until.saturating_duration_since(Instant::now())
+        })
     }
 
     /// Waits until all who came earlier have dropped their tickets.
     pub fn wait(&self, deadline: Instant, cancel: &Cancel) -> Result<Ticket, Failure> {
-        let (ticket, is_held) = (Ticket::default(), |ticket: &Weak<()>| ticket.strong_count() > 0);
+        let (ticket, is_held) = (Ticket::default(), |ticket: &Weak<()>| {
+            ticket.strong_count() > 0
+        });
         let mut queue = self.tickets.lock().unwrap_or_else(PoisonError::into_inner);
         queue.retain(is_held);
         let ahead = queue.clone();

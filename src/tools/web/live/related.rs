@@ -40,9 +40,13 @@ pub fn are_related(hits: &[Hit], query: &str) -> bool {
 
 /// The words of `query` that tell its subject. In a script with no spaces, each pair of characters is one.
 fn words(query: &str) -> Vec<String> {
-    let query = EMPTY_WORDS.replace_all(&query.to_lowercase(), " ").into_owned();
+    let query = EMPTY_WORDS
+        .replace_all(&query.to_lowercase(), " ")
+        .into_owned();
     let spaced = UNSPACED.replace_all(&query, " ");
-    let spaced = spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !terms(word).is_empty());
+    let spaced = spaced
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !terms(word).is_empty());
     let mut words: Vec<String> = spaced.map(String::from).collect();
     for run in UNSPACED.find_iter(&query) {
         let run: Vec<char> = run.as_str().chars().collect();
@@ -54,7 +58,10 @@ fn words(query: &str) -> Vec<String> {
 /// How many of `words` are in `text`, in any form.
 fn count(words: &[String], text: &str) -> usize {
     let (text, stems) = (text.to_lowercase(), terms(text));
-    let own: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let own: Vec<&str> = text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let initials: String = own.iter().filter_map(|word| word.chars().next()).collect();
     let is_there = |word: &&String| {
         if UNSPACED.is_match(word) {
@@ -62,9 +69,12 @@ fn count(words: &[String], text: &str) -> usize {
         }
         let is_joined = own.windows(2).any(|pair| pair.concat() == **word);
         let is_acronym = word.len() >= 3 && initials.starts_with(*word);
-        let is_misspelt =
-            word.len() >= LEAST_MISSPELT && !similar::get_close_matches(word.as_str(), &own, 1, 0.82).is_empty();
-        terms(word).iter().any(|stem| stems.contains(stem)) || is_joined || is_acronym || is_misspelt
+        let is_misspelt = word.len() >= LEAST_MISSPELT
+            && !similar::get_close_matches(word.as_str(), &own, 1, 0.82).is_empty();
+        terms(word).iter().any(|stem| stems.contains(stem))
+            || is_joined
+            || is_acronym
+            || is_misspelt
     };
     words.iter().filter(is_there).count()
 }
@@ -77,7 +87,11 @@ mod tests {
     fn pass(query: &str, results: &[&str]) -> bool {
         let hit = |result: &&str| {
             let (title, snippet) = result.split_once(": ").unwrap();
-            Hit { title: title.into(), snippet: snippet.into(), url: "https://www.a.test/".parse().unwrap() }
+            Hit {
+                title: title.into(),
+                snippet: snippet.into(),
+                url: "https://www.a.test/".parse().unwrap(),
+            }
         };
         are_related(&results.iter().map(hit).collect::<Vec<_>>(), query)
     }
@@ -105,7 +119,10 @@ mod tests {
     #[test]
     fn one_word_in_common_is_enough_however_it_is_spelt() {
         for (query, result) in [
-            ("who was the first person to reach the top of Everest", "Edmund Hillary: He climbed Everest in 1953."),
+            (
+                "who was the first person to reach the top of Everest",
+                "Edmund Hillary: He climbed Everest in 1953.",
+            ),
             ("bridges", "Tavy Bridge: A crossing."),
             ("Einstien birthday", "Albert Einstein: A physicist."),
             ("Zurich", "Zürich: A city."),

@@ -10,7 +10,9 @@ use crate::text;
 const HIDDEN: &str = "[hidden], [aria-hidden=true], [style*='display:none' i], [style*='display: none' i], \
     [style*='visibility:hidden' i], [style*='visibility: hidden' i]";
 /// In an id, a class or a role, these name something that opens over the page.
-const OVERLAYS: [&str; 7] = ["dialog", "modal", "popup", "cookie", "consent", "menu", "privacy"];
+const OVERLAYS: [&str; 7] = [
+    "dialog", "modal", "popup", "cookie", "consent", "menu", "privacy",
+];
 /// What calls itself the page's main part.
 const MAIN: &str = "article, main, [role=main], :has(h1, article, main), [id*=content i], \
     [id*=article i], [class*=content i], [class*=article i]";
@@ -18,18 +20,34 @@ const MAIN: &str = "article, main, [role=main], :has(h1, article, main), [id*=co
 const LEAST_TOKENS: usize = 20;
 
 pub fn hidden_article(document: &Document) {
-    let Ok(hidden) = Matcher::new(HIDDEN) else { return };
+    let Ok(hidden) = Matcher::new(HIDDEN) else {
+        return;
+    };
     // A page that is hidden whole may have hidden parts as well.
-    document.select("html, body").remove_attrs(&["style", "hidden", "aria-hidden"]);
+    document
+        .select("html, body")
+        .remove_attrs(&["style", "hidden", "aria-hidden"]);
     let Some(body) = document.body() else { return };
     let mut blocks = Vec::new();
     let shown = prose(&body, &hidden, &mut blocks);
-    let sized = blocks.into_iter().map(|block| (prose(&block, &hidden, &mut Vec::new()), block));
-    let blocks: Vec<_> = sized.filter(|(size, block)| *size >= LEAST_TOKENS && !is_overlay(block)).collect();
+    let sized = blocks
+        .into_iter()
+        .map(|block| (prose(&block, &hidden, &mut Vec::new()), block));
+    let blocks: Vec<_> = sized
+        .filter(|(size, block)| *size >= LEAST_TOKENS && !is_overlay(block))
+        .collect();
 
-    let is_shown = |node: &NodeRef| !node.is_match(&hidden) && !node.ancestors_it(None).any(|up| up.is_match(&hidden));
-    let is_article = |node: &NodeRef| is_shown(node) && prose(node, &hidden, &mut Vec::new()) >= 2 * LEAST_TOKENS;
-    let has_article = document.select("article, main").nodes().iter().any(is_article);
+    let is_shown = |node: &NodeRef| {
+        !node.is_match(&hidden) && !node.ancestors_it(None).any(|up| up.is_match(&hidden))
+    };
+    let is_article = |node: &NodeRef| {
+        is_shown(node) && prose(node, &hidden, &mut Vec::new()) >= 2 * LEAST_TOKENS
+    };
+    let has_article = document
+        .select("article, main")
+        .nodes()
+        .iter()
+        .any(is_article);
     let is_mostly_hidden = blocks.iter().map(|(size, _)| size).sum::<usize>() > shown;
     for (size, block) in blocks {
         if is_mostly_hidden && !has_article || 2 * size > shown && block.is(MAIN) {
@@ -54,6 +72,8 @@ fn prose<'a>(node: &NodeRef<'a>, hidden: &Matcher, blocks: &mut Vec<NodeRef<'a>>
 }
 
 fn is_overlay(block: &NodeRef) -> bool {
-    let names = ["id", "class", "role"].map(|name| block.attr_or(name, "").to_lowercase()).join(" ");
+    let names = ["id", "class", "role"]
+        .map(|name| block.attr_or(name, "").to_lowercase())
+        .join(" ");
     OVERLAYS.iter().any(|overlay| names.contains(overlay))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use url::Url;
 
 use crate::http;
-use crate::tools::{Tool, ToolError};
+use crate::tool::{Tool, ToolError};
 
 /// The services behind Search, ReadWeb, GetWeather and GetCurrentTime. The default is the public ones.
 #[derive(Debug, Clone)]
@@ -26,7 +26,15 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub(crate) const NAMES: [&str; 7] = ["searxng", "duckduckgo", "bing", "wikipedia", "geocoding", "weather", "wttr"];
+    pub(crate) const NAMES: [&str; 7] = [
+        "searxng",
+        "duckduckgo",
+        "bing",
+        "wikipedia",
+        "geocoding",
+        "weather",
+        "wttr",
+    ];
 
     /// Gives a service its base URL, or turns it `"off"`. The names are `searxng`, `duckduckgo`, `bing` and
     /// `wikipedia` for searches, `geocoding` for places, and `weather` and `wttr` for the weather.
@@ -39,9 +47,19 @@ impl Sources {
             "geocoding" => &mut self.geocoding,
             "weather" => &mut self.weather,
             "wttr" => &mut self.wttr,
-            _ => return Err(format!("No service is called `{name}`. Use one of {}.", Self::NAMES.join(", ")).into()),
+            _ => {
+                return Err(format!(
+                    "No service is called `{name}`. Use one of {}.",
+                    Self::NAMES.join(", ")
+                )
+                .into());
+            }
         };
-        *base = if url.eq_ignore_ascii_case("off") { None } else { Some(http::parse_base(url)?) };
+        *base = if url.eq_ignore_ascii_case("off") {
+            None
+        } else {
+            Some(http::parse_base(url)?)
+        };
         Ok(self)
     }
 
@@ -53,8 +71,14 @@ impl Sources {
 
     /// Your e-mail address or URL, which Wikipedia asks of every program. No other site is told.
     pub fn contact(mut self, contact: &str) -> Result<Self, ToolError> {
-        if !contact.chars().all(|c| matches!(c, ' '..='~') && !"()\\".contains(c)) {
-            return Err("A contact must be an e-mail address or a URL, in ASCII and with no brackets.".into());
+        if !contact
+            .chars()
+            .all(|c| matches!(c, ' '..='~') && !"()\\".contains(c))
+        {
+            return Err(
+                "A contact must be an e-mail address or a URL, in ASCII and with no brackets."
+                    .into(),
+            );
         }
         self.contact = Some(contact.into());
         Ok(self)

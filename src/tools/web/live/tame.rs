@@ -9,18 +9,28 @@ const MOST_TAGS: usize = 100_000;
 /// The parser compares each attribute with all before it, so a longer tag loses them.
 const LONGEST_TAG: usize = 4096;
 
-const UNSEEN: &[&str] = &["script", "style", "svg", "template", "iframe", "textarea", "noembed"];
+const UNSEEN: &[&str] = &[
+    "script", "style", "svg", "template", "iframe", "textarea", "noembed",
+];
 /// The parser copies these into every later paragraph while they are open, and text has no use for them.
-const STYLING: &[&str] = &["b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"];
-const EMPTY: &[&str] =
-    &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
+const STYLING: &[&str] = &[
+    "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u",
+];
+const EMPTY: &[&str] = &[
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
+    "track", "wbr",
+];
 /// The next one of its kind ends each of these.
 const SELF_ENDING: &[&str] = &["a", "dd", "dt", "li", "option", "p", "td", "th", "tr"];
 
 pub fn tame(html: &str) -> String {
     let lower = html.to_ascii_lowercase();
     let (mut tamed, mut at) = (Tamed::default(), 0);
-    let past = |from: usize, mark: &str| lower[from..].find(mark).map_or(html.len(), |n| from + n + mark.len());
+    let past = |from: usize, mark: &str| {
+        lower[from..]
+            .find(mark)
+            .map_or(html.len(), |n| from + n + mark.len())
+    };
     while let Some(start) = html[at..].find('<').map(|n| at + n) {
         tamed.html += &html[at..start];
         let rest = &lower[start + 1..];
@@ -33,8 +43,13 @@ pub fn tame(html: &str) -> String {
             tamed.html += "&lt;";
             at = start + 1;
         } else {
-            let name = name.split(|c: char| c.is_ascii_whitespace() || c == '/' || c == '>').next().unwrap_or(name);
-            let Some(length) = tag_length(&html[start..]) else { return tamed.html };
+            let name = name
+                .split(|c: char| c.is_ascii_whitespace() || c == '/' || c == '>')
+                .next()
+                .unwrap_or(name);
+            let Some(length) = tag_length(&html[start..]) else {
+                return tamed.html;
+            };
             at = start + length;
             if rest.starts_with('/') {
                 tamed.close(name);
@@ -77,7 +92,13 @@ impl<'a> Tamed<'a> {
         if STYLING.contains(&name) {
             return;
         }
-        if self.open.iter().rev().take_while(|open| SELF_ENDING.contains(open)).any(|open| *open == name) {
+        if self
+            .open
+            .iter()
+            .rev()
+            .take_while(|open| SELF_ENDING.contains(open))
+            .any(|open| *open == name)
+        {
             self.close(name);
         }
         if self.open.len() >= DEEPEST || self.tags >= MOST_TAGS {
@@ -97,7 +118,11 @@ impl<'a> Tamed<'a> {
 
     fn close(&mut self, name: &str) {
         // Browsers read on after a stray end of the body.
-        let depth = self.open.iter().rposition(|open| *open == name).filter(|_| !matches!(name, "body" | "html"));
+        let depth = self
+            .open
+            .iter()
+            .rposition(|open| *open == name)
+            .filter(|_| !matches!(name, "body" | "html"));
         for name in self.open.drain(depth.unwrap_or(self.open.len())..).rev() {
             self.html += &format!("</{name}>");
         }

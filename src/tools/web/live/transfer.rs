@@ -15,7 +15,7 @@ use rustls_platform_verifier::BuilderVerifierExt;
 use url::Url;
 
 use super::failure::Failure;
-use crate::cancel::Nothing;
+use crate::types::cancel::Nothing;
 use crate::{Cancel, http, text};
 
 /// Counted after decompression.
@@ -25,13 +25,20 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// The same TLS as the model clients have. It is made once, since it reads the system's certificates.
 static TLS: LazyLock<ClientConfig> = LazyLock::new(|| {
-    #[allow(deprecated, reason = "the default provider is a large C library, slow to build")]
-    let ring = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let start = ring.with_safe_default_protocol_versions().expect("ring has the usual versions");
+    #[allow(
+        deprecated,
+        reason = "the default provider is a large C library, slow to build"
+    )]
+    let ring =
+        ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let start = ring
+        .with_safe_default_protocol_versions()
+        .expect("ring has the usual versions");
     // A machine with no certificates trusts nobody, and can still read plain http.
     let trusting = start.clone().with_platform_verifier();
-    let mut tls =
-        trusting.unwrap_or_else(|_| start.with_root_certificates(RootCertStore::empty())).with_no_client_auth();
+    let mut tls = trusting
+        .unwrap_or_else(|_| start.with_root_certificates(RootCertStore::empty()))
+        .with_no_client_auth();
     tls.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     tls
 });
@@ -50,7 +57,13 @@ pub struct Request {
 
 impl Request {
     pub fn get(url: Url) -> Self {
-        Self { url, headers: Vec::new(), form: None, is_direct: false, allowed: None }
+        Self {
+            url,
+            headers: Vec::new(),
+            form: None,
+            is_direct: false,
+            allowed: None,
+        }
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -80,11 +93,14 @@ impl Request {
             is_nowhere = addresses.is_empty();
             client = client.resolve_to_addrs(self.url.host_str().unwrap_or_default(), &addresses);
         }
-        let client = client.build().map_err(|error| self.explain(&error, false))?;
+        let client = client
+            .build()
+            .map_err(|error| self.explain(&error, false))?;
         let mut request = match self.form.clone() {
-            Some(form) => {
-                client.post(self.url.clone()).header("content-type", "application/x-www-form-urlencoded").body(form)
-            }
+            Some(form) => client
+                .post(self.url.clone())
+                .header("content-type", "application/x-www-form-urlencoded")
+                .body(form),
             None => client.get(self.url.clone()),
         };
         request = request.header("accept-encoding", "gzip, br");
@@ -93,7 +109,9 @@ impl Request {
         }
         // This is what closes the connection to a silent server, once nobody is waiting for it.
         let request = request.timeout(deadline.saturating_duration_since(Instant::now()));
-        request.send().map_err(|error| self.explain(&error, is_nowhere))
+        request
+            .send()
+            .map_err(|error| self.explain(&error, is_nowhere))
     }
 
     fn explain(&self, error: &reqwest::Error, is_nowhere: bool) -> Failure {
@@ -109,13 +127,15 @@ impl Request {
             cause = deeper;
         }
         let cause = text::shorten(&cause.to_string(), 25);
-        Failure::Unreachable(if !self.is_direct && http::system_proxy(&self.url).is_some() {
-            format!("{cause}, through the proxy")
-        } else if is_nowhere || error.is_dns() {
-            "the host was not found".into()
-        } else {
-            cause
-        })
+        Failure::Unreachable(
+            if !self.is_direct && http::system_proxy(&self.url).is_some() {
+                format!("{cause}, through the proxy")
+            } else if is_nowhere || error.is_dns() {
+                "the host was not found".into()
+            } else {
+                cause
+            },
+        )
     }
 }
 
@@ -134,10 +154,16 @@ impl Response {
     /// The body, decompressed, but no more than [`MOST_BYTES`] of it.
     pub fn body(self, deadline: Instant, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
         // reqwest's own gzip fails on a body that was compressed in several pieces.
-        let is_gzip = self.header("content-encoding").is_some_and(|coding| coding.ends_with("gzip"));
+        let is_gzip = self
+            .header("content-encoding")
+            .is_some_and(|coding| coding.ends_with("gzip"));
         let given_up = cancel.clone();
         let read = move || {
-            let source: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(self.0)) } else { Box::new(self.0) };
+            let source: Box<dyn Read> = if is_gzip {
+                Box::new(MultiGzDecoder::new(self.0))
+            } else {
+                Box::new(self.0)
+            };
             let mut source = source.take(MOST_BYTES as u64);
             let (mut body, mut buffer) = (Vec::new(), [0; 16 * 1024]);
             while !given_up.is_cancelled() {
@@ -162,13 +188,18 @@ pub fn in_background<T: Send + 'static>(
 ) -> Result<T, Failure> {
     let (sender, done) = mpsc::channel();
     if !cancel.is_cancelled() {
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()).ok()).ok();
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(move || sender.send(work()).ok())
+            .ok();
     }
-    cancel.receive(&done, Some(deadline)).map_err(|nothing| match nothing {
-        Nothing::Cancelled => Failure::Cancelled,
-        Nothing::Late => Failure::Silent,
-        Nothing::Ended => Failure::Unrecognised,
-    })
+    cancel
+        .receive(&done, Some(deadline))
+        .map_err(|nothing| match nothing {
+            Nothing::Cancelled => Failure::Cancelled,
+            Nothing::Late => Failure::Silent,
+            Nothing::Ended => Failure::Unrecognised,
+        })
 }
 
 #[cfg(test)]
@@ -179,9 +210,18 @@ mod tests {
     fn a_name_is_checked_by_its_addresses_before_any_connection() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
-        let url = format!("http://localhost:{}", listener.local_addr().unwrap().port()).parse().unwrap();
-        let request = Request { is_direct: true, allowed: Some(|ip| !ip.is_loopback()), ..Request::get(url) };
-        let sent = request.send(http::after(std::time::Duration::from_secs(30)), &Cancel::default());
+        let url = format!("http://localhost:{}", listener.local_addr().unwrap().port())
+            .parse()
+            .unwrap();
+        let request = Request {
+            is_direct: true,
+            allowed: Some(|ip| !ip.is_loopback()),
+            ..Request::get(url)
+        };
+        let sent = request.send(
+            http::after(std::time::Duration::from_secs(30)),
+            &Cancel::default(),
+        );
         assert!(matches!(sent, Err(Failure::Private(_))) && listener.accept().is_err());
     }
 }

@@ -29,8 +29,20 @@ fn plain(sources: Sources) -> Kit {
 
 #[test]
 fn duckduckgo_is_read_without_its_ads() {
-    let server = Server::new(|url| html(if url.path() == "/lite/" { LITE } else { DUCKDUCKGO }));
-    let search = |path| plain(Sources { duckduckgo: server.base(path), ..no_sources() }).run("Search", "!w salt");
+    let server = Server::new(|url| {
+        html(if url.path() == "/lite/" {
+            LITE
+        } else {
+            DUCKDUCKGO
+        })
+    });
+    let search = |path| {
+        plain(Sources {
+            duckduckgo: server.base(path),
+            ..no_sources()
+        })
+        .run("Search", "!w salt")
+    };
     assert_snapshot!(search(""), @r"
     Salt & pepper: Two spices. (https://a.test/x%20y)
     Bare (https://b.test/)
@@ -42,7 +54,13 @@ fn duckduckgo_is_read_without_its_ads() {
 
 #[test]
 fn bing_is_read_after_its_redirect_and_without_its_ads() {
-    let server = Server::new(|url| if url.path() == "/search" { redirect("/cn/search") } else { html(BING) });
+    let server = Server::new(|url| {
+        if url.path() == "/search" {
+            redirect("/cn/search")
+        } else {
+            html(BING)
+        }
+    });
     assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "salt"), @r"
     Salt: A mineral. (https://a.test/)
     盐: 一种矿物。 (https://b.test/)
@@ -60,20 +78,31 @@ fn wikipedia_hits_get_a_readable_url() {
     北京: 北京 "京" (http://HOST/wiki/北京)
     Who Is It?: A song (http://HOST/wiki/Who_Is_It%3F)
     "#);
-    assert_eq!(server.requests(), ["GET /w/api.php?action=query&list=search&srsearch=x&srlimit=4&format=json"]);
+    assert_eq!(
+        server.requests(),
+        ["GET /w/api.php?action=query&list=search&srsearch=x&srlimit=4&format=json"]
+    );
 }
 
 #[test]
 fn a_failed_source_gives_way_and_is_not_asked_again() {
-    let server = Server::new(|url| match (url.path(), parameter(url, "srsearch").as_str()) {
-        ("/searx/search", _) => status(403),
-        ("/html/", _) => status(202),
-        ("/search", _) => html("<p>A new design</p>"),
-        (_, "salt") => json(json!({"query": {"search": [{"title": "Salt"}]}})),
-        _ => json(json!({"query": {"search": []}})),
-    });
+    let server = Server::new(
+        |url| match (url.path(), parameter(url, "srsearch").as_str()) {
+            ("/searx/search", _) => status(403),
+            ("/html/", _) => status(202),
+            ("/search", _) => html("<p>A new design</p>"),
+            (_, "salt") => json(json!({"query": {"search": [{"title": "Salt"}]}})),
+            _ => json(json!({"query": {"search": []}})),
+        },
+    );
     let (searxng, base) = (server.base("/searx"), server.base(""));
-    let kit = plain(Sources { searxng, duckduckgo: base.clone(), bing: base.clone(), wikipedia: base, ..no_sources() });
+    let kit = plain(Sources {
+        searxng,
+        duckduckgo: base.clone(),
+        bing: base.clone(),
+        wikipedia: base,
+        ..no_sources()
+    });
     assert_snapshot!(kit.run("Search", "salt"), @"Salt (http://HOST/wiki/Salt)");
     assert_snapshot!(kit.run("Search", "tlas"), @"Error: The search was incomplete: SearXNG blocked the request (its owner must add json to search.formats); DuckDuckGo blocked the request; Bing answered in a form that was not recognised. Wikipedia had no match. Use Search with fewer or other words.");
     assert_eq!(server.requests().len(), 5);
@@ -81,26 +110,59 @@ fn a_failed_source_gives_way_and_is_not_asked_again() {
 
 #[test]
 fn when_no_source_answers_each_search_tries_one_again_but_not_one_that_has_just_blocked() {
-    let server = Server::new(|url| match (url.path(), parameter(url, "srsearch").as_str()) {
-        ("/html/", _) => status(202),
-        ("/w/api.php", "back") => json(json!({"query": {"search": [{"title": "Salt"}]}})),
-        _ => html("<p>Sign in to this network</p>"),
-    });
-    let base = server.base("");
-    let kit = plain(Sources { duckduckgo: base.clone(), bing: base.clone(), wikipedia: base, ..no_sources() });
-    assert!(
-        kit.run("Search", "a").contains("The search failed") && kit.run("Search", "b").contains("The search failed")
+    let server = Server::new(
+        |url| match (url.path(), parameter(url, "srsearch").as_str()) {
+            ("/html/", _) => status(202),
+            ("/w/api.php", "back") => json(json!({"query": {"search": [{"title": "Salt"}]}})),
+            _ => html("<p>Sign in to this network</p>"),
+        },
     );
-    assert!(kit.run("Search", "back").starts_with("Salt") && kit.run("Search", "back").starts_with("Salt"));
-    let paths: Vec<_> =
-        server.requests().iter().map(|line| line.split([' ', '?']).nth(1).unwrap().to_string()).collect();
-    assert_eq!(paths, ["/html/", "/search", "/w/api.php", "/search", "/w/api.php", "/w/api.php"]);
+    let base = server.base("");
+    let kit = plain(Sources {
+        duckduckgo: base.clone(),
+        bing: base.clone(),
+        wikipedia: base,
+        ..no_sources()
+    });
+    assert!(
+        kit.run("Search", "a").contains("The search failed")
+            && kit.run("Search", "b").contains("The search failed")
+    );
+    assert!(
+        kit.run("Search", "back").starts_with("Salt")
+            && kit.run("Search", "back").starts_with("Salt")
+    );
+    let paths: Vec<_> = server
+        .requests()
+        .iter()
+        .map(|line| line.split([' ', '?']).nth(1).unwrap().to_string())
+        .collect();
+    assert_eq!(
+        paths,
+        [
+            "/html/",
+            "/search",
+            "/w/api.php",
+            "/search",
+            "/w/api.php",
+            "/w/api.php"
+        ]
+    );
 }
 
 #[test]
 fn a_silent_source_that_is_the_only_one_is_asked_again() {
-    let server = Server::new(|url| if parameter(url, "q") == "a" { Answer::silence() } else { html(BING) });
-    let kit = plain(Sources { bing: server.base(""), ..no_sources() });
+    let server = Server::new(|url| {
+        if parameter(url, "q") == "a" {
+            Answer::silence()
+        } else {
+            html(BING)
+        }
+    });
+    let kit = plain(Sources {
+        bing: server.base(""),
+        ..no_sources()
+    });
     assert_snapshot!(kit.run("Search", "a"), @"Passing: The search failed: Bing did not answer in time. Use ReadWeb if you know a URL, or say that you could not search.");
     assert!(kit.run("Search", "b").starts_with("Salt"));
 }
@@ -109,17 +171,34 @@ fn a_silent_source_that_is_the_only_one_is_asked_again() {
 fn blocked_is_told_from_no_results() {
     let search = |page: &'static str| {
         let server = Server::new(move |_| html(page));
-        plain(Sources { duckduckgo: server.base(""), bing: server.base(""), ..no_sources() }).run("Search", "x")
+        plain(Sources {
+            duckduckgo: server.base(""),
+            bing: server.base(""),
+            ..no_sources()
+        })
+        .run("Search", "x")
     };
-    assert!(search("<div class=no-results></div><ol id=b_results><li class=b_no></ol>").starts_with("No results."));
+    assert!(
+        search("<div class=no-results></div><ol id=b_results><li class=b_no></ol>")
+            .starts_with("No results.")
+    );
     let blocked = search("<form id=challenge-form></form><div id=b_captcha></div>");
-    assert!(blocked.contains("DuckDuckGo blocked the request; Bing blocked the request"), "{blocked}");
+    assert!(
+        blocked.contains("DuckDuckGo blocked the request; Bing blocked the request"),
+        "{blocked}"
+    );
 }
 
 #[test]
 fn any_answer_means_that_the_web_is_reachable() {
     let (server, cancel) = (Server::new(|_| status(403)), Cancel::default());
-    assert!(Live::new(Sources { bing: server.base(""), ..no_sources() }).reachable(&cancel));
+    assert!(
+        Live::new(Sources {
+            bing: server.base(""),
+            ..no_sources()
+        })
+        .reachable(&cancel)
+    );
     assert!(!Live::new(no_sources()).reachable(&cancel));
 }
 
@@ -129,29 +208,47 @@ fn results_about_something_else_are_a_failure_and_the_next_source_is_asked() {
         "/w/api.php" => json(json!({"query": {"search": [{"title": "Everest"}]}})),
         _ => html(BING),
     });
-    let kit = plain(Sources { bing: server.base(""), wikipedia: server.base(""), ..no_sources() });
+    let kit = plain(Sources {
+        bing: server.base(""),
+        wikipedia: server.base(""),
+        ..no_sources()
+    });
     assert!(kit.run("Search", "珠穆朗玛峰有多高").starts_with("Everest"));
     // It is about that query, so the source gets no rest.
-    assert!(kit.run("Search", "What is salt made of?").starts_with("Salt"));
+    assert!(
+        kit.run("Search", "What is salt made of?")
+            .starts_with("Salt")
+    );
     assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "Everest height"), @"Error: The search failed: Bing gave results about something else. Use Search with other words, or say that you could not find it.");
 }
 
 #[test]
 fn the_engines_are_told_the_language_of_the_query() {
     let server = Server::new(|_| status(503));
-    let kit = plain(Sources { duckduckgo: server.base(""), bing: server.base(""), ..no_sources() });
+    let kit = plain(Sources {
+        duckduckgo: server.base(""),
+        bing: server.base(""),
+        ..no_sources()
+    });
     kit.run("Search", "盐");
     kit.run("Search", "salt");
     let referer = format!("referer: {}\r\n", server.url("/"));
     let expected = [
-        ["accept-language: zh-CN,zh;q=0.9", "sec-fetch-mode: navigate"],
+        [
+            "accept-language: zh-CN,zh;q=0.9",
+            "sec-fetch-mode: navigate",
+        ],
         ["accept-language: zh-CN,zh;q=0.9", "&mkt=zh-CN "],
         ["accept-language: en-US,en;q=0.9", &referer],
         ["accept-language: en-US,en;q=0.9", "&mkt=en-US "],
     ];
     let sent = server.headers();
     for (at, parts) in expected.iter().enumerate() {
-        assert!(parts.iter().all(|part| sent[at].contains(part)), "{}", sent[at]);
+        assert!(
+            parts.iter().all(|part| sent[at].contains(part)),
+            "{}",
+            sent[at]
+        );
     }
 }
 
@@ -159,17 +256,34 @@ fn the_engines_are_told_the_language_of_the_query() {
 fn wikipedia_is_left_alone_for_as_long_as_it_asks() {
     let limited = |seconds: u64| {
         let is_first = std::sync::atomic::AtomicBool::new(true);
-        let server = Server::new(move |_| match is_first.swap(false, std::sync::atomic::Ordering::SeqCst) {
-            true => status(429).header(&format!("retry-after: {seconds}")),
-            false => json(json!({"query": {"search": [{"title": "Salt"}]}})),
-        });
-        (plain(Sources { wikipedia: server.base(""), allow_hosts: vec![server.host()], ..no_sources() }), server)
+        let server =
+            Server::new(
+                move |_| match is_first.swap(false, std::sync::atomic::Ordering::SeqCst) {
+                    true => status(429).header(&format!("retry-after: {seconds}")),
+                    false => json(json!({"query": {"search": [{"title": "Salt"}]}})),
+                },
+            );
+        (
+            plain(Sources {
+                wikipedia: server.base(""),
+                allow_hosts: vec![server.host()],
+                ..no_sources()
+            }),
+            server,
+        )
     };
     assert!(limited(1).0.run("Search", "salt").starts_with("Salt"));
 
     let (kit, server) = limited(120);
-    for said in [kit.run("Search", "salt"), kit.run("Search", "pepper"), kit.run("ReadWeb", &server.url("/wiki/A"))] {
-        assert!(said.starts_with("Passing") && said.contains("no more requests for 1"), "{said}");
+    for said in [
+        kit.run("Search", "salt"),
+        kit.run("Search", "pepper"),
+        kit.run("ReadWeb", &server.url("/wiki/A")),
+    ] {
+        assert!(
+            said.starts_with("Passing") && said.contains("no more requests for 1"),
+            "{said}"
+        );
         assert!(said.contains("THINKLOOP_CONTACT"), "{said}");
     }
     assert_eq!(server.requests().len(), 1);

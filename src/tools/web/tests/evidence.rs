@@ -8,7 +8,9 @@ use crate::tools::web::World;
 use crate::{Message, Role, Source};
 
 fn world() -> World {
-    let walks: Vec<_> = (1..80).map(|n| format!("Walk {n} offers a fine view of the valley.")).collect();
+    let walks: Vec<_> = (1..80)
+        .map(|n| format!("Walk {n} offers a fine view of the valley."))
+        .collect();
     let pages = json!({"pages": [
         {"title": "Harl Tower", "body": ["Harl Tower is 47 metres tall.", "Una Brack designed it."]},
         {"title": "Harl Tower Inn", "body": "Harl Tower Inn has 16 rooms."},
@@ -24,7 +26,12 @@ fn world() -> World {
 
 /// The observation, less its label.
 fn search(question: &'static str, query: &str) -> String {
-    Kit { question, ..Kit::new(world()) }.run("Search", query).replace("\n(sample data)", "")
+    Kit {
+        question,
+        ..Kit::new(world())
+    }
+    .run("Search", query)
+    .replace("\n(sample data)", "")
 }
 
 /// What a call tells the loop: its sources, and whether it found nothing.
@@ -39,19 +46,28 @@ fn told(kit: &Kit, name: &str, input: &str) -> (Vec<Source>, bool) {
 fn a_neighbours_number_is_not_shown() {
     assert_snapshot!(search("", "Harl Tower steps"), @"[1] Harl Tower: Harl Tower is 47 metres tall. Una Brack designed it.");
     assert_snapshot!(search("", "Harl Tower Inn"), @"[1] Harl Tower Inn: Harl Tower Inn has 16 rooms.");
-    assert!(!search("", "Moss Tower").contains("cards") && search("", "Moss Tower game").contains("50 cards"));
+    assert!(
+        !search("", "Moss Tower").contains("cards")
+            && search("", "Moss Tower game").contains("50 cards")
+    );
 }
 
 #[test]
 fn both_sides_of_a_comparison_are_shown() {
     let shown = search("", "Which is taller, Harl Tower or Moss Tower?");
-    assert!(shown.contains("47 metres") && shown.contains("31 metres") && shown.lines().count() == 2, "{shown}");
+    assert!(
+        shown.contains("47 metres") && shown.contains("31 metres") && shown.lines().count() == 2,
+        "{shown}"
+    );
 }
 
 #[test]
 fn a_page_that_the_best_one_names_is_shown_if_the_question_asks_for_more() {
     let asked = |question| search(question, question);
-    assert!(asked("What is the birthplace of the architect who designed Harl Tower?").contains("Lowfield"));
+    assert!(
+        asked("What is the birthplace of the architect who designed Harl Tower?")
+            .contains("Lowfield")
+    );
     assert!(!asked("Who designed Harl Tower?").contains("Lowfield"));
 }
 
@@ -69,17 +85,36 @@ fn a_query_that_names_no_page_is_helped_by_a_search_for_the_question() {
             json!({"results": [{"title": title, "content": content, "url": url.join(title).unwrap().as_str()}]}),
         )
     };
-    let server = Server::new(move |url| match server::parameter(url, "q").contains("Fenn") {
-        true => hit(url, "Fenn", "The ferry leaves at dawn."),
-        false => hit(url, "Boats", "Boats float, and so does a ferry."),
+    let server = Server::new(
+        move |url| match server::parameter(url, "q").contains("Fenn") {
+            true => hit(url, "Fenn", "The ferry leaves at dawn."),
+            false => hit(url, "Boats", "Boats float, and so does a ferry."),
+        },
+    );
+    let live = Live::new(Sources {
+        searxng: server.base(""),
+        ..no_sources()
     });
-    let live = Live::new(Sources { searxng: server.base(""), ..no_sources() });
-    let kit = Kit { question: "When does the Fenn ferry leave?", ..Kit::new(live) };
-    assert!(kit.run("Search", "ferry").contains("Fenn: The ferry leaves at dawn."));
+    let kit = Kit {
+        question: "When does the Fenn ferry leave?",
+        ..Kit::new(live)
+    };
+    assert!(
+        kit.run("Search", "ferry")
+            .contains("Fenn: The ferry leaves at dawn.")
+    );
     assert_eq!(server.requests().len(), 2);
     kit.run("Search", "boats");
-    Kit { question: "When does the Fenn ferry leave? ".repeat(20).leak(), ..kit }.run("Search", "ferry");
-    assert_eq!(server.requests().len(), 4, "neither a named page nor a long question takes a second search");
+    Kit {
+        question: "When does the Fenn ferry leave? ".repeat(20).leak(),
+        ..kit
+    }
+    .run("Search", "ferry");
+    assert_eq!(
+        server.requests().len(),
+        4,
+        "neither a named page nor a long question takes a second search"
+    );
 }
 
 #[test]
@@ -90,8 +125,21 @@ fn one_chinese_character_is_a_query() {
 #[test]
 fn the_loop_is_told_what_was_shown() {
     let kit = Kit::new(world());
-    let moss = Source::new("Moss Tower", "https://sample.test/2", "Moss Tower is 31 metres tall. It has 120 steps.");
-    assert_eq!(told(&kit, "Search", "Moss Tower"), (vec![Source { handle: Some(1), ..moss.clone() }], false));
+    let moss = Source::new(
+        "Moss Tower",
+        "https://sample.test/2",
+        "Moss Tower is 31 metres tall. It has 120 steps.",
+    );
+    assert_eq!(
+        told(&kit, "Search", "Moss Tower"),
+        (
+            vec![Source {
+                handle: Some(1),
+                ..moss.clone()
+            }],
+            false
+        )
+    );
     let read = told(&kit, "ReadWeb", "1").0;
     assert!(read.len() == 1 && read[0].url == moss.url && read[0].shown.ends_with(&moss.shown));
     assert_eq!(told(&kit, "Search", "zebra"), (Vec::new(), true));
@@ -100,18 +148,29 @@ fn the_loop_is_told_what_was_shown() {
 
 #[test]
 fn a_number_is_recalled_from_an_earlier_run() {
-    let result = |content: &str, sources| Message { sources, ..Message::new(Role::User, content) };
+    let result = |content: &str, sources| Message {
+        sources,
+        ..Message::new(Role::User, content)
+    };
     let saved = result("", told(&Kit::new(world()), "Search", "Moss Tower").0);
-    let written =
-        result("Observation: [2] Inn: A. (https://sample.test/1)\n[1] Una: B. (https://sample.test/3)", vec![]);
-    let page = result("[1] A footnote (https://sample.test/0)", vec![Source::new("Page", "https://sample.test/4", "")]);
+    let written = result(
+        "Observation: [2] Inn: A. (https://sample.test/1)\n[1] Una: B. (https://sample.test/3)",
+        vec![],
+    );
+    let page = result(
+        "[1] A footnote (https://sample.test/0)",
+        vec![Source::new("Page", "https://sample.test/4", "")],
+    );
 
     let kit = Kit::new(world());
     let first_after = |result: &Message| {
         kit.tools.iter().for_each(|tool| tool.recall(result));
         kit.run("ReadWeb", "1").lines().next().unwrap().to_string()
     };
-    assert_eq!([&saved, &page, &written].map(first_after), ["Moss Tower", "Moss Tower", "Una Brack"]);
+    assert_eq!(
+        [&saved, &page, &written].map(first_after),
+        ["Moss Tower", "Moss Tower", "Una Brack"]
+    );
     assert!(kit.run("ReadWeb", "2").starts_with("Harl Tower Inn"));
     kit.run("Search", "Harl Tower");
     assert!(kit.run("ReadWeb", "1").starts_with("Harl Tower\n"));

@@ -15,8 +15,18 @@ fn a_private_address_is_refused_however_it_is_reached() {
     let open = Server::new(move |_| redirect(&target));
     let kit = Kit::new(reading(&open));
     assert_snapshot!(kit.run("ReadWeb", &open.url("/")), @"Error: The page leads to a private address, which only the user can allow (--allow-host HOST). Read another page, or use Search.");
-    for host in ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"] {
-        assert!(kit.run("ReadWeb", &secret.url("/").replace("127.0.0.1", host)).contains("private address"), "{host}");
+    for host in [
+        "127.0.0.1",
+        "localhost",
+        "2130706433",
+        "0x7f.1",
+        "[::ffff:127.0.0.1]",
+    ] {
+        assert!(
+            kit.run("ReadWeb", &secret.url("/").replace("127.0.0.1", host))
+                .contains("private address"),
+            "{host}"
+        );
     }
     assert!(secret.requests().is_empty());
 }
@@ -25,20 +35,33 @@ fn a_private_address_is_refused_however_it_is_reached() {
 fn only_http_is_read() {
     let server = Server::new(|_| redirect("data:text/plain,hello"));
     let kit = Kit::new(reading(&server));
-    assert!(kit.run("ReadWeb", "data:text/plain,hello").contains("only http and https"));
-    assert!(kit.run("ReadWeb", &server.url("/")).contains("other than an http or https URL"));
+    assert!(
+        kit.run("ReadWeb", "data:text/plain,hello")
+            .contains("only http and https")
+    );
+    assert!(
+        kit.run("ReadWeb", &server.url("/"))
+            .contains("other than an http or https URL")
+    );
 }
 
 #[test]
 fn odd_characters_in_a_url_are_sent() {
     let server = Server::new(|_| html("Here."));
-    assert_eq!(Kit::new(reading(&server)).run("ReadWeb", &server.url("/a|b^{c}`?d=|^{e}`\\北")), "Here.");
+    assert_eq!(
+        Kit::new(reading(&server)).run("ReadWeb", &server.url("/a|b^{c}`?d=|^{e}`\\北")),
+        "Here."
+    );
 }
 
 #[test]
 fn a_redirect_circle_ends() {
     let server = Server::new(|_| redirect("/again"));
-    assert!(Kit::new(reading(&server)).run("ReadWeb", &server.url("/")).contains("redirects too often"));
+    assert!(
+        Kit::new(reading(&server))
+            .run("ReadWeb", &server.url("/"))
+            .contains("redirects too often")
+    );
     assert_eq!(server.requests().len(), 9);
 }
 
@@ -48,7 +71,9 @@ fn a_compression_bomb_is_cut() {
     gzip.write_all(&vec![b'a'; 6 << 20]).unwrap();
     let bomb = Answer::bytes("text/plain", gzip.finish().unwrap()).header("content-encoding: gzip");
     let server = Server::new(move |_| bomb.clone());
-    let page = patient(&server).page(&server.base("/").unwrap(), &Cancel::default()).unwrap();
+    let page = patient(&server)
+        .page(&server.base("/").unwrap(), &Cancel::default())
+        .unwrap();
     assert!(page.text.len() < 3 << 20 && page.title.contains("too large"));
 }
 
@@ -57,7 +82,11 @@ fn a_dripping_page_runs_out_of_time() {
     let server = Server::new(|_| html("a").for_ever(Duration::from_millis(20)));
     let mut live = reading(&server);
     live.page_time = Duration::from_millis(300);
-    assert!(Kit::new(live).run("ReadWeb", &server.url("/")).starts_with("Passing: The page did not answer in time."));
+    assert!(
+        Kit::new(live)
+            .run("ReadWeb", &server.url("/"))
+            .starts_with("Passing: The page did not answer in time.")
+    );
 }
 
 #[test]
@@ -68,18 +97,39 @@ fn cancelling_ends_the_wait() {
         ctrl_c.cancel();
         Answer::silence()
     });
-    assert!(Kit { cancel, ..Kit::new(reading(&server)) }.run("ReadWeb", &server.url("/")).contains("not waited for"));
+    assert!(
+        Kit {
+            cancel,
+            ..Kit::new(reading(&server))
+        }
+        .run("ReadWeb", &server.url("/"))
+        .contains("not waited for")
+    );
 }
 
 #[test]
 fn deep_nesting_keeps_its_text() {
-    for opening in ["<div>", "<b>", "<div/>", "<span><div></span>", "<table><td>"] {
+    for opening in [
+        "<div>",
+        "<b>",
+        "<div/>",
+        "<span><div></span>",
+        "<table><td>",
+    ] {
         let server = Server::new(move |_| html(opening.repeat(100_000) + "The bottom."));
-        assert_eq!(Kit::new(patient(&server)).run("ReadWeb", &server.url("/")), "The bottom.", "{opening}");
+        assert_eq!(
+            Kit::new(patient(&server)).run("ReadWeb", &server.url("/")),
+            "The bottom.",
+            "{opening}"
+        );
     }
     // With this much text, the search for the article walks the tree too.
     let server = Server::new(|_| html("<div>A step, then another. ".repeat(5_000)));
-    assert!(Kit::new(patient(&server)).run("ReadWeb", &server.url("/")).contains("A step, then another."));
+    assert!(
+        Kit::new(patient(&server))
+            .run("ReadWeb", &server.url("/"))
+            .contains("A step, then another.")
+    );
 }
 
 /// An unoptimised build on a busy machine may need longer than a user would get.

@@ -15,19 +15,30 @@ mod world;
 use std::sync::Arc;
 
 use super::{Live, Sources, Web};
-use crate::tools::{Args, Context, Tool, ToolError};
+use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Cancel, Guard};
 use server::Server;
 
 /// Every source off, so that no test can reach a real service.
 fn no_sources() -> Sources {
     let (duckduckgo, bing, wikipedia, geocoding, weather, wttr) = Default::default();
-    Sources { duckduckgo, bing, wikipedia, geocoding, weather, wttr, ..Sources::default() }
+    Sources {
+        duckduckgo,
+        bing,
+        wikipedia,
+        geocoding,
+        weather,
+        wttr,
+        ..Sources::default()
+    }
 }
 
 /// A web that may read the pages of `server`.
 fn reading(server: &Server) -> Live {
-    Live::new(Sources { allow_hosts: vec![server.host()], ..no_sources() })
+    Live::new(Sources {
+        allow_hosts: vec![server.host()],
+        ..no_sources()
+    })
 }
 
 /// The three tools, and what the loop would tell them.
@@ -44,20 +55,38 @@ impl Kit {
     }
 
     fn without(web: impl Web + 'static, off: &[Guard]) -> Self {
-        let plainer = |tool| off.iter().fold(tool, |tool: Arc<dyn Tool>, guard| tool.without(*guard).unwrap_or(tool));
-        let tools = super::tools(Arc::new(web)).into_iter().map(plainer).collect();
-        Self { tools, question: "", room: 1000, cancel: Cancel::default() }
+        let plainer = |tool| {
+            off.iter().fold(tool, |tool: Arc<dyn Tool>, guard| {
+                tool.without(*guard).unwrap_or(tool)
+            })
+        };
+        let tools = super::tools(Arc::new(web))
+            .into_iter()
+            .map(plainer)
+            .collect();
+        Self {
+            tools,
+            question: "",
+            room: 1000,
+            cancel: Cancel::default(),
+        }
     }
 
     fn bind(&self, name: &str, input: &str) -> (&dyn Tool, Args) {
-        let tool = self.tools.iter().find(|tool| tool.spec().name() == name).unwrap();
+        let tool = self
+            .tools
+            .iter()
+            .find(|tool| tool.spec().name() == name)
+            .unwrap();
         (&**tool, Args::bind(&tool.spec(), input).unwrap())
     }
 
     /// A context with the sizes of the small profile.
-    fn context<'a>(&'a self, report: crate::event::Report<'a>) -> Context<'a> {
+    fn context<'a>(&'a self, report: crate::types::event::Report<'a>) -> Context<'a> {
         let mut context = Context::new(self.question, &self.cancel, self.room, report);
-        context.sizes = crate::Profile::small().table(crate::profile::Job::Ask).sizes(16_384, 1);
+        context.sizes = crate::Profile::small()
+            .table(crate::profile::Job::Ask)
+            .sizes(16_384, 1);
         context
     }
 
@@ -68,9 +97,17 @@ impl Kit {
 
     /// The observation or the error, with `HOST` for each server's address.
     fn run(&self, name: &str, input: &str) -> String {
-        let failed = |error: ToolError| format!("{}: {error}", if error.passing { "Passing" } else { "Error" });
+        let failed = |error: ToolError| {
+            format!(
+                "{}: {error}",
+                if error.passing { "Passing" } else { "Error" }
+            )
+        };
         let shown = self.try_run(name, input).unwrap_or_else(failed);
-        regex::Regex::new(r"127\.0\.0\.1:\d+").unwrap().replace_all(&shown, "HOST").into_owned()
+        regex::Regex::new(r"127\.0\.0\.1:\d+")
+            .unwrap()
+            .replace_all(&shown, "HOST")
+            .into_owned()
     }
 
     fn same(&self, name: &str, one: &str, other: &str) -> bool {
@@ -84,9 +121,15 @@ impl Kit {
 
 /// A page of some thousands of words, with `fact` near its end.
 fn long_page(title: &str, fact: &str) -> String {
-    let filler =
-        |n| format!("<p>Note {n} says that the {title} is much visited, and that walkers admire the view.</p>");
-    let (before, after): (String, String) = ((1..200).map(filler).collect(), (200..210).map(filler).collect());
+    let filler = |n| {
+        format!(
+            "<p>Note {n} says that the {title} is much visited, and that walkers admire the view.</p>"
+        )
+    };
+    let (before, after): (String, String) = (
+        (1..200).map(filler).collect(),
+        (200..210).map(filler).collect(),
+    );
     format!(
         "<title>{title}</title><nav>Home</nav><article>{before}<p>{fact}</p>{after}</article><footer>Terms</footer>"
     )

@@ -28,20 +28,41 @@ fn a_short_page_comes_out_whole() {
 #[test]
 fn a_long_page_comes_in_parts_from_one_download() {
     let server = Server::new(|_| html(long_page("Harl Tower", "Dr. Brack designed the spire.")));
-    let kit = Kit { question: "Who was the designer?", room: 170, ..Kit::new(reading(&server)) };
+    let kit = Kit {
+        question: "Who was the designer?",
+        room: 170,
+        ..Kit::new(reading(&server))
+    };
     let first = kit.run("ReadWeb", &server.url("/"));
     assert!(
-        first.starts_with("Harl Tower\nFurther down: Dr. Brack designed the spire.\nFrom the top:\nNote 1 "),
+        first.starts_with(
+            "Harl Tower\nFurther down: Dr. Brack designed the spire.\nFrom the top:\nNote 1 "
+        ),
         "{first}"
     );
-    assert!(first.ends_with(r#"For more, use ReadWeb with {"url":"http://HOST/","part":2} or with "find":"a word".)"#));
+    assert!(first.ends_with(
+        r#"For more, use ReadWeb with {"url":"http://HOST/","part":2} or with "find":"a word".)"#
+    ));
 
     let kit = Kit { room: 1000, ..kit };
-    let part = |part| kit.try_run("ReadWeb", &json!({"url": server.url("/"), "part": part}).to_string()).ok();
+    let part = |part| {
+        kit.try_run(
+            "ReadWeb",
+            &json!({"url": server.url("/"), "part": part}).to_string(),
+        )
+        .ok()
+    };
     let all: String = (1..).map_while(part).collect();
-    assert!((1..210).all(|n| all.matches(&format!("Note {n} ")).count() == 1) && !all.contains("Terms"));
+    assert!(
+        (1..210).all(|n| all.matches(&format!("Note {n} ")).count() == 1) && !all.contains("Terms")
+    );
 
-    let find = |word| kit.run("ReadWeb", &json!({"url": server.url("/"), "find": word}).to_string());
+    let find = |word| {
+        kit.run(
+            "ReadWeb",
+            &json!({"url": server.url("/"), "find": word}).to_string(),
+        )
+    };
     assert_eq!(find("SPIRE"), "Harl Tower\nDr. Brack designed the spire.");
     assert_eq!(find("designers"), find("spire"));
     assert!(find("walkers").ends_with(r#""find":"walkers","part":2}.)"#));
@@ -51,25 +72,51 @@ fn a_long_page_comes_in_parts_from_one_download() {
 
 #[test]
 fn chinese_passages_are_found_without_spaces() {
-    let page = format!("{}这座塔由白云设计。", "这里的风景很好，游客很多。".repeat(200));
+    let page = format!(
+        "{}这座塔由白云设计。",
+        "这里的风景很好，游客很多。".repeat(200)
+    );
     let server = Server::new(move |_| typed("text/plain", page.clone()));
-    let kit = Kit { question: "是谁设计的？", ..Kit::new(reading(&server)) };
-    assert!(kit.run("ReadWeb", &server.url("/")).starts_with("Further down: 这座塔由白云设计。\n"));
+    let kit = Kit {
+        question: "是谁设计的？",
+        ..Kit::new(reading(&server))
+    };
+    assert!(
+        kit.run("ReadWeb", &server.url("/"))
+            .starts_with("Further down: 这座塔由白云设计。\n")
+    );
 }
 
 #[test]
 fn any_declared_charset_is_read() {
-    let gbk = |head: &str| encoding_rs::GBK.encode(&format!("{head}<p>北京欢迎你")).0.into_owned();
-    assert_eq!(read(move || typed("text/html; charset=GBK", gbk(""))), "北京欢迎你");
-    assert_eq!(read(move || html(gbk("<meta charset='gb2312'>"))), "北京欢迎你");
+    let gbk = |head: &str| {
+        encoding_rs::GBK
+            .encode(&format!("{head}<p>北京欢迎你"))
+            .0
+            .into_owned()
+    };
+    assert_eq!(
+        read(move || typed("text/html; charset=GBK", gbk(""))),
+        "北京欢迎你"
+    );
+    assert_eq!(
+        read(move || html(gbk("<meta charset='gb2312'>"))),
+        "北京欢迎你"
+    );
     let meta = r#"<META http-equiv="Content-Type" content="text/html; charset=gbk">"#;
-    assert_eq!(read(move || typed("text/html; charset=utf-8", gbk(meta))), "北京欢迎你");
+    assert_eq!(
+        read(move || typed("text/html; charset=utf-8", gbk(meta))),
+        "北京欢迎你"
+    );
 }
 
 #[test]
 fn text_and_json_are_read_and_other_types_are_named() {
     assert_eq!(read(|| typed("text/plain", "a <b>\r\n  c")), "a <b>\n  c");
-    assert_eq!(read(|| typed("application/ld+json", r#"{"a": 1}"#)), r#"{"a": 1}"#);
+    assert_eq!(
+        read(|| typed("application/ld+json", r#"{"a": 1}"#)),
+        r#"{"a": 1}"#
+    );
     assert_snapshot!(read(|| typed("image/png", "x")), @"Error: The page is image/png, and ReadWeb reads only text. Read another page, or use Search.");
     assert!(read(|| html("%PDF-1.7")).contains("application/pdf"));
     assert!(read(|| html(*b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0")).contains("binary data"));
@@ -79,7 +126,9 @@ fn text_and_json_are_read_and_other_types_are_named() {
 #[test]
 fn a_failure_says_whether_it_may_pass() {
     assert_snapshot!(read(|| status(404)), @"Error: The page answered with HTTP 404. Read another page, or use Search.");
-    assert!(read(|| status(429)).starts_with("Passing") && read(|| status(503)).starts_with("Passing"));
+    assert!(
+        read(|| status(429)).starts_with("Passing") && read(|| status(503)).starts_with("Passing")
+    );
 }
 
 #[test]
@@ -88,7 +137,10 @@ fn code_keeps_its_indentation() {
     let expected = "Like so:\ndef f(x):\n    if x:\n\treturn  1\nDone.";
     assert_eq!(read(move || html(code)), expected);
     // A long page goes through the search for its article.
-    let long = format!("<article>{code}{}</article>", "<p>It is a function, and it returns one.".repeat(40));
+    let long = format!(
+        "<article>{code}{}</article>",
+        "<p>It is a function, and it returns one.".repeat(40)
+    );
     assert!(read(move || html(long.clone())).starts_with(expected));
 }
 
@@ -97,8 +149,11 @@ fn a_page_that_only_forwards_is_followed_under_the_same_rules() {
     let other = Server::new(|_| html("secret"));
     let private = other.url("/");
     let server = Server::new(move |url| {
-        let refresh =
-            |content: &str, body: &str| html(format!("<META HTTP-EQUIV=Refresh content=\"{content}\">{body}"));
+        let refresh = |content: &str, body: &str| {
+            html(format!(
+                "<META HTTP-EQUIV=Refresh content=\"{content}\">{body}"
+            ))
+        };
         match url.path() {
             "/old" => redirect("/docs/index"),
             "/docs/index" => refresh("0; URL='new?a=1'", "Moved."),
@@ -131,5 +186,8 @@ fn json_keeps_only_the_escapes_that_it_needs() {
     let expected = r#"{"a": "北京 😀 x/y \\u0041 \u0022 \u001b \ud83d \n"}"#;
     assert_eq!(read(move || typed("application/json", json)), expected);
     assert_eq!(read(|| typed("text/plain", r#"["\u5317"]"#)), r#"["北"]"#);
-    assert_eq!(read(|| typed("text/plain", r#"print("\u5317")"#)), r#"print("\u5317")"#);
+    assert_eq!(
+        read(|| typed("text/plain", r#"print("\u5317")"#)),
+        r#"print("\u5317")"#
+    );
 }

@@ -27,7 +27,10 @@ pub fn redirect(to: &str) -> Answer {
 
 /// The first value of `name` in the query.
 pub fn parameter(url: &Url, name: &str) -> String {
-    url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned()).unwrap_or_default()
+    url.query_pairs()
+        .find(|(key, _)| key == name)
+        .map(|(_, value)| value.into_owned())
+        .unwrap_or_default()
 }
 
 pub struct Server(socket::Server);
@@ -35,7 +38,11 @@ pub struct Server(socket::Server);
 impl Server {
     pub fn new(answer: impl Fn(&Url) -> Answer + Send + Sync + 'static) -> Self {
         Self(socket::Server::new(move |request| {
-            let host = request.headers.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+            let host = request
+                .headers
+                .lines()
+                .find_map(|line| line.strip_prefix("host: "))
+                .unwrap();
             answer(&format!("http://{host}{}", request.path).parse().unwrap())
         }))
     }
@@ -59,7 +66,17 @@ impl Server {
 
     /// The method, target and body of each request so far.
     pub fn requests(&self) -> Vec<String> {
-        let line = |seen: &Seen| format!("{} {}", seen.headers.split(" HTTP/").next().unwrap(), seen.text);
-        self.0.seen().iter().map(|seen| line(seen).trim().into()).collect()
+        let line = |seen: &Seen| {
+            format!(
+                "{} {}",
+                seen.headers.split(" HTTP/").next().unwrap(),
+                seen.text
+            )
+        };
+        self.0
+            .seen()
+            .iter()
+            .map(|seen| line(seen).trim().into())
+            .collect()
     }
 }

@@ -12,16 +12,27 @@ fn place(name: &str, admin1: &str, country: &str, population: u32) -> Value {
 }
 
 fn open_meteo(forecast: Value) -> Live {
-    let server = Server::new(move |url| match (parameter(url, "name").as_str(), parameter(url, "language").as_str()) {
-        _ if url.path() == "/v1/forecast" => json(forecast.clone()),
-        ("北京", "zh") => json(json!({"results": [place("北京", "重庆市", "中国", 900)]})),
-        ("北京市", "zh") => json(json!({"results": [place("北京市", "北京市", "中国", 18_000_000)]})),
-        ("Paris", "en") => json(json!({"results": [
-            place("Paris", "Texas", "United States", 25_000), place("Paris", "Île-de-France", "France", 2_000_000),
-        ]})),
-        _ => json(json!({"generationtime_ms": 0.1})),
+    let server = Server::new(move |url| {
+        match (
+            parameter(url, "name").as_str(),
+            parameter(url, "language").as_str(),
+        ) {
+            _ if url.path() == "/v1/forecast" => json(forecast.clone()),
+            ("北京", "zh") => json(json!({"results": [place("北京", "重庆市", "中国", 900)]})),
+            ("北京市", "zh") => {
+                json(json!({"results": [place("北京市", "北京市", "中国", 18_000_000)]}))
+            }
+            ("Paris", "en") => json(json!({"results": [
+                place("Paris", "Texas", "United States", 25_000), place("Paris", "Île-de-France", "France", 2_000_000),
+            ]})),
+            _ => json(json!({"generationtime_ms": 0.1})),
+        }
     });
-    Live::new(Sources { geocoding: server.base(""), weather: server.base("/v1/forecast"), ..no_sources() })
+    Live::new(Sources {
+        geocoding: server.base(""),
+        weather: server.base("/v1/forecast"),
+        ..no_sources()
+    })
 }
 
 #[test]
@@ -41,14 +52,20 @@ fn the_report_has_now_the_next_days_and_the_credit() {
 
 #[test]
 fn the_likeliest_place_is_matched_and_named() {
-    let kit = Kit::new(open_meteo(json!({"current": {"temperature_2m": 3, "weather_code": null}})));
+    let kit = Kit::new(open_meteo(
+        json!({"current": {"temperature_2m": 3, "weather_code": null}}),
+    ));
     for (city, place) in [
         ("北京", "北京市, 中国"),
         ("Paris, France", "Paris, France"),
         ("Paris France", "Paris, France"),
         ("Paris，Texas", "Paris, Texas, United States"),
     ] {
-        assert!(kit.run("GetWeather", city).starts_with(&format!("{place} now: temperature 3 °C\n")), "{city}");
+        assert!(
+            kit.run("GetWeather", city)
+                .starts_with(&format!("{place} now: temperature 3 °C\n")),
+            "{city}"
+        );
     }
     assert_snapshot!(kit.run("GetWeather", "Paris Hilton"), @"Error: No place called `Paris Hilton` was found. GetWeather takes only a city's name. Use Search to find the city.");
     assert!(kit.run("GetWeather", "''").contains("No city"));
@@ -56,10 +73,20 @@ fn the_likeliest_place_is_matched_and_named() {
 
 #[test]
 fn a_city_has_a_zone() {
-    let zone = |city| open_meteo(json!({})).zone(city, &Cancel::default()).unwrap();
+    let zone = |city| {
+        open_meteo(json!({}))
+            .zone(city, &Cancel::default())
+            .unwrap()
+    };
     assert_eq!(
         (zone("北京"), zone("Nowhere")),
-        (Some(("北京市, 中国 according to https://open-meteo.com/".into(), "Asia/Shanghai".into())), None)
+        (
+            Some((
+                "北京市, 中国 according to https://open-meteo.com/".into(),
+                "Asia/Shanghai".into()
+            )),
+            None
+        )
     );
 }
 
@@ -74,8 +101,12 @@ fn wttr_stands_in_for_open_meteo() {
         _ => status(503),
     });
     let base = server.base("");
-    let kit =
-        Kit::new(Live::new(Sources { geocoding: base.clone(), weather: base.clone(), wttr: base, ..no_sources() }));
+    let kit = Kit::new(Live::new(Sources {
+        geocoding: base.clone(),
+        weather: base.clone(),
+        wttr: base,
+        ..no_sources()
+    }));
     assert_snapshot!(kit.run("GetWeather", "New York"), @r"
     New York, United States now: temperature -2 °C, overcast, humidity 70%
     Today (2026-01-31): low -5 °C, high 1 °C
@@ -91,9 +122,19 @@ fn wttr_tells_an_unknown_place_from_an_outage_only_by_its_text() {
         "/Olso" => status(404),
         _ => Answer::raw(500, "weather data source not available\n"),
     });
-    let kit = Kit::new(Live::new(Sources { wttr: server.base(""), ..no_sources() }));
+    let kit = Kit::new(Live::new(Sources {
+        wttr: server.base(""),
+        ..no_sources()
+    }));
     for city in ["Osol", "Olso"] {
-        assert!(kit.run("GetWeather", city).starts_with("Error: No place called"), "{city}");
+        assert!(
+            kit.run("GetWeather", city)
+                .starts_with("Error: No place called"),
+            "{city}"
+        );
     }
-    assert!(kit.run("GetWeather", "Oslo").starts_with("Passing: There is no weather report"));
+    assert!(
+        kit.run("GetWeather", "Oslo")
+            .starts_with("Passing: There is no weather report")
+    );
 }
