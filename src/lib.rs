@@ -81,17 +81,25 @@
 //! `docs/architecture.md` shows how the modules depend on each other. Only `cli` prints or reads
 //! the environment. All calls block: there is no `async` code.
 
+// The core has helpers that only the other features call. The full build still reports unused code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod agent;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "coding")]
 mod coding;
+#[cfg(feature = "eval")]
 pub mod eval;
 pub mod guards;
+#[cfg(feature = "http")]
 mod http;
 pub mod model;
 mod profile;
 #[cfg(any(test, fuzzing))]
 mod properties;
 mod protocol;
+#[cfg(feature = "run")]
 pub mod run;
 mod text;
 mod tool;
@@ -99,6 +107,7 @@ pub mod tools;
 mod types;
 
 pub use agent::Agent;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command;
 pub use profile::{Profile, ProfileError};

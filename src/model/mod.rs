@@ -13,22 +13,29 @@ pub use error::{Error, ErrorKind};
 pub use scripted::Scripted;
 
 // The HTTP clients. Nothing above this line, and nothing in the loop, imports them.
+#[cfg(feature = "models")]
 pub(crate) mod anthropic;
+#[cfg(feature = "models")]
 mod draft;
+#[cfg(feature = "models")]
 mod hosted;
+#[cfg(feature = "models")]
 mod lines;
+#[cfg(feature = "models")]
 pub(crate) mod ollama;
+#[cfg(feature = "models")]
 pub(crate) mod openai;
+#[cfg(feature = "models")]
 mod options;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod properties;
+#[cfg(feature = "models")]
 mod service;
 
-pub use anthropic::Anthropic;
-pub use ollama::Ollama;
-pub use openai::OpenAi;
-pub use options::Options;
+#[cfg(feature = "models")]
 pub(crate) use options::Tap;
+#[cfg(feature = "models")]
+pub use {anthropic::Anthropic, ollama::Ollama, openai::OpenAi, options::Options};
 
 use crate::{Cancel, Message, Reply, Spec};
 

@@ -4,20 +4,21 @@ use serde::{Deserialize, Serialize};
 
 /// A named part of the agent. It is on unless the profile or
 /// [`Agent::without`](crate::Agent::without) switches it off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Guard {
     /// The server stops the model before it writes an observation of its own
-    #[value(alias = "stop-word")]
+    #[cfg_attr(feature = "cli", value(alias = "stop-word"))]
     Stop,
     /// Other spellings of an action are understood
-    #[value(alias = "tolerant-parsing", alias = "tolerant")]
+    #[cfg_attr(feature = "cli", value(alias = "tolerant-parsing", alias = "tolerant"))]
     Tolerance,
     /// A malformed reply is sent back with its problem named
     Correction,
     /// A repeated action is not run again
-    #[value(alias = "repeat", alias = "repeat-detection")]
+    #[cfg_attr(feature = "cli", value(alias = "repeat", alias = "repeat-detection"))]
     Repeats,
     /// The last step asks for the best answer so far
     WrapUp,
