@@ -9,7 +9,7 @@ use super::judge::LONGEST;
 use crate::model::retry::{self, Listener};
 use crate::model::{Chunk, Error, ErrorKind, Flow, Model, Request};
 use crate::tool::ToolError;
-use crate::tools::web::Web;
+use crate::tools::search::Web;
 use crate::{Cancel, Event, Message, Mode, Outcome, Role, text};
 
 const HITS: usize = 5;

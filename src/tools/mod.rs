@@ -1,31 +1,48 @@
 //! What the model can do. A tool is a name, a description and a function.
+//!
+//! `search` has Search and ReadWeb. They get their pages from the live `web`, from the user's
+//! `documents`, or from the `sample` data. These modules call only `tool`, `types`, `text` and
+//! `http`.
 
+#[cfg(feature = "calculator")]
 mod calculator;
+#[cfg(feature = "clock")]
+mod clock;
+#[cfg(feature = "documents")]
+pub(crate) mod documents;
+#[cfg(any(feature = "coding", feature = "mcp"))]
 pub(crate) mod environment;
-mod local;
+#[cfg(any(feature = "documents", feature = "web"))]
+mod html;
+#[cfg(feature = "mcp")]
 pub mod mcp;
+#[cfg(feature = "clock")]
+mod region;
+#[cfg(feature = "search")]
+pub(crate) mod sample;
+#[cfg(feature = "search")]
+pub(crate) mod search;
+#[cfg(any(feature = "coding", feature = "documents"))]
 pub(crate) mod secrets;
-mod time;
+#[cfg(all(test, feature = "web"))]
+mod tests;
+#[cfg(feature = "search")]
+mod weather;
+#[cfg(feature = "web")]
 pub(crate) mod web;
 
+#[cfg(feature = "coding")]
 pub use crate::coding::{Proposal, coding};
 pub use crate::tool::{Args, Context, Example, FnTool, Tool, ToolError, from_fn};
+#[cfg(feature = "calculator")]
 pub use calculator::Calculator;
-pub use local::{Documents, docs, offline};
-pub use time::Clock;
-pub use web::{Sources, standard_with};
-
-use std::sync::Arc;
-
-/// The five bundled tools, over the real web: Calculator, Search, ReadWeb, GetWeather and GetCurrentTime.
-pub fn standard() -> Vec<Arc<dyn Tool>> {
-    over(Arc::new(web::Live::new(web::Sources::default())))
-}
-
-/// The five bundled tools, over `web`.
-pub(crate) fn over(web: Arc<dyn web::Web>) -> Vec<Arc<dyn Tool>> {
-    let mut tools: Vec<Arc<dyn Tool>> = vec![Arc::new(Calculator::default())];
-    tools.extend(web::tools(web.clone()));
-    tools.push(Arc::new(Clock { web: Some(web) }));
-    tools
-}
+#[cfg(feature = "clock")]
+pub use clock::Clock;
+#[cfg(feature = "documents")]
+pub use documents::{Documents, docs};
+#[cfg(feature = "search")]
+pub use sample::offline;
+#[cfg(feature = "search")]
+pub(crate) use search::over;
+#[cfg(feature = "web")]
+pub use web::{Sources, standard, standard_with};

@@ -1,5 +1,5 @@
 //! An HTTP server on loopback, for one test. `server.rs` makes a model server of it, and
-//! `src/tools/web/tests/server.rs` a web site.
+//! `src/tools/tests/server.rs` a web site.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -10,7 +10,7 @@ use crate::cli::console::permission::Asker;
 use crate::cli::settings::Settings;
 use crate::coding::Workspace;
 use crate::tool::Tool;
-use crate::tools::{environment, web};
+use crate::tools::{environment, search};
 use crate::{coding, text};
 
 /// The library's coding tools, with those that the flags add or pick.
@@ -20,7 +20,7 @@ pub fn tools(
 ) -> Result<Vec<Arc<dyn Tool>>, Failure> {
     let mut tools = coding::tools(workspace);
     if settings.flags.web || !settings.flags.docs.is_empty() {
-        tools.extend(web::tools(settings.web()?));
+        tools.extend(search::tools(settings.web()?));
     }
     offer::tools(settings, tools)
 }

@@ -2,9 +2,11 @@
 
 use url::Url;
 
-use super::{Hit, Live, Page, Weather, Web};
+use super::Live;
 use crate::Cancel;
 use crate::tool::ToolError;
+use crate::tools::search::{Hit, Page, Web};
+use crate::tools::weather::Weather;
 
 pub(crate) struct WithApproval<F> {
     pub web: Live,
@@ -19,13 +21,16 @@ impl<F: Fn(&str, &str, &Cancel) -> Result<(), ToolError> + Send + Sync> Web for 
     }
 
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
+        if let Some(page) = self.web.cache.get(url) {
+            return Ok(page);
+        }
         (self.approve)("ReadWeb", url.as_str(), cancel)?;
         self.web.page(url, cancel)
     }
 
-    /// The search was approved, and the model did not write this URL.
-    fn hit_page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
-        self.web.page(url, cancel)
+    /// The search was approved, and the model did not write these URLs.
+    fn hit_pages(&self, urls: &[Url], cancel: &Cancel) -> Vec<Option<Page>> {
+        self.web.hit_pages(urls, cancel)
     }
 
     fn weather(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError> {

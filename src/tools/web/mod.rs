@@ -1,139 +1,93 @@
-//! The three tools that reach the web: Search, ReadWeb and GetWeather.
-//!
-//! The tools only word the observations. The facts come from a [`Web`]: [`Live`] asks the real
-//! services, a [`World`] holds pages in memory, and [`Docs`] holds the user's own files.
+//! The real web, through services that need no key.
 
+mod address;
 mod approval;
-mod bm25;
-mod both;
-mod desk;
-mod docs;
-mod evidence;
-mod handles;
-mod index;
-mod link;
-mod live;
-mod passages;
-mod read;
-pub(crate) mod region;
-mod search;
-mod shelf;
-mod split;
-#[cfg(test)]
-mod tests;
-mod weather;
-mod world;
+mod cache;
+mod engines;
+mod failure;
+mod fetch;
+mod forecast;
+mod json;
+mod page;
+mod places;
+mod probe;
+mod queue;
+mod related;
+mod results;
+mod sources;
+mod transfer;
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use url::Url;
 
 pub(crate) use approval::WithApproval;
-pub(crate) use both::Both;
-pub(crate) use docs::Docs;
-pub(crate) use live::{Live, Probe};
-pub use live::{Sources, standard_with};
-pub(crate) use weather::Weather;
-pub(crate) use world::World;
+use places::Located;
+pub(crate) use probe::Probe;
+pub use sources::{Sources, standard, standard_with};
 
-use super::{Tool, ToolError};
-use crate::text::terms;
+use super::search::{Hit, Page, Web};
+use super::weather::Weather;
+use crate::tool::ToolError;
 use crate::{Cancel, text};
 
-/// Where the tools get their facts.
-pub(crate) trait Web: Send + Sync {
-    /// The hits, best first. None means that nothing matches; a search that failed is an error.
-    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError>;
+pub(crate) struct Live {
+    sources: Sources,
+    cache: cache::PageCache,
+    resting: failure::Resting,
+    /// Wikipedia asks its clients for one request at a time.
+    wikipedia: queue::Queue,
+    /// How long a page has, from the first request to its text.
+    pub(super) page_time: Duration,
+}
 
-    /// A page's main text.
-    fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError>;
-
-    /// The same for a hit that Search opens by itself.
-    fn hit_page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
-        self.page(url, cancel)
-    }
-
-    /// The weather at the place that `city` most likely means.
-    fn weather(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError>;
-
-    /// The name of the place that `city` most likely means, and its IANA time zone.
-    fn zone(&self, city: &str, cancel: &Cancel) -> Result<Option<(String, String)>, ToolError>;
-
-    /// A last line for every observation, if the facts are not from the real web.
-    fn label(&self) -> Option<&str> {
-        None
-    }
-
-    /// What is searched, as the model is told.
-    fn scope(&self) -> &str {
-        "the web"
-    }
-
-    /// Whether a page needs no download.
-    fn is_in_memory(&self) -> bool {
-        false
-    }
-
-    /// Whether it is only the user's files, and so knows no weather.
-    fn is_local(&self) -> bool {
-        false
-    }
-
-    /// The page that a model means by `written`.
-    fn address(&self, written: &str) -> Result<Url, ToolError> {
-        link::parse(written)
-    }
-
-    /// If the page is a file, its path and the line that `sentence` starts on.
-    fn place(&self, _url: &Url, _sentence: &str) -> Option<String> {
-        None
+impl Live {
+    pub fn new(sources: Sources) -> Self {
+        Self {
+            sources,
+            cache: cache::PageCache::default(),
+            resting: failure::Resting::default(),
+            wikipedia: queue::Queue::default(),
+            page_time: Duration::from_secs(15),
+        }
     }
 }
 
-/// One result of a search.
-#[derive(Debug, Clone)]
-pub(crate) struct Hit {
-    pub title: String,
-    pub snippet: String,
-    pub url: Url,
-}
-
-/// A page as text, with a line for each paragraph.
-#[derive(Debug, Clone)]
-pub(crate) struct Page {
-    pub title: String,
-    pub text: String,
-}
-
-/// Search, ReadWeb and GetWeather over `web`.
-pub(crate) fn tools(web: Arc<dyn Web>) -> Vec<Arc<dyn Tool>> {
-    let desk = desk::Desk::new(web.clone());
-    let mut tools: Vec<Arc<dyn Tool>> = vec![
-        Arc::new(search::Search(desk.clone())),
-        Arc::new(read::ReadWeb(desk)),
-    ];
-    if !web.is_local() {
-        tools.push(Arc::new(weather::GetWeather { web }));
+impl Web for Live {
+    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
+        self.first_hits(query, cancel)
     }
-    tools
-}
 
-/// An observation of at most `room` tokens, label included. `write` is told how many are left for it.
-fn observe(
-    web: &dyn Web,
-    room: usize,
-    write: impl FnOnce(usize) -> Result<String, ToolError>,
-) -> Result<String, ToolError> {
-    let label = web
-        .label()
-        .map(|label| format!("\n{label}"))
-        .unwrap_or_default();
-    // One token is kept for the ellipsis of a cut.
-    let room = room.saturating_sub(text::tokens(&label) + 1);
-    Ok(text::shorten(&text::printable(&write(room)?), room) + &label)
-}
+    fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
+        self.read_page(url, self.page_time, cancel)
+    }
 
-/// `input` without the quotes that a model may put around it.
-fn unquoted(input: &str) -> &str {
-    input.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’「」".contains(c))
+    fn hit_pages(&self, urls: &[Url], cancel: &Cancel) -> Vec<Option<Page>> {
+        self.read_in_parallel(urls, cancel)
+    }
+
+    fn weather(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError> {
+        self.first_forecast(city, cancel)
+    }
+
+    fn zone(&self, city: &str, cancel: &Cancel) -> Result<Option<(String, String)>, ToolError> {
+        let Some(base) = &self.sources.geocoding else {
+            return Ok(None);
+        };
+        let place = self.locate(base, city, cancel).map_err(|failure| {
+            self.resting.wake_one(&[places::GEOCODING]);
+            let city = text::shorten(city, 20);
+            failure.error(format!(
+                "`{city}` could not be looked up: Open-Meteo {failure}. Give a zone such as Asia/Tokyo or UTC+8."
+            ))
+        })?;
+        match place {
+            // The data's licence asks for a link wherever it is shown.
+            Located::Here(place) => Ok(place
+                .zone
+                .map(|zone| (place.label + " according to https://open-meteo.com/", zone))),
+            Located::Elsewhere(error) => Err(error),
+            Located::Nowhere => Ok(None),
+        }
+    }
 }

@@ -7,7 +7,8 @@ use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Eval;
 use crate::eval::{self, Tasks};
-use crate::tools::web::{Web, World};
+use crate::tools::sample::World;
+use crate::tools::search::Web;
 use crate::{Mode, text};
 
 pub struct Plan<'a> {
