@@ -95,7 +95,7 @@ impl Baseline<'_> {
             }
             Some(web) => {
                 let failed = |error: ToolError| Error::fatal(format!("The search failed: {error}"));
-                let hits = web.search(question, self.cancel).map_err(failed)?;
+                let hits = web.search(question, self.cancel).map_err(failed)?.hits;
                 let lines = hits
                     .iter()
                     .take(HITS)

@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text;
-use crate::tool::ToolError;
 
 /// Words that a region's name may have or lack.
 const GENERIC: [&str; 7] = [
@@ -53,12 +52,12 @@ static REGIONS: LazyLock<Vec<Region>> = LazyLock::new(|| {
 });
 
 /// A place as it was written: its name, and the regions after it.
-pub struct Asked<'a> {
+pub struct PlaceName<'a> {
     pub name: &'a str,
     pub regions: Vec<&'a str>,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> PlaceName<'a> {
     pub fn new(written: &'a str) -> Self {
         let mut parts = written
             .split([',', '，', '、', '(', ')', '（', '）'])
@@ -69,12 +68,13 @@ impl<'a> Asked<'a> {
         }
     }
 
-    /// The error for when only a namesake, `other`, was found.
-    pub fn elsewhere(&self, other: &str) -> ToolError {
+    /// The error message for when only `other`, of the same name, was found.
+    pub fn wrong_region(&self, other: &str) -> String {
         let [name, regions, other] =
             [self.name, &self.regions.join(", "), other].map(|part| text::shorten(part, 20));
-        format!("No `{name}` was found in `{regions}`. There is `{other}`: give that if it is meant, or use Search.")
-            .into()
+        format!(
+            "No `{name}` was found in `{regions}`. There is `{other}`: give that if it is meant, or use Search."
+        )
     }
 }
 

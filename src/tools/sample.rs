@@ -8,11 +8,11 @@ use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use url::Url;
 
-use super::search::index::{Entry, Index};
-use super::search::{Hit, Page, Web, over, passages};
+use super::search::rank::{self, Entry};
+use super::search::{Hit, MAX_HITS, Page, Results, Web, over, passages};
 use super::weather::{self, Weather};
 use crate::tool::{Tool, ToolError};
-use crate::tools::region::{Area, Asked};
+use crate::tools::region::{Area, PlaceName};
 use crate::{Cancel, text};
 
 const BUNDLED: [&str; 2] = [
@@ -20,9 +20,9 @@ const BUNDLED: [&str; 2] = [
     include_str!("../../data/worlds/demo.json"),
 ];
 /// The most bytes in a world's file, packed or unpacked.
-const LARGEST: usize = 200 << 20;
-/// Asked when a stranger was born, a world should find nothing, and not everybody else who was.
-const LEAST_SHARE: f64 = 0.3;
+const MAX_BYTES: usize = 200 << 20;
+/// A search for a stranger's birth should find nothing, and not everybody else who was born.
+const MIN_SHARE: f64 = 0.3;
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// The five bundled tools, over the sample data of `--offline`.
@@ -41,7 +41,7 @@ pub(crate) struct World {
     #[serde(default)]
     cities: Vec<City>,
     #[serde(skip)]
-    index: Index,
+    index: Vec<Entry>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -80,14 +80,15 @@ impl World {
     /// Reads a world's file, or a collection with a JSON line for each page. Either may be gzipped.
     pub fn open(path: &Path) -> Result<Self, String> {
         let json = text::decode_file(path, &unpacked(path)?)?;
-        let first_line = json
-            .lines()
-            .find(|line| !line.trim().is_empty())
-            .unwrap_or_default();
-        let fields = serde_json::from_str::<
-            std::collections::BTreeMap<String, serde::de::IgnoredAny>,
-        >(first_line);
-        let is_collection = fields.is_ok_and(|fields| !fields.contains_key("pages"));
+        if json.trim_start().starts_with('[') {
+            return Err(format!(
+                "{} is a JSON list. Give each page a line, or write {{\"pages\": [...]}}.",
+                path.display()
+            ));
+        }
+        let first_line = json.trim_start().lines().next().unwrap_or_default();
+        let is_collection = serde_json::from_str::<serde_json::Value>(first_line)
+            .is_ok_and(|first| first.get("pages").is_none());
         let world = if is_collection {
             Self::collection(&json)
         } else {
@@ -131,10 +132,10 @@ impl World {
         let entry = |article: &Article| {
             let names = format!("{} {}", article.title, article.aliases.join(" "));
             let snippet = article.snippet.as_deref().unwrap_or_default();
-            Entry::new(&names, &format!("{snippet}\n{}", article.page().text))
+            Entry::of_page(&names, &format!("{snippet}\n{}", article.page().text))
         };
         Self {
-            index: Index::new(&self.pages, entry),
+            index: self.pages.iter().map(entry).collect(),
             ..self
         }
     }
@@ -148,7 +149,7 @@ impl World {
     }
 
     fn city(&self, written: &str) -> Result<Option<&City>, ToolError> {
-        let asked = Asked::new(written);
+        let asked = PlaceName::new(written);
         let is_called = |city: &&City| {
             let mut names = city
                 .aliases
@@ -166,12 +167,12 @@ impl World {
             .find(|city| city.area().lies_in_all(&asked.regions));
         there
             .map(|city| Some(*city))
-            .ok_or_else(|| asked.elsewhere(&first.place()))
+            .ok_or_else(|| asked.wrong_region(&first.place()).into())
     }
 }
 
 impl Web for World {
-    fn search(&self, query: &str, _: &Cancel) -> Result<Vec<Hit>, ToolError> {
+    fn search(&self, query: &str, _: &Cancel) -> Result<Results, ToolError> {
         let hit = |at: usize| {
             let article = &self.pages[at];
             let snippet = article
@@ -184,50 +185,34 @@ impl Web for World {
                 url: self.url(at)?,
             })
         };
-        Ok(self
-            .index
-            .search(query, LEAST_SHARE)
-            .into_iter()
-            .filter_map(hit)
-            .collect())
+        let found = rank::search(&self.index, query, MIN_SHARE);
+        Ok(Results {
+            omitted: found.len().saturating_sub(MAX_HITS),
+            hits: found.into_iter().take(MAX_HITS).filter_map(hit).collect(),
+            warning: None,
+        })
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
-        let numbered = url
-            .path()
-            .trim_start_matches('/')
-            .parse()
-            .ok()
-            .filter(|at| *at < self.pages.len());
-        let named = (0..self.pages.len()).filter(|at| self.pages[*at].slug.is_some());
-        let at = numbered
-            .into_iter()
-            .chain(named)
-            .find(|at| self.url(*at).as_ref() == Some(url));
-        Ok(
-            self.pages[at.ok_or("The sample data has no such page. Use Search to find one.")?]
-                .page(),
-        )
+        // A page that has no slug goes by its position.
+        let name = url.path().trim_start_matches('/').parse().ok();
+        let at = (0..self.pages.len())
+            .filter(|&at| self.pages[at].slug.is_some() || name == Some(at))
+            .find(|&at| self.url(at).as_ref() == Some(url))
+            .ok_or("The sample data has no such page. Use Search to find one.")?;
+        Ok(self.pages[at].page())
     }
 
     fn weather(&self, city: &str, _: &Cancel) -> Result<Weather, ToolError> {
         let city = self
             .city(city)?
             .ok_or_else(|| weather::unknown_place(city))?;
-        let City {
-            temperature,
-            humidity,
-            wind,
-            code,
-            ..
-        } = *city;
-        let sky = code.and_then(weather::sky);
         Ok(Weather {
             place: city.place(),
-            temperature,
-            sky,
-            humidity,
-            wind,
+            temperature: city.temperature,
+            sky: city.code.and_then(weather::sky),
+            humidity: city.humidity,
+            wind: city.wind,
             ..Weather::default()
         })
     }
@@ -249,10 +234,7 @@ impl Article {
             Body::Paragraphs(paragraphs) => paragraphs.join("\n"),
             Body::Text(text) => text.clone(),
         };
-        Page {
-            title: self.title.clone(),
-            text,
-        }
+        Page::new(&self.title, text)
     }
 }
 
@@ -272,18 +254,18 @@ impl City {
 
 /// The bytes of a file that may be gzipped.
 fn unpacked(path: &Path) -> Result<Vec<u8>, String> {
-    let bytes = text::read_bytes(path, LARGEST)?;
+    let bytes = text::read_bytes(path, MAX_BYTES)?;
     if !bytes.starts_with(&GZIP) {
         return Ok(bytes);
     }
     let (name, mut unpacked) = (path.display(), Vec::new());
     match MultiGzDecoder::new(&bytes[..])
-        .take(LARGEST as u64 + 1)
+        .take(MAX_BYTES as u64 + 1)
         .read_to_end(&mut unpacked)
     {
-        Ok(size) if size > LARGEST => Err(format!(
+        Ok(size) if size > MAX_BYTES => Err(format!(
             "{name} unpacks to over {} MB. Use fewer pages.",
-            LARGEST >> 20
+            MAX_BYTES >> 20
         )),
         Ok(_) => Ok(unpacked),
         Err(error) => Err(format!(

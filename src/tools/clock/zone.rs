@@ -7,7 +7,7 @@ use super::FindCity;
 use crate::Cancel;
 use crate::text::letters;
 use crate::tool::ToolError;
-use crate::tools::region::{Area, Asked};
+use crate::tools::region::{Area, PlaceName};
 
 /// Common names that the tz database lacks, or has with no summer time.
 const ALIASES: &[(&[&str], Tz)] = &[
@@ -68,7 +68,7 @@ pub fn find(
     if let Some(offset) = written_offset(name) {
         return Ok(("a fixed offset".into(), offset));
     }
-    let asked = Asked::new(name);
+    let asked = PlaceName::new(name);
     let lies_there = |zone: &Tz| {
         // `Tokyo, JST` says one thing twice.
         let is_there = |region: &&str| {
@@ -106,7 +106,8 @@ fn named(name: &str) -> Option<Tz> {
     {
         return Some(*zone);
     }
-    let wanted = letters(name.rsplit('/').next()?);
+    let mut regions: Vec<&str> = name.split('/').collect();
+    let wanted = letters(regions.pop()?);
     let wanted = wanted
         .trim_end_matches("time")
         .trim_end_matches("时间")
@@ -120,14 +121,18 @@ fn named(name: &str) -> Option<Tz> {
     let mut zones = TZ_VARIANTS
         .into_iter()
         .filter(|zone| !zone.name().contains(|c: char| c.is_ascii_digit()));
-    alias.or_else(|| {
+    let zone = alias.or_else(|| {
         zones.find(|zone| {
             zone.name()
                 .rsplit('/')
                 .next()
                 .is_some_and(|city| letters(city) == wanted)
         })
-    })
+    })?;
+    // `Asia/Beijing` is Asia/Shanghai, but `Europe/Central` is not Canada/Central.
+    Area::of_zone(zone.name())
+        .lies_in_all(&regions)
+        .then_some(zone)
 }
 
 /// `UTC+8`, `GMT-03:30` or `+0530`.
@@ -182,12 +187,17 @@ mod tests {
             ("Sydney (NSW)", "Australia/Sydney"),
             ("东京，日本", "Asia/Tokyo"),
             ("Tokyo, JST", "Asia/Tokyo"),
+            ("China/Beijing", "Asia/Shanghai"),
+            ("America/San_Francisco", "America/Los_Angeles"),
         ] {
             assert_eq!(found(name).unwrap(), zone);
         }
         for (name, region) in [
             ("Paris, Texas", "`Texas`"),
             ("London, ON", "`ON`"),
+            ("Europe/Central", "`Europe/Central`"),
+            ("Europe/Eastern", "`Europe/Eastern`"),
+            ("America/Paris", "`America/Paris`"),
             ("巴黎，美国", "`美国`"),
         ] {
             assert!(

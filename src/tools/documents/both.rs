@@ -7,7 +7,7 @@ use url::Url;
 use super::Docs;
 use crate::Cancel;
 use crate::tool::ToolError;
-use crate::tools::search::{Hit, Page, Web};
+use crate::tools::search::{Page, Results, Web};
 use crate::tools::weather::Weather;
 
 pub(crate) struct Both {
@@ -17,21 +17,26 @@ pub(crate) struct Both {
 
 impl Web for Both {
     /// A file and a web page in turn, since their scores cannot be compared.
-    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
-        let files = self.docs.search(query, cancel)?;
-        let mut pages = match self.web.search(query, cancel) {
-            Ok(pages) => pages.into_iter(),
-            Err(error) if files.is_empty() => return Err(error),
+    fn search(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError> {
+        let mut results = self.docs.search(query, cancel)?;
+        match self.web.search(query, cancel) {
+            Ok(online) => {
+                results.omitted += online.omitted;
+                for (rank, hit) in online.hits.into_iter().enumerate() {
+                    results
+                        .hits
+                        .insert(results.hits.len().min(2 * rank + 1), hit);
+                }
+            }
+            Err(error) if results.hits.is_empty() => return Err(error),
             // The web is often blocked, and that must not hide the user's own files.
-            Err(_) => return Ok(files),
-        };
-        let mut hits = Vec::new();
-        for file in files {
-            hits.push(file);
-            hits.extend(pages.next());
+            Err(error) => {
+                results.warning = Some(format!(
+                    "Only the documents were searched, not the web. {error}"
+                ));
+            }
         }
-        hits.extend(pages);
-        Ok(hits)
+        Ok(results)
     }
 
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
@@ -76,7 +81,11 @@ impl Web for Both {
             .or_else(|_| self.web.address(written))
     }
 
-    fn place(&self, url: &Url, sentence: &str) -> Option<String> {
-        self.docs.place(url, sentence)
+    fn place(&self, url: &Url, start: Option<usize>) -> Option<String> {
+        self.docs.place(url, start)
+    }
+
+    fn list(&self, folder: &str, word: &str) -> Option<Page> {
+        self.docs.list(folder, word)
     }
 }

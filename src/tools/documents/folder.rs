@@ -7,14 +7,17 @@ use ignore::{DirEntry, WalkBuilder};
 use url::Url;
 
 use super::document::{Document, Kind};
+use super::pdf;
 use crate::text;
+use crate::tools::html;
 use crate::tools::secrets::holds_secrets;
 
-const MOST_FILES: usize = 20_000;
-const MOST_BYTES: u64 = 200 << 20;
-const LARGEST_FILE: usize = 2 << 20;
+const MAX_FILES: usize = 20_000;
+const MAX_BYTES: u64 = 200 << 20;
+const MAX_FILE_BYTES: usize = 2 << 20;
 /// How many skipped files are named for each reason.
 const NAMED: usize = 3;
+pub const TOO_LARGE: &str = "larger than 2 MB, so split it";
 const SECRET: &str = "may hold secrets";
 
 /// A file that may be a document.
@@ -25,19 +28,24 @@ struct File {
     size: u64,
 }
 
-/// The names of the files that were left out, by the reason.
+/// The names of the files that the user is told of, by the words before and after the names.
 #[derive(Default)]
-struct Skipped(BTreeMap<&'static str, Vec<String>>);
+struct Notices(BTreeMap<(&'static str, String), Vec<String>>);
 
 /// The documents in `folders`, and a line for each reason that some files were left out.
 pub fn read_all(folders: &[PathBuf]) -> Result<(Vec<Document>, Vec<String>), String> {
-    let mut skipped = Skipped::default();
+    let mut notices = Notices::default();
     let mut documents = Vec::new();
-    for file in list(folders, &mut skipped)? {
-        match read(&file) {
-            Ok(document) => documents.push(document),
-            Err(reason) => skipped.add(reason, file.name),
+    let mut bytes = 0;
+    for file in list(folders, &mut notices)? {
+        match read(&file, &mut notices) {
+            Ok(document) => {
+                bytes += document.whole.text.len() as u64;
+                documents.push(document);
+            }
+            Err(reason) => notices.skip(reason, file.name),
         }
+        check_limits(documents.len(), bytes, &file.path)?;
     }
     if documents.is_empty() {
         let names: Vec<_> = folders
@@ -48,14 +56,14 @@ pub fn read_all(folders: &[PathBuf]) -> Result<(Vec<Document>, Vec<String>), Str
             "There is no document in {}. Give a folder with Markdown, text or HTML files that are not hidden or in .gitignore.",
             names.join(" or ")
         )];
-        lines.extend(skipped.lines());
+        lines.extend(notices.lines());
         return Err(lines.join("\n"));
     }
-    Ok((documents, skipped.lines()))
+    Ok((documents, notices.lines()))
 }
 
 /// The files to read, each once. Too many are refused before any is read.
-fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String> {
+fn list(folders: &[PathBuf], notices: &mut Notices) -> Result<Vec<File>, String> {
     let (mut files, mut seen, mut bytes) = (Vec::new(), BTreeSet::new(), 0);
     for folder in folders {
         let unreadable = |error| {
@@ -72,7 +80,7 @@ fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String>
             let entry = match found {
                 Ok(entry) => entry,
                 Err(error) => {
-                    skipped.add("cannot be read", error.to_string());
+                    notices.skip("cannot be read", error.to_string());
                     continue;
                 }
             };
@@ -98,34 +106,39 @@ fn list(folders: &[PathBuf], skipped: &mut Skipped) -> Result<Vec<File>, String>
                     bytes += file.size;
                     files.push(file);
                 }
-                Err(reason) => skipped.add(reason, name),
+                Err(reason) => notices.skip(reason, name),
             }
-            if files.len() > MOST_FILES || bytes > MOST_BYTES {
-                let limit = if bytes > MOST_BYTES {
-                    format!("{} MB", MOST_BYTES >> 20)
-                } else {
-                    format!("{MOST_FILES} files")
-                };
-                return Err(format!(
-                    "With {}, the documents pass the limit of {limit}. Give a smaller folder, or list some in its .gitignore.",
-                    folder.display()
-                ));
-            }
+            check_limits(files.len(), bytes, folder)?;
         }
         for path in not_returned {
             if holds_secrets(&path) {
-                skipped.add(SECRET, name_of(&path));
+                notices.skip(SECRET, name_of(&path));
             } else if !path
                 .file_name()
                 .unwrap_or_default()
                 .to_string_lossy()
                 .starts_with('.')
             {
-                skipped.add("ignored by git", name_of(&path));
+                notices.skip("ignored by git", name_of(&path));
             }
         }
     }
     Ok(files)
+}
+
+fn check_limits(files: usize, bytes: u64, path: &Path) -> Result<(), String> {
+    let limit = if bytes > MAX_BYTES {
+        format!("{} MB", MAX_BYTES >> 20)
+    } else if files > MAX_FILES {
+        format!("{MAX_FILES} files")
+    } else {
+        return Ok(());
+    };
+    Err(format!(
+        "With {}, the documents pass the limit of {limit}. \
+        Give a smaller folder, or list some in its .gitignore.",
+        path.display()
+    ))
 }
 
 /// All under `root` that is neither hidden nor ignored. Links are not followed.
@@ -160,42 +173,62 @@ fn examine(entry: &DirEntry, name: &str) -> Result<File, &'static str> {
     match Kind::of(&extension) {
         _ if !about.is_file() => Err("a link or a special file, which may lead out of the folder"),
         _ if holds_secrets(entry.path()) => Err(SECRET),
-        None if extension == "pdf" => Err("a PDF, which must be saved as text first"),
         None => Err("not Markdown, text or HTML"),
-        Some(_) if about.len() > LARGEST_FILE as u64 => Err("larger than 2 MB, so split it"),
+        Some(kind) if kind != Kind::Pdf && about.len() > MAX_FILE_BYTES as u64 => Err(TOO_LARGE),
         Some(kind) => Ok(File {
             path: entry.path().into(),
             name: name.into(),
             kind,
-            size: about.len(),
+            // Most of a PDF is not text. Its text is counted when it has been read.
+            size: if kind == Kind::Pdf { 0 } else { about.len() },
         }),
     }
 }
 
-fn read(file: &File) -> Result<Document, &'static str> {
-    let bytes = text::read_bytes(&file.path, LARGEST_FILE).map_err(|_| "cannot be read")?;
-    let source = text::decode(&bytes)
-        .filter(|text| !text.starts_with("%PDF-"))
-        .ok_or("binary, not text")?;
+fn read(file: &File, notices: &mut Notices) -> Result<Document, &'static str> {
+    let source = match file.kind {
+        Kind::Pdf => pdf::read(&file.path, MAX_FILE_BYTES)?,
+        _ => read_text(file, notices)?,
+    };
     let url = Url::from_file_path(&file.path).map_err(|()| "cannot be read")?;
     Ok(Document::new(file.name.clone(), url, file.kind, source))
 }
 
-impl Skipped {
-    fn add(&mut self, reason: &'static str, name: String) {
-        self.0.entry(reason).or_default().push(name);
+fn read_text(file: &File, notices: &mut Notices) -> Result<String, &'static str> {
+    let bytes = text::read_bytes(&file.path, MAX_FILE_BYTES).map_err(|_| "cannot be read")?;
+    if file.kind == Kind::Html
+        && let Some(encoding) = html::declared_encoding(&bytes, "")
+    {
+        return Ok(text::lf(&encoding.decode(&bytes).0));
+    }
+    let source = text::decode(&bytes)
+        .filter(|text| !text.starts_with("%PDF-"))
+        .ok_or("binary, not text")?;
+    if let Some(encoding) = text::guessed(&bytes) {
+        let remedy = format!("{encoding}. If the text looks wrong, save it as UTF-8");
+        notices.add("Guessed the encoding of", remedy, file.name.clone());
+    }
+    Ok(source)
+}
+
+impl Notices {
+    fn add(&mut self, before: &'static str, after: String, name: String) {
+        self.0.entry((before, after)).or_default().push(name);
+    }
+
+    fn skip(&mut self, reason: &str, name: String) {
+        self.add("Skipped", reason.into(), name);
     }
 
     fn lines(&self) -> Vec<String> {
-        let line = |(reason, names): (&&str, &Vec<String>)| {
-            let (named, others) = names.split_at(NAMED.min(names.len()));
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" and {} more", others.len())
-            };
-            format!("Skipped {}{more}: {reason}.", named.join(", "))
-        };
-        self.0.iter().map(line).collect()
+        let mut lines = Vec::new();
+        for ((before, after), names) in &self.0 {
+            let mut list = names[..NAMED.min(names.len())].join(", ");
+            if names.len() > NAMED {
+                list += &format!(" and {} more", names.len() - NAMED);
+            }
+            lines.push(format!("{before} {list}: {after}."));
+        }
+        lines
     }
 }

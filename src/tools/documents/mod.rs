@@ -1,11 +1,12 @@
 //! `--docs`: the user's own files in place of the web.
 //!
-//! They are read once, into the same [`Index`] as a collection of pages. So a model can reach
-//! nothing but what was in the folders then, whatever path it writes.
+//! `folder` reads the files once, and `search::rank` ranks them. So a model can reach only what was
+//! in the folders at the start, whatever path it writes.
 
 mod both;
 mod document;
 mod folder;
+mod pdf;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::search::index::Index;
-use super::search::{Hit, Page, Web, over, passages, unquoted};
+use super::search::rank::{self, Entry};
+use super::search::{Hit, MAX_HITS, Page, Results, Web, contains_word, over, passages, unquoted};
 use super::weather::Weather;
 use crate::tool::{Tool, ToolError};
 use crate::{Cancel, text};
@@ -26,11 +27,11 @@ use document::Document;
 pub struct Documents {
     /// Search and ReadWeb over the files, Calculator and GetCurrentTime. None of them reaches the web.
     pub tools: Vec<Arc<dyn Tool>>,
-    /// A line for each kind of file that was left out, and why.
+    /// A line for each kind of file that was left out, and why, and for each guessed encoding.
     pub skipped: Vec<String>,
 }
 
-/// Reads the Markdown, text and HTML files in `folders`, as `--docs` does.
+/// Reads the Markdown, text, HTML and PDF files in `folders`, as `--docs` does.
 ///
 /// It fails if a folder cannot be read, if there is no such file, or if there are too many.
 ///
@@ -58,8 +59,8 @@ pub fn docs(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<D
 
 pub(crate) struct Docs {
     documents: Vec<Document>,
-    index: Index,
-    /// A line for each kind of file that was left out, and why.
+    index: Vec<Entry>,
+    /// A line for each kind of file that was left out, and why, and for each guessed encoding.
     pub skipped: Vec<String>,
 }
 
@@ -67,7 +68,10 @@ impl Docs {
     pub fn open(folders: &[PathBuf]) -> Result<Self, String> {
         let (documents, skipped) = folder::read_all(folders)?;
         Ok(Self {
-            index: Index::new(&documents, Document::entry),
+            index: documents
+                .iter()
+                .map(|file| Entry::of_page(&file.names(), &file.whole.text))
+                .collect(),
             documents,
             skipped,
         })
@@ -79,24 +83,30 @@ impl Docs {
 }
 
 impl Web for Docs {
-    fn search(&self, query: &str, _: &Cancel) -> Result<Vec<Hit>, ToolError> {
+    fn search(&self, query: &str, _: &Cancel) -> Result<Results, ToolError> {
         let hit = |at: usize| {
             let page = self.documents[at].page();
             Hit {
-                snippet: passages::snippet(&page, query),
-                title: page.title,
+                snippet: passages::snippet(page, query),
+                title: page.title.clone(),
                 url: self.documents[at].url.clone(),
             }
         };
-        // Notes are few and in the user's own words, so one word in common is worth a look.
-        Ok(self.index.search(query, 0.0).into_iter().map(hit).collect())
+        // Notes are few and in the user's own words, so one shared word is enough.
+        let found = rank::search(&self.index, query, 0.0);
+        Ok(Results {
+            omitted: found.len().saturating_sub(MAX_HITS),
+            hits: found.into_iter().take(MAX_HITS).map(hit).collect(),
+            warning: None,
+        })
     }
 
     fn page(&self, url: &Url, _: &Cancel) -> Result<Page, ToolError> {
         Ok(self
             .document(url)
             .ok_or_else(|| unknown(url.as_str()))?
-            .page())
+            .page()
+            .clone())
     }
 
     fn weather(&self, _: &str, _: &Cancel) -> Result<Weather, ToolError> {
@@ -145,15 +155,40 @@ impl Web for Docs {
         }
     }
 
-    fn place(&self, url: &Url, sentence: &str) -> Option<String> {
+    fn place(&self, url: &Url, start: Option<usize>) -> Option<String> {
         let document = self.document(url)?;
-        Some(format!("{}:{}", document.name, document.line_of(sentence)))
+        Some(match start.and_then(|start| document.line_at(start)) {
+            Some(line) => format!("{}:{line}", document.name),
+            None => document.name.clone(),
+        })
+    }
+
+    fn list(&self, folder: &str, word: &str) -> Option<Page> {
+        let path = folder.trim_start_matches("./");
+        let is_inside = |file: &&Document| {
+            let mut folders = Path::new(&file.name).ancestors().skip(1);
+            path == "." || folders.any(|folder| folder.ends_with(path))
+        };
+        let mut files: Vec<&Document> = self.documents.iter().filter(is_inside).collect();
+        // A number is a search result, even if a folder has the same name.
+        if files.is_empty() || folder.parse::<u8>().is_ok() {
+            return None;
+        }
+        files.retain(|file| {
+            contains_word(&file.names(), word) || contains_word(&file.whole.text, word)
+        });
+        let title = match word {
+            "" => format!("Files: {}", files.len()),
+            word => format!("Files that have `{word}`: {}", files.len()),
+        };
+        let lines = files.iter().map(|file| format!("- {}\n", file.name));
+        Some(Page::new(&title, lines.collect()))
     }
 }
 
 fn unknown(written: &str) -> ToolError {
     format!(
-        "`{}` is not among the documents. Use Search to find one.",
+        "`{}` is not among the documents. Use Search, or ReadWeb with . to list them.",
         text::shorten(written, 20)
     )
     .into()

@@ -1,4 +1,4 @@
-//! Cures: an article that a style hides until a script shows it, as on WeChat. We run no scripts.
+//! Shows an article that a style hides until a script runs, as on WeChat. We run no scripts.
 //!
 //! Pages also hide menus, dialogs and text meant only for robots. So a hidden block is shown only
 //! where the page would be missing its article without it.
@@ -17,7 +17,7 @@ const OVERLAYS: [&str; 7] = [
 const MAIN: &str = "article, main, [role=main], :has(h1, article, main), [id*=content i], \
     [id*=article i], [class*=content i], [class*=article i]";
 /// Less than this is a label or a notice.
-const LEAST_TOKENS: usize = 20;
+const MIN_TOKENS: usize = 20;
 
 pub fn show_article(document: &Document) {
     let Ok(hidden) = Matcher::new(HIDDEN) else {
@@ -34,15 +34,14 @@ pub fn show_article(document: &Document) {
         .into_iter()
         .map(|block| (prose(&block, &hidden, &mut Vec::new()), block));
     let blocks: Vec<_> = sized
-        .filter(|(size, block)| *size >= LEAST_TOKENS && !is_overlay(block))
+        .filter(|(size, block)| *size >= MIN_TOKENS && !is_overlay(block))
         .collect();
 
     let is_shown = |node: &NodeRef| {
         !node.is_match(&hidden) && !node.ancestors_it(None).any(|up| up.is_match(&hidden))
     };
-    let is_article = |node: &NodeRef| {
-        is_shown(node) && prose(node, &hidden, &mut Vec::new()) >= 2 * LEAST_TOKENS
-    };
+    let is_article =
+        |node: &NodeRef| is_shown(node) && prose(node, &hidden, &mut Vec::new()) >= 2 * MIN_TOKENS;
     let has_article = document
         .select("article, main")
         .nodes()

@@ -3,13 +3,13 @@
 //! The parser's time grows with the square of the nesting depth, and code that walks the tree
 //! recurses. So tags are closed in order, those nested too deep are dropped, and their text stays.
 
-const DEEPEST: usize = 128;
+const MAX_DEPTH: usize = 128;
 /// Each tag becomes a node of some hundred bytes.
-const MOST_TAGS: usize = 100_000;
+const MAX_TAGS: usize = 100_000;
 /// The parser compares each attribute with all before it, so a longer tag loses them.
-const LONGEST_TAG: usize = 4096;
+const MAX_TAG_BYTES: usize = 4096;
 
-const UNSEEN: &[&str] = &[
+const INVISIBLE: &[&str] = &[
     "script", "style", "svg", "template", "iframe", "textarea", "noembed",
 ];
 /// The parser copies these into every later paragraph while they are open, and text has no use for them.
@@ -53,7 +53,7 @@ pub fn limit_nesting(html: &str) -> String {
             at = start + length;
             if rest.starts_with('/') {
                 output.close(name);
-            } else if !UNSEEN.contains(&name) {
+            } else if !INVISIBLE.contains(&name) {
                 output.open(name, &html[start..at]);
             } else if !html[..at].ends_with("/>") {
                 at = past(past(at, &format!("</{name}")), ">");
@@ -101,12 +101,12 @@ impl<'a> Output<'a> {
         {
             self.close(name);
         }
-        if self.open.len() >= DEEPEST || self.tags >= MOST_TAGS {
+        if self.open.len() >= MAX_DEPTH || self.tags >= MAX_TAGS {
             self.html.push(' ');
             return;
         }
         self.tags += 1;
-        if tag.len() > LONGEST_TAG {
+        if tag.len() > MAX_TAG_BYTES {
             self.html += &format!("<{name}>");
         } else {
             self.html += tag;

@@ -11,16 +11,25 @@ use super::unquoted;
 use crate::tool::ToolError;
 use crate::{Message, Source, text};
 
-/// A hit as a person types it into a fork, and as release 0.1.0 saved it: its number first, and its URL last.
-static WRITTEN_HIT: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"(?m)^(?:\w+: )?\[([0-9]+)\] .*\((https?://[^ \n…]+)\)$"));
+/// A hit in a result that has no sources: a person typed it into a fork, or release 0.1.0 saved it.
+static WRITTEN_HIT: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(r"(?m)^(?:\w+: )?\[([0-9]+)\] .*?\((https?://[^ \n…]+)\)(?:$|:)")
+});
 
 /// The address behind each number of the latest search that found anything.
 #[derive(Default)]
 pub struct Handles(Mutex<BTreeMap<usize, String>>);
 
 impl Handles {
-    pub fn remember(&self, sources: &[Source]) {
+    /// Numbers the sources of a search from 1, and remembers them.
+    pub fn number(&self, sources: &mut [Source]) {
+        for (source, number) in sources.iter_mut().zip(1..) {
+            source.handle = Some(number);
+        }
+        self.remember(sources);
+    }
+
+    fn remember(&self, sources: &[Source]) {
         self.replace(
             sources
                 .iter()
@@ -48,26 +57,20 @@ impl Handles {
     }
 
     /// The address that `input` stands for, or `None` if it is not a handle.
-    pub fn resolve(&self, input: &str) -> Option<Result<String, ToolError>> {
-        let number = number(unquoted(input))?;
+    pub fn resolve(&self, input: &str) -> Result<Option<String>, ToolError> {
+        let Some(number) = number(unquoted(input)) else {
+            return Ok(None);
+        };
         let addresses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(address) = addresses.get(&number) {
+            return Ok(Some(address.clone()));
+        }
         // The same number may be right after the next search, so it must not count as a repeat.
-        Some(
-            addresses
-                .get(&number)
-                .cloned()
-                .ok_or_else(|| match addresses.keys().last() {
-                    None => ToolError::passing(
-                        "There are no search results to read yet. Use Search first.",
-                    ),
-                    Some(1) => ToolError::passing(format!(
-                        "There is no result {number}. Use ReadWeb with 1."
-                    )),
-                    Some(last) => ToolError::passing(format!(
-                        "There is no result {number}. Use ReadWeb with 1 to {last}."
-                    )),
-                }),
-        )
+        Err(ToolError::passing(match addresses.keys().last() {
+            None => "There are no search results to read yet. Use Search first.".into(),
+            Some(1) => format!("There is no result {number}. Use ReadWeb with 1."),
+            Some(last) => format!("There is no result {number}. Use ReadWeb with 1 to {last}."),
+        }))
     }
 }
 

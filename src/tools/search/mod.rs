@@ -3,12 +3,10 @@
 //! The tools only write the observations. They get their pages from a [`Web`], which is the live
 //! web, the user's documents or the sample data. Nothing here starts a thread or uses the network.
 
-mod bm25;
-mod evidence;
 mod handles;
-pub(super) mod index;
 pub(super) mod link;
 pub(super) mod passages;
+pub(super) mod rank;
 mod read_web;
 mod search_tool;
 mod split;
@@ -20,17 +18,23 @@ use url::Url;
 
 use super::weather::{GetWeather, Weather};
 use super::{Calculator, Clock, Tool, ToolError};
+use crate::text::terms::terms;
 use crate::{Cancel, text};
+
+const QUOTES: &str = "\"'`“”‘’「」";
+const TITLE_TOKENS: usize = 30;
+/// How many hits a search gives, as on a search engine's first page.
+pub(super) const MAX_HITS: usize = 10;
 
 /// Where the tools get their facts.
 pub(crate) trait Web: Send + Sync {
-    /// The hits, best first. None means that nothing matches; a search that failed is an error.
-    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError>;
+    /// A search with no hits means that nothing matches. A search that failed is an error.
+    fn search(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError>;
 
     /// A page's main text.
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError>;
 
-    /// The pages of a search's hits. A page that cannot be read is `None`.
+    /// The pages of a search's hits, or of the first few. A page that cannot be read is `None`.
     fn hit_pages(&self, urls: &[Url], cancel: &Cancel) -> Vec<Option<Page>> {
         urls.iter().map(|url| self.page(url, cancel).ok()).collect()
     }
@@ -61,10 +65,26 @@ pub(crate) trait Web: Send + Sync {
         link::parse(written)
     }
 
-    /// If the page is a file, its path and the line that `sentence` starts on.
-    fn place(&self, _url: &Url, _sentence: &str) -> Option<String> {
+    /// If the page is a file, its path, with the line that has byte `start` of the page's text.
+    fn place(&self, _url: &Url, _start: Option<usize>) -> Option<String> {
         None
     }
+
+    /// If `folder` is a folder of documents, a list of its files that have `word`.
+    fn list(&self, _folder: &str, _word: &str) -> Option<Page> {
+        None
+    }
+}
+
+/// What a search found.
+#[derive(Debug, Default)]
+pub(crate) struct Results {
+    /// The best is first.
+    pub hits: Vec<Hit>,
+    /// How many more pages matched.
+    pub omitted: usize,
+    /// Says which part of the search failed.
+    pub warning: Option<String>,
 }
 
 /// One result of a search.
@@ -75,11 +95,23 @@ pub(crate) struct Hit {
     pub url: Url,
 }
 
-/// A page as text, with a line for each paragraph.
-#[derive(Debug, Clone)]
+/// A page's title and text. The text is plain, or simple Markdown.
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Page {
     pub title: String,
     pub text: String,
+    /// The label and the address of each link.
+    pub links: Vec<(String, String)>,
+}
+
+impl Page {
+    pub fn new(title: &str, text: String) -> Self {
+        Self {
+            title: title.into(),
+            text,
+            links: Vec::new(),
+        }
+    }
 }
 
 /// The five bundled tools, over `web`.
@@ -122,5 +154,26 @@ pub(super) fn observe(
 
 /// `input` without the quotes that a model may put around it.
 pub(super) fn unquoted(input: &str) -> &str {
-    input.trim_matches(|c: char| c.is_whitespace() || "\"'`“”‘’「」".contains(c))
+    input.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(c))
+}
+
+fn short_title(title: &str) -> String {
+    text::shorten(&text::one_line(title), TITLE_TOKENS)
+}
+
+/// Whether `text` has `word`, which is in lower case, as it is or with another ending.
+pub(super) fn contains_word(text: &str, word: &str) -> bool {
+    if word.is_empty() {
+        return true;
+    }
+    let text = rank::normalize(text);
+    let word = rank::normalize(word);
+    // The terms of `C++` would match every `C`.
+    let stems = if word.chars().all(char::is_alphabetic) {
+        terms(&word)
+    } else {
+        Default::default()
+    };
+    text::one_line(&text).to_lowercase().contains(&word)
+        || stems.len() == 1 && stems.is_subset(&terms(&text))
 }

@@ -1,184 +1,118 @@
-//! The `passages` guard: the sentences of a page that bear on the question.
+//! Chooses the passages of some pages that best match a query. This is the `passages` guard.
 //!
-//! A small model seldom goes from a snippet to the page, or from one part to the next. It makes
-//! the fact up instead. So the tools bring the likeliest sentences to it.
+//! A small model seldom goes from a snippet to its page, and makes the fact up instead. So the
+//! tools bring the best passages to the model. `split` cuts the passages, and `rank` scores them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::{Page, bm25, split};
+use super::Page;
+use super::rank::{self, Entry, Query, knob};
+use super::split::{self, Passage};
 use crate::text;
-use crate::text::terms::{Bag, Term, characters, terms};
 
-/// A word that is in the question, but that the model left out of its query.
-const QUESTION_WORD: f64 = 0.7;
-/// A Chinese character alone, beside the pairs that it is in.
-const CHARACTER: f64 = 0.3;
-/// A word of the title says little within its page, where "it" means the same.
-const TITLE_WORD: f64 = 0.25;
-/// "It opened in 1902." is about whatever the sentence before it was about.
-const CARRIED: f64 = 0.33;
-/// A heading, or a line that ends in a colon, is about what follows.
-const INTRODUCED: f64 = 0.6;
-/// A sentence with less than this share of the best one's score is not worth its tokens.
-pub const WORTH: f64 = 0.3;
+/// How much a passage loses for each place that its page is down the list of hits.
+const RANK_PENALTY: f64 = 0.15;
+/// A passage with less than this share of the best score is not worth its tokens.
+const MIN_SHARE: f64 = 0.2;
 const SNIPPET_TOKENS: usize = 80;
 
-/// A sentence, and how well it matches.
-pub struct Passage<'a> {
-    /// Where it starts in the page's text.
-    pub at: usize,
-    pub text: &'a str,
-    pub terms: Bag,
-    pub score: f64,
+/// How many tokens the chosen passages may have.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub usual: usize,
+    /// A list, a table or a code block may take the total up to this, so that it stays whole.
+    pub max: usize,
 }
 
-impl Passage<'_> {
-    /// Its tokens, and one for the joint.
-    pub fn cost(&self) -> usize {
-        text::tokens(self.text.trim()) + 1
+/// The pages to show, the best first. Each is its position in `pages`, and its passages joined.
+/// `header_tokens` gives the cost of the line that would introduce a page.
+pub fn choose<'a>(
+    pages: &'a [Page],
+    query: &Query,
+    budget: Budget,
+    header_tokens: impl Fn(usize) -> usize,
+) -> Vec<(usize, Passage<'a>)> {
+    let mut chosen: Vec<(usize, Passage)> = Vec::new();
+    let mut spent = 0;
+    for (page, passage) in ranked(pages, query, budget.max * 3 / 4) {
+        let known = chosen.iter().position(|(other, _)| *other == page);
+        let cost = match known {
+            Some(at) => chosen[at].1.cost_of(&passage),
+            None => header_tokens(page) + text::tokens(&passage.text()),
+        };
+        let may_exceed =
+            passage.is_block && (spent as f64) < budget.usual as f64 * knob("K_X", 0.75);
+        let limit = if may_exceed { budget.max } else { budget.usual };
+        if spent + cost > limit && !chosen.is_empty() {
+            continue;
+        }
+        spent += cost;
+        match known {
+            Some(at) => chosen[at].1.add(&passage),
+            None => chosen.push((page, passage)),
+        }
     }
+    chosen
 }
 
-pub struct Ranking<'a> {
-    /// Each page's sentences, the best first.
-    pub pages: Vec<Vec<Passage<'a>>>,
-    /// How rare each wanted term is among all these sentences.
-    pub rarity: BTreeMap<Term, f64>,
-}
-
-/// Scores every sentence of `pages` with BM25, as if each were a document.
-pub fn rank<'a>(pages: &'a [Page], query: &str, question: &str) -> Ranking<'a> {
-    let wanted = wanted(query, question);
-    let mut sentences: Vec<Vec<Passage>> = pages.iter().map(sentences).collect();
-    let all: Vec<&Bag> = sentences
-        .iter()
-        .flatten()
-        .map(|sentence| &sentence.terms)
+/// The passages that match, the best first, each with the position of its page.
+fn ranked<'a>(pages: &'a [Page], query: &Query, max_block: usize) -> Vec<(usize, Passage<'a>)> {
+    let mut passages = Vec::new();
+    let mut entries = Vec::new();
+    for (at, page) in pages.iter().enumerate() {
+        // A passage often says "it" for the subject of its page.
+        let title = rank::with_dates(&page.title);
+        for passage in split::passages(&page.text, max_block) {
+            entries.push(Entry::new(&format!("{title}\n{}", passage.text())));
+            passages.push((at, passage));
+        }
+    }
+    let mut scored: Vec<_> = rank::scores(&entries, query)
+        .into_iter()
+        .zip(passages)
         .collect();
-    let usual_size =
-        all.iter().map(|bag| bag.size()).sum::<usize>() as f64 / all.len().max(1) as f64;
-    let rarity_of = |term| bm25::rarity(all.iter().filter(|bag| bag.has(term)).count(), all.len());
-    let rarity: BTreeMap<Term, f64> = wanted.keys().map(|&term| (term, rarity_of(term))).collect();
-
-    for (page, sentences) in pages.iter().zip(&mut sentences) {
-        let title = Bag::of(&page.title);
-        let mut carried = 0.0;
-        for sentence in sentences.iter_mut() {
-            let mut own = 0.0;
-            for (&term, &weight) in wanted.iter().filter(|(term, _)| sentence.terms.has(**term)) {
-                let weight = if title.has(term) {
-                    weight * TITLE_WORD
-                } else {
-                    weight
-                };
-                let presence = bm25::presence(
-                    sentence.terms.count(term),
-                    sentence.terms.size(),
-                    usual_size,
-                );
-                own += weight * rarity[&term] * presence;
-            }
-            sentence.score = own + carried;
-            carried = own * share_passed_on(sentence.text);
-        }
-        sentences.sort_by(|a, b| b.score.total_cmp(&a.score));
-    }
-    Ranking {
-        pages: sentences,
-        rarity,
-    }
-}
-
-/// The terms to look for, each with its weight.
-fn wanted(query: &str, question: &str) -> BTreeMap<Term, f64> {
-    // A long question is mostly pasted text.
-    let question = text::head(question, 200);
-    let mut wanted = BTreeMap::new();
-    wanted.extend(
-        characters(question)
-            .chain(characters(query))
-            .map(|term| (term, CHARACTER)),
-    );
-    wanted.extend(
-        terms(question)
-            .into_iter()
-            .map(|term| (term, QUESTION_WORD)),
-    );
-    wanted.extend(terms(query).into_iter().map(|term| (term, 1.0)));
-    wanted
-}
-
-fn sentences(page: &Page) -> Vec<Passage<'_>> {
-    let (mut all, mut at) = (Vec::new(), 0);
-    for text in split::sentences(&page.text) {
-        if text.contains(char::is_alphanumeric) {
-            all.push(Passage {
-                at,
-                text,
-                terms: Bag::of(text),
-                score: 0.0,
-            });
-        }
-        at += text.len();
-    }
-    all
-}
-
-/// How much of a sentence's score goes to the next one.
-fn share_passed_on(sentence: &str) -> f64 {
-    let line = sentence.trim_end();
-    let is_heading = line.ends_with(char::is_alphanumeric) && text::tokens(line) <= 12;
-    match sentence[line.len()..].contains('\n') {
-        false => CARRIED,
-        true if is_heading || line.ends_with([':', '：']) => INTRODUCED,
-        true => 0.0,
-    }
-}
-
-/// The sentences of `page` from byte `from` on that match `wanted`, within `budget` tokens.
-pub fn further_down(page: &Page, from: usize, wanted: &str, mut budget: usize) -> String {
-    let ranking = rank(std::slice::from_ref(page), wanted, "");
-    // A sentence that only repeats the title is noise.
-    let telling = &terms(wanted) - &terms(&page.title);
-    let best = ranking.pages[0].first().map_or(0.0, |best| best.score);
-    let (mut chosen, mut seen) = (Vec::new(), BTreeSet::new());
-    for passage in ranking.pages[0]
+    let titles: Vec<Entry> = pages
         .iter()
-        .take_while(|passage| passage.score >= best * WORTH)
-    {
-        let is_telling = telling.iter().any(|term| passage.terms.has(*term));
-        if is_telling
-            && passage.at >= from
-            && passage.cost() <= budget
-            && seen.insert(text::letters(passage.text))
-        {
-            budget -= passage.cost();
-            chosen.push(passage);
+        .map(|page| Entry::of_page(&page.title, ""))
+        .collect();
+    let title_scores = rank::scores(&titles, query);
+    let (r, t, f) = (
+        knob("K_R", RANK_PENALTY),
+        knob("K_T", 0.0),
+        knob("K_F", 1.0),
+    );
+    let mut last = usize::MAX;
+    for (score, (page, _)) in &mut scored {
+        *score += t * title_scores[*page];
+        if last != *page {
+            *score *= f;
         }
+        last = *page;
+        *score /= 1.0 + r * *page as f64;
     }
-    join(chosen)
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let best = scored.first().map_or(0.0, |(score, _)| *score);
+    let m = knob("K_M", MIN_SHARE);
+    scored.retain(|(score, _)| *score > best * m);
+    scored.into_iter().map(|(_, passage)| passage).collect()
 }
 
-/// What a search engine would show of `page`: the sentences that match, or else its start.
+/// The passages of one page that best match `query`, in about `tokens`.
+pub fn best_of<'a>(page: &'a Page, query: &str, tokens: usize) -> Passage<'a> {
+    let budget = Budget {
+        usual: tokens,
+        max: tokens,
+    };
+    let mut chosen = choose(
+        std::slice::from_ref(page),
+        &Query::new(query, ""),
+        budget,
+        |_| 0,
+    );
+    chosen.pop().unwrap_or_default().1
+}
+
+/// What a search engine would show of `page`: the text that matches, or else its start.
 pub fn snippet(page: &Page, query: &str) -> String {
-    let matching = further_down(page, 0, query, SNIPPET_TOKENS);
-    if matching.is_empty() {
-        text::shorten(&page.text, SNIPPET_TOKENS)
-    } else {
-        matching
-    }
-}
-
-/// One line in the page's own order, with an ellipsis where something was left out.
-pub fn join(mut passages: Vec<&Passage>) -> String {
-    passages.sort_by_key(|passage| passage.at);
-    let (mut line, mut end) = (String::new(), 0);
-    for passage in passages {
-        if !line.is_empty() && passage.at > end {
-            line.push_str(" … ");
-        }
-        line.push_str(passage.text);
-        end = passage.at + passage.text.len();
-    }
-    text::one_line(&line)
+    let best = best_of(page, query, SNIPPET_TOKENS).text();
+    let snippet = if best.is_empty() { &page.text } else { &best };
+    text::one_line(&text::shorten(snippet, 2 * SNIPPET_TOKENS))
 }

@@ -1,53 +1,73 @@
-//! The ReadWeb tool.
+//! The ReadWeb tool. It gets a page from its [`Web`](super::Web), and shows one part of it with
+//! the links in that part. `split` decides where a part may end.
 
 use std::sync::Arc;
 
 use serde_json::json;
 use url::Url;
 
+use super::split::{self, Passage};
 use super::state::SearchState;
-use super::{Page, link, observe, passages, split, unquoted};
+use super::{Page, contains_word, link, observe, passages, short_title, unquoted};
 use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
 
-const LEAD_TOKENS: usize = 120;
-const TITLE_TOKENS: usize = 30;
-/// What the footer and the headings take, less the URL.
+/// The size of the passages from further down a long page.
+const PREVIEW_TOKENS: usize = 120;
+/// The size of the footer and the labels, without the URL.
 const FRAME_TOKENS: usize = 60;
 
 pub struct ReadWeb(pub SearchState);
 
 impl Tool for ReadWeb {
     fn spec(&self) -> Spec {
-        let (what, address) = if self.0.web.is_local() {
-            ("a document", "its path")
+        let (description, address) = if self.0.web.is_local() {
+            (
+                "Reads a document, or lists the files of a folder (. for all).",
+                "its path",
+            )
         } else {
-            ("a web page", "a URL")
+            ("Reads a web page.", "a URL")
         };
-        let or_number = if self.0.handles.is_some() {
+        let or_number = if self.0.numbers {
             ", or a search result's number"
         } else {
             ""
         };
-        Spec::new("ReadWeb", &format!("Reads {what}."))
+        Spec::new("ReadWeb", description)
             .required("url", Type::String, &format!("{address}{or_number}"))
             .optional("part", Type::Integer, "which part of a long page")
             .optional("find", Type::String, "a word to look for")
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
+        let web = &*self.0.web;
+        let word = word(args);
+        if let Some(list) = web.list(unquoted(args.text("url")), &word) {
+            return observe(web, context.room, |room| {
+                let shown = self.show(&list, "", args, room, context)?;
+                context.cite(Source::new(&list.title, args.text("url"), &shown));
+                Ok(shown)
+            });
+        }
         let url = self.url(args)?;
-        let page = self.0.web.page(&url, context.cancel())?;
-        observe(&*self.0.web, context.room, |room| {
-            let shown = self.show(&page, &url, args, context, room)?;
-            let Some(shown) = shown else {
+        let page = web.page(&url, context.cancel())?;
+        observe(web, context.room, |room| {
+            // The parts must not depend on how the model wrote the URL.
+            let room = room.saturating_sub(text::tokens(&link::readable(&url)));
+            let shown = self.show(&page, &word, args, room, context)?;
+            if shown.is_empty() {
                 context.found_nothing();
-                let word = text::shorten(&word(args), 20);
+                let word = text::shorten(&word, 20);
                 return Ok(format!(
                     "The page does not mention `{word}`. Find another word, or use Search."
                 ));
-            };
-            context.cite(self.source(&page, &url, &shown, context.question()));
+            }
+            // A file's source names the line that best matches the question.
+            let best = passages::best_of(&page, &format!("{word} {}", context.question()), 0);
+            let place = web.place(&url, Some(best.start));
+            let address = place.unwrap_or_else(|| link::readable(&url));
+            context.cite(Source::new(&short_title(&page.title), &address, &shown));
             Ok(shown)
         })
     }
@@ -68,143 +88,136 @@ impl Tool for ReadWeb {
     }
 
     fn recall(&self, result: &Message) {
-        self.0
-            .handles
-            .iter()
-            .for_each(|handles| handles.recall(result));
+        self.0.handles.recall(result);
     }
 }
 
 impl ReadWeb {
     fn url(&self, args: &Args) -> Result<Url, ToolError> {
         let input = args.text("url");
-        let numbered = self
-            .0
-            .handles
-            .as_ref()
-            .and_then(|handles| handles.resolve(input))
-            .transpose()?;
-        self.0.web.address(numbered.as_deref().unwrap_or(input))
+        if self.0.numbers
+            && let Some(address) = self.0.handles.resolve(input)?
+        {
+            return self.0.web.address(&address);
+        }
+        self.0.web.address(input)
     }
 
-    /// The page as a source. A file's line is that of the shown sentence that best matches the question.
-    fn source(&self, page: &Page, url: &Url, shown: &str, question: &str) -> Source {
-        let part = [Page {
-            title: page.title.clone(),
-            text: shown.to_string(),
-        }];
-        let ranking = passages::rank(&part, question, "");
-        let best = ranking.pages[0].first().map_or("", |passage| passage.text);
-        let address = self
-            .0
-            .web
-            .place(url, best)
-            .unwrap_or_else(|| link::readable(url));
-        Source::new(
-            &text::shorten(&text::one_line(&page.title), TITLE_TOKENS),
-            &address,
-            shown,
-        )
-    }
-
-    /// The part that `args` ask for, or `None` if the page lacks the word to find.
+    /// One part of the passages that have `word`. It is empty if the page lacks the word.
     fn show(
         &self,
         page: &Page,
-        url: &Url,
+        word: &str,
         args: &Args,
-        context: &Context,
         room: usize,
-    ) -> Result<Option<String>, ToolError> {
-        let title = text::shorten(&page.title, TITLE_TOKENS);
-        // The size must not depend on how the URL was written, or the parts would shift between calls.
-        let room = room.saturating_sub(
-            text::tokens(&title) + text::tokens(&link::readable(url)) + FRAME_TOKENS,
-        );
-        let lead_size = if self.0.passages {
-            LEAD_TOKENS.min(room / 4)
-        } else {
+        context: &Context,
+    ) -> Result<String, ToolError> {
+        let title = short_title(&page.title);
+        let room = room.saturating_sub(text::tokens(&title) + FRAME_TOKENS);
+        let preview_size = PREVIEW_TOKENS.min(room / 4);
+        let links_size = if page.links.is_empty() {
             0
+        } else {
+            context.sizes.page.min(room) / 5
         };
-        let size = context.sizes.page.min(room - lead_size);
+        let size = context.sizes.page.min(room - preview_size - links_size);
 
-        let (word, number) = (word(args), part(args));
-        let body = if word.is_empty() {
-            page.text.clone()
-        } else {
-            mentions(page, &word, size)
-        };
-        if body.is_empty() {
-            return Ok(None);
+        let parts = parts(&page.text, word, size);
+        if parts.is_empty() {
+            return Ok(if word.is_empty() {
+                title
+            } else {
+                String::new()
+            });
         }
-        // A few lines over are cheaper than a footer and another step.
-        let is_short = text::tokens(&body) <= size + lead_size;
-        let parts = if is_short {
-            vec![body.as_str()]
-        } else {
-            split::parts(&body, size)
-        };
-        let Some(shown) = parts.get(number - 1) else {
-            return Err(format!(
-                "There is no part {number}. The last is part {}.",
-                parts.len()
-            )
-            .into());
+        let number = part(args);
+        let Some(body) = parts.get(number - 1) else {
+            let last = parts.len();
+            return Err(format!("There is no part {number}. The last is part {last}.").into());
         };
 
         let mut lines = vec![title];
         if self.0.passages && number == 1 && parts.len() > 1 && word.is_empty() {
-            let lead = passages::further_down(page, shown.len(), context.question(), lead_size);
-            lines
-                .extend((!lead.is_empty()).then(|| format!("Further down: {lead}\nFrom the top:")));
+            let rest = Page::new("", parts[1..].join("\n\n"));
+            let best = passages::best_of(&rest, context.question(), preview_size).text();
+            if !best.is_empty() {
+                let best = text::shorten(&best, preview_size);
+                lines.push(format!("Further down: {best}\nFrom the top:"));
+            }
         }
-        lines.push(shown.trim_end().to_string());
-        lines.extend((parts.len() > 1).then(|| footer(args, &word, number, parts.len())));
-        lines.retain(|line| !line.is_empty());
-        Ok(Some(lines.join("\n")))
+        lines.push(body.clone());
+        lines.extend(links(page, body, links_size));
+        if parts.len() > 1 {
+            lines.push(footer(args, parts.len()));
+        }
+        Ok(lines.join("\n").trim_start_matches('\n').into())
     }
+}
+
+/// The passages of `text` that have `word`, in parts of about `size` tokens.
+fn parts(text: &str, word: &str, size: usize) -> Vec<String> {
+    let mut parts = Vec::new();
+    let mut part = Passage::default();
+    let mut spent = 0;
+    for passage in split::passages(text, size * 3 / 4) {
+        if !contains_word(&passage.text(), word) {
+            continue;
+        }
+        if spent + part.cost_of(&passage) > size && !part.is_empty() {
+            parts.push(std::mem::take(&mut part).text());
+            spent = 0;
+        }
+        spent += part.cost_of(&passage);
+        part.add(&passage);
+    }
+    if !part.is_empty() {
+        parts.push(part.text());
+    }
+    parts
+}
+
+/// A line for each link in `body`, within `size` tokens. Links inside the text would crowd it out.
+fn links(page: &Page, body: &str, size: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut spent = 0;
+    for (label, address) in page.links.iter().filter(|(label, _)| body.contains(label)) {
+        let line = format!("Link: {label} ({address})");
+        if lines.contains(&line) {
+            continue;
+        }
+        spent += text::tokens(&line) + 1;
+        if spent > size {
+            lines.push(r#"(More links: use "find".)"#.into());
+            break;
+        }
+        lines.push(line);
+    }
+    lines
 }
 
 /// The part that was asked for. A model that counts from 0 means the first.
 fn part(args: &Args) -> usize {
-    args.integer("part")
-        .and_then(|part| usize::try_from(part).ok())
-        .unwrap_or(1)
-        .max(1)
+    let part = args.integer("part").unwrap_or(1).max(1);
+    usize::try_from(part).unwrap_or(usize::MAX)
 }
 
 fn word(args: &Args) -> String {
     text::one_line(unquoted(args.text("find"))).to_lowercase()
 }
 
-/// The sentences that hold `word`, a line each, or else those that come nearest.
-fn mentions(page: &Page, word: &str, size: usize) -> String {
-    let sentences = split::sentences(&page.text);
-    let holds = |at: usize| text::one_line(sentences[at]).to_lowercase().contains(word);
-    // A heading or a label says nothing without what follows it.
-    let is_label = |at: usize| text::tokens(sentences[at]) <= text::tokens(word) + 5 && holds(at);
-    let found = (0..sentences.len()).filter(|&at| holds(at) || at > 0 && is_label(at - 1));
-    let found: Vec<&str> = found.map(|at| sentences[at].trim()).collect();
-    if found.is_empty() {
-        passages::further_down(page, 0, word, size)
-    } else {
-        found.join("\n")
+/// Spells out the next call as a JSON object, which both protocols take.
+fn footer(args: &Args, count: usize) -> String {
+    let url = unquoted(args.text("url"));
+    let number = part(args);
+    if number == count {
+        return format!("(Part {number} of {count}.)");
     }
-}
-
-/// Spells out the next call, as a JSON object, which both protocols take.
-fn footer(args: &Args, word: &str, number: usize, count: usize) -> String {
-    let (url, next) = (unquoted(args.text("url")), number + 1);
-    let more = match word {
-        _ if number == count => String::new(),
+    let next = match word(args).as_str() {
         "" => format!(
-            r#" For more, use ReadWeb with {} or with "find":"a word"."#,
-            json!({"url": url, "part": next})
+            r#"{} or with "find":"a word""#,
+            json!({"url": url, "part": number + 1})
         ),
-        word => format!(
-            " For more, use ReadWeb with {}.",
-            json!({"url": url, "find": word, "part": next})
-        ),
+        word => json!({"url": url, "find": word, "part": number + 1}).to_string(),
     };
-    format!("(Part {number} of {count}.{more})")
+    format!("(Part {number} of {count}. For more, use ReadWeb with {next}.)")
 }

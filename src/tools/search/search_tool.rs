@@ -1,31 +1,30 @@
-//! The Search tool.
+//! The Search tool. It sends one query to its [`Web`](super::Web), opens the first hits, and shows
+//! what `passages` chooses from them. Then it lists the other hits.
 
 use std::sync::Arc;
 
+use super::passages::{self, Budget};
+use super::rank::Query;
 use super::state::SearchState;
-use super::{Hit, Page, evidence, link, observe, split, unquoted};
-use crate::text::terms::{bare, name, terms};
+use super::{Hit, Page, QUOTES, Results, link, observe, short_title, unquoted};
 use crate::tool::{Args, Context, Tool, ToolError};
 use crate::{Guard, Message, Source, Spec, Type, text};
 
-/// How many pages of the query's hits are opened, or listed if `passages` is off.
-const HITS: usize = 4;
-/// How many more may come from a search for the question.
-const QUESTION_HITS: usize = 2;
-/// A longer question is no query, and stays away from the search engine.
-const QUESTION_TOKENS: usize = 60;
-const TITLE_TOKENS: usize = 25;
+/// How many hits show their snippets, with `passages` off.
+const SNIPPET_HITS: usize = 4;
 const SNIPPET_TOKENS: usize = 50;
-const HOP_TOKENS: usize = 80;
+/// The size of the line that counts the other hits.
+const FOOTER_TOKENS: usize = 12;
 
 pub struct Search(pub SearchState);
 
-/// A hit, and what is shown of its page.
-struct Found {
-    hit: Hit,
+/// What is shown of one hit.
+struct Shown {
+    /// The hit's position in the results.
+    hit: usize,
     text: String,
-    /// The sentence that a file's line number points at.
-    best: String,
+    /// The byte of the page at which its best passage starts.
+    start: Option<usize>,
 }
 
 impl Tool for Search {
@@ -39,14 +38,26 @@ impl Tool for Search {
         if unquoted(&query).is_empty() {
             return Err("The query is empty. Use Search with a question.".into());
         }
-        let hits = tidy(self.0.web.search(&query, context.cancel())?);
+        let mut results = self.0.web.search(&query, context.cancel())?;
+        results.hits = without_duplicates(results.hits);
         observe(&*self.0.web, context.room, |room| {
-            let found = if self.0.passages {
-                self.evidence(hits, &query, room, context)
-            } else {
-                snippets(hits)
+            if results.hits.is_empty() {
+                context.found_nothing();
+                return Ok("No results.".into());
+            }
+            let size = context.sizes.search.min(room);
+            let budget = Budget {
+                usual: size.saturating_sub(FOOTER_TOKENS),
+                max: (3 * size).min(room * 9 / 10),
             };
-            Ok(self.show(found, room, context))
+            let mut shown = Vec::new();
+            if self.0.passages {
+                shown = self.best_passages(&results.hits, &query, budget, context);
+            }
+            if shown.is_empty() {
+                shown = snippets(&results.hits);
+            }
+            Ok(self.write(&results, &shown, budget.usual, context))
         })
     }
 
@@ -55,16 +66,11 @@ impl Tool for Search {
     }
 
     fn identity(&self, args: &Args) -> String {
-        let counts = |c: &char| !c.is_whitespace() && !"\"'`“”‘’「」".contains(*c);
-        let query: String = args
-            .text("query")
-            .to_lowercase()
-            .chars()
-            .filter(counts)
-            .collect();
+        let mut query = args.text("query").to_lowercase();
+        query.retain(|c| !c.is_whitespace() && !QUOTES.contains(c));
         query
             .trim_end_matches(|c| ".,;:!?…。，；：！？".contains(c))
-            .to_string()
+            .into()
     }
 
     fn without(&self, guard: Guard) -> Option<Arc<dyn Tool>> {
@@ -72,171 +78,129 @@ impl Tool for Search {
     }
 
     fn recall(&self, result: &Message) {
-        self.0
-            .handles
-            .iter()
-            .for_each(|handles| handles.recall(result));
+        self.0.handles.recall(result);
     }
 }
 
 impl Search {
-    /// Opens the likeliest hits, and takes their best sentences.
-    fn evidence(&self, hits: Vec<Hit>, query: &str, room: usize, context: &Context) -> Vec<Found> {
-        let likeliest = self.worth_opening(hits.clone(), query, context);
-        let mut found = self.read(&likeliest, query, context.sizes.search.min(room), context);
-        if let Some(next) = next_hop(&hits, &found, context.question()) {
-            found.extend(self.read(std::slice::from_ref(next), &next.title, HOP_TOKENS, context));
-        }
-        found
-    }
-
-    fn read(&self, hits: &[Hit], query: &str, budget: usize, context: &Context) -> Vec<Found> {
+    fn best_passages(
+        &self,
+        hits: &[Hit],
+        query: &str,
+        budget: Budget,
+        context: &Context,
+    ) -> Vec<Shown> {
         let urls: Vec<_> = hits.iter().map(|hit| hit.url.clone()).collect();
-        let opened = self.0.web.hit_pages(&urls, context.cancel());
-        let pages: Vec<Page> = hits
-            .iter()
-            .zip(opened)
-            .map(|(hit, page)| all_known(hit, page.as_ref()))
-            .collect();
-        let excerpts = evidence::choose(&pages, query, context.question(), budget);
-        let found = |excerpt: evidence::Excerpt| Found {
-            hit: hits[excerpt.page].clone(),
-            best: excerpt.best.into(),
-            text: excerpt.text,
-        };
-        excerpts.into_iter().map(found).collect()
+        let mut opened = self.0.web.hit_pages(&urls, context.cancel());
+        opened.resize(hits.len(), None);
+        let pages: Vec<Page> = hits.iter().zip(opened).map(with_snippet).collect();
+        let query = Query::new(query, context.question());
+        let header_tokens = |at: usize| text::tokens(&self.header(1, &hits[at], None).0) + 2;
+        let chosen = passages::choose(&pages, &query, budget, header_tokens);
+        let shown = chosen.into_iter().map(|(hit, passage)| Shown {
+            hit,
+            text: passage.text(),
+            start: Some(passage.start),
+        });
+        shown.collect()
     }
 
-    /// The first hit, those that the query names, and the next best, all in the engine's order.
-    fn worth_opening(&self, hits: Vec<Hit>, query: &str, context: &Context) -> Vec<Hit> {
-        let asked = terms(query);
-        let is_named = |hit: &Hit| evidence::names(&asked, &hit.title);
-        let mut ranked: Vec<(usize, Hit)> = hits.into_iter().enumerate().collect();
-        ranked.sort_by_cached_key(|(rank, hit)| *rank > 0 && !is_named(hit));
-        ranked.truncate(HITS);
-        ranked.sort_by_key(|(rank, _)| *rank);
-        let mut hits: Vec<Hit> = ranked.into_iter().map(|(_, hit)| hit).collect();
-
-        // A model's few words may have dropped the point, so if they name no page the question gets a try too.
-        let question = text::one_line(text::head(context.question(), QUESTION_TOKENS + 1));
-        let says_more =
-            text::tokens(&question) <= QUESTION_TOKENS && !terms(&question).is_subset(&asked);
-        if says_more && !hits.is_empty() && !hits.iter().any(is_named) {
-            // The query has its hits, so this search may fail.
-            let more = self
-                .0
-                .web
-                .search(&question, context.cancel())
-                .unwrap_or_default();
-            hits.extend(more.into_iter().take(QUESTION_HITS));
+    /// The line `[number] title (address)`, and the address.
+    fn header(&self, number: usize, hit: &Hit, start: Option<usize>) -> (String, String) {
+        let place = self.0.web.place(&hit.url, start);
+        let address = place.unwrap_or_else(|| link::readable(&hit.url));
+        let mut line = format!("{} ({address})", hit.title);
+        if self.0.numbers {
+            line = format!("[{number}] {line}");
         }
-        tidy(hits)
+        (line, address)
     }
 
-    /// A line for each page, as far as `room` goes.
-    fn show(&self, found: Vec<Found>, room: usize, context: &mut Context) -> String {
-        if found.is_empty() {
-            context.found_nothing();
-            return "No results.".into();
-        }
-        let (mut lines, mut sources) = (Vec::new(), Vec::new());
-        for (Found { hit, text, best }, number) in found.into_iter().zip(1..) {
-            let place = self.0.web.place(&hit.url, &best);
-            let address = place.clone().unwrap_or_else(|| link::readable(&hit.url));
-            let (title, said) = (
-                &hit.title,
-                if text.is_empty() {
-                    String::new()
-                } else {
-                    format!(": {text}")
-                },
-            );
-            lines.push(match (&self.0.handles, place) {
-                (Some(_), None) => format!("[{number}] {title}{said}"),
-                (Some(_), Some(place)) => format!("[{number}] {title} ({place}){said}"),
-                (None, _) => format!("{title}{said} ({address})"),
+    /// Writes the observation. It names the other hits while it has fewer than `size` tokens.
+    fn write(
+        &self,
+        results: &Results,
+        shown: &[Shown],
+        size: usize,
+        context: &mut Context,
+    ) -> String {
+        let mut lines = Vec::from_iter(results.warning.clone());
+        let mut sources = Vec::new();
+        for Shown { hit, text, start } in shown {
+            let hit = &results.hits[*hit];
+            let (header, address) = self.header(sources.len() + 1, hit, *start);
+            lines.push(match text.lines().count() {
+                0 => header,
+                1 => format!("{header}: {text}"),
+                _ => format!("{header}:\n{text}"),
             });
-            if number > 1 && text::tokens(&lines.join("\n")) > room {
-                lines.pop();
-                break;
+            sources.push(Source::new(&hit.title, &address, text));
+        }
+
+        let more = results.hits.len() + results.omitted - shown.len();
+        let last = results.hits.len();
+        if self.0.numbers && last > shown.len() {
+            lines.push(format!("{more} more matched. ReadWeb opens 1 to {last}."));
+        } else if more > 0 {
+            lines.push(format!("{more} more matched."));
+        }
+        for (at, hit) in results.hits.iter().enumerate() {
+            if shown.iter().any(|shown| shown.hit == at) {
+                continue;
             }
-            let handle = self.0.handles.is_some().then_some(number);
-            sources.push(Source {
-                handle,
-                ..Source::new(title, &address, &text)
-            });
+            let (header, address) = self.header(sources.len() + 1, hit, None);
+            // Without its number, a hit can only be opened by its address.
+            if !self.0.numbers || text::tokens(&lines.join("\n")) + text::tokens(&header) <= size {
+                lines.push(header);
+            }
+            // This source only records the number. With no title or text, no answer will cite it.
+            sources.push(Source::new("", &address, ""));
         }
-        self.0
-            .handles
-            .iter()
-            .for_each(|handles| handles.remember(&sources));
-        sources.into_iter().for_each(|source| context.cite(source));
+
+        if self.0.numbers {
+            self.0.handles.number(&mut sources);
+        }
+        for source in sources {
+            context.cite(source);
+        }
         lines.join("\n")
     }
 }
 
-/// A hit that the best page names and the question does not. A small model seldom goes on to it by itself.
-fn next_hop<'a>(hits: &'a [Hit], found: &[Found], question: &str) -> Option<&'a Hit> {
-    let Found {
-        hit: best, text, ..
-    } = found.first()?;
-    let (asked, told) = (terms(question), terms(&format!("{} {text}", best.title)));
-    if asked.is_subset(&told) {
-        return None;
-    }
-    let (known, text) = (&asked | &terms(&best.title), text.to_lowercase());
-    let is_new = |hit: &&Hit| {
-        found.iter().all(|shown| shown.hit.url != hit.url) && !name(&hit.title).is_subset(&known)
-    };
-    hits.iter()
-        .filter(is_new)
-        .find(|hit| text.contains(&bare(&hit.title).trim().to_lowercase()))
+fn snippets(hits: &[Hit]) -> Vec<Shown> {
+    let shown = hits
+        .iter()
+        .take(SNIPPET_HITS)
+        .enumerate()
+        .map(|(at, hit)| Shown {
+            hit: at,
+            text: text::shorten(&hit.snippet, SNIPPET_TOKENS),
+            start: None,
+        });
+    shown.collect()
 }
 
-/// The first hits as the engine gave them.
-fn snippets(hits: Vec<Hit>) -> Vec<Found> {
-    let found = |hit: Hit| Found {
-        text: text::shorten(&hit.snippet, SNIPPET_TOKENS),
-        best: hit.snippet.clone(),
-        hit,
-    };
-    hits.into_iter().take(HITS).map(found).collect()
-}
-
-/// A hit's page, if it came, and whatever its snippet adds.
-fn all_known(hit: &Hit, page: Option<&Page>) -> Page {
-    let mut known = page.map_or_else(String::new, |page| format!("{}\n", page.text));
-    let held = text::letters(&known);
-    for sentence in hit.snippet.split_inclusive('…').flat_map(split::sentences) {
-        // An engine cuts its snippet anywhere, so only the start is compared.
-        if !held.contains(&text::letters(text::head(sentence, 10))) {
-            known.push_str(sentence);
-        }
+/// A hit's page, with its snippet if the page lacks it. A page may fail, or need JavaScript.
+fn with_snippet((hit, page): (&Hit, Option<Page>)) -> Page {
+    let mut text = page.unwrap_or_default().text;
+    // An engine cuts its snippet anywhere, so only the start is compared.
+    let start = hit.snippet.split('…').next().unwrap_or_default();
+    if !text::letters(&text).contains(&text::letters(text::head(start, 10))) || text.is_empty() {
+        text += &format!("\n\n{}", hit.snippet);
     }
-    Page {
-        title: hit.title.clone(),
-        text: known,
-    }
+    Page::new(&hit.title, text)
 }
 
 /// Each page once, with its title and snippet on one line.
-fn tidy(hits: Vec<Hit>) -> Vec<Hit> {
-    let line = |words: &str| text::one_line(&text::printable(&text::one_line(words)));
-    let mut kept: Vec<Hit> = Vec::new();
-    for Hit {
-        title,
-        snippet,
-        mut url,
-    } in hits
-    {
-        url.set_fragment(None);
-        if kept.iter().all(|hit| hit.url != url) {
-            kept.push(Hit {
-                title: text::shorten(&line(&title), TITLE_TOKENS),
-                snippet: line(&snippet),
-                url,
-            });
+fn without_duplicates(hits: Vec<Hit>) -> Vec<Hit> {
+    let mut unique: Vec<Hit> = Vec::new();
+    for mut hit in hits {
+        hit.url.set_fragment(None);
+        hit.title = short_title(&hit.title);
+        hit.snippet = text::one_line(&hit.snippet);
+        if unique.iter().all(|other| other.url != hit.url) {
+            unique.push(hit);
         }
     }
-    kept
+    unique
 }

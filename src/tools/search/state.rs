@@ -1,4 +1,4 @@
-//! What Search and ReadWeb share, so that one can read what the other has found.
+//! What Search and ReadWeb share, so that ReadWeb can open what Search has found.
 
 use std::sync::Arc;
 
@@ -9,8 +9,10 @@ use crate::Guard;
 #[derive(Clone)]
 pub struct SearchState {
     pub web: Arc<dyn Web>,
-    /// `None` with that guard off.
-    pub handles: Option<Arc<Handles>>,
+    pub handles: Arc<Handles>,
+    /// Whether the `handles` guard is on.
+    pub numbers: bool,
+    /// Whether the `passages` guard is on.
     pub passages: bool,
 }
 
@@ -18,23 +20,20 @@ impl SearchState {
     pub fn new(web: Arc<dyn Web>) -> Self {
         Self {
             web,
-            handles: Some(Arc::default()),
+            handles: Arc::default(),
+            numbers: true,
             passages: true,
         }
     }
 
-    /// The same state with `guard` off, if it is one of the two that matter here.
+    /// The same state with `guard` off, if it is a guard of these tools.
     pub fn without(&self, guard: Guard) -> Option<Self> {
+        let mut state = self.clone();
         match guard {
-            Guard::Handles => Some(Self {
-                handles: None,
-                ..self.clone()
-            }),
-            Guard::Passages => Some(Self {
-                passages: false,
-                ..self.clone()
-            }),
-            _ => None,
+            Guard::Handles => state.numbers = false,
+            Guard::Passages => state.passages = false,
+            _ => return None,
         }
+        Some(state)
     }
 }

@@ -15,6 +15,22 @@ pub fn rule(url: &Url) -> fn(IpAddr) -> bool {
     }
 }
 
+/// The last labels of names that only a private network uses.
+const PRIVATE_DOMAINS: &str =
+    "arpa corp home internal intranet lan local localdomain localhost private";
+
+/// Whether `url`'s host is private by its name alone. A proxy may know a name that has no address
+/// here, so the check of the addresses is not enough.
+pub fn has_private_name(url: &Url) -> bool {
+    let Some(name) = url.domain() else {
+        return false;
+    };
+    match name.trim_end_matches('.').rsplit_once('.') {
+        Some((_, last)) => PRIVATE_DOMAINS.split(' ').any(|domain| domain == last),
+        None => true,
+    }
+}
+
 /// Whether the user named `url`'s host, as `HOST` or `HOST:PORT`.
 pub fn is_named(url: &Url, allow_hosts: &[String]) -> bool {
     let host = url.host_str().unwrap_or_default();
@@ -90,6 +106,17 @@ mod tests {
             "8.8.8.8 172.32.0.1 2600::1 ::ffff:8.8.8.8 64:ff9b::8.8.8.8 2002:808:808::".split(' ')
         {
             assert!(passes("site.test", ip), "{ip}");
+        }
+    }
+
+    #[test]
+    fn a_name_of_a_private_network_is_known_without_dns() {
+        let is_private = |host| has_private_name(&format!("http://{host}/").parse().unwrap());
+        for host in "wiki wiki. Printer.LOCAL db.internal. nas.lan:8080 box.home.arpa".split(' ') {
+            assert!(is_private(host), "{host}");
+        }
+        for host in "example.com local.example.com example.plan [2600::1]".split(' ') {
+            assert!(!is_private(host), "{host}");
         }
     }
 

@@ -5,7 +5,7 @@ use url::Url;
 use super::Live;
 use crate::Cancel;
 use crate::tool::ToolError;
-use crate::tools::search::{Hit, Page, Web};
+use crate::tools::search::{Page, Results, Web};
 use crate::tools::weather::Weather;
 
 pub(crate) struct WithApproval<F> {
@@ -15,7 +15,7 @@ pub(crate) struct WithApproval<F> {
 }
 
 impl<F: Fn(&str, &str, &Cancel) -> Result<(), ToolError> + Send + Sync> Web for WithApproval<F> {
-    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
+    fn search(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError> {
         (self.approve)("Search", query, cancel)?;
         self.web.search(query, cancel)
     }

@@ -5,9 +5,9 @@ use url::Url;
 
 use super::failure::{Failure, all_failed};
 use super::fetch::endpoint;
-use super::related::are_related;
 use super::transfer::Request;
 use super::{Live, results};
+use crate::text::terms::terms;
 use crate::tool::ToolError;
 use crate::tools::search::Hit;
 use crate::{Cancel, text};
@@ -17,37 +17,14 @@ const QUERY_CHARS: usize = 300;
 
 type Ask = fn(&Live, &Url, &str, &Cancel) -> Result<Vec<Hit>, Failure>;
 
-pub struct Engine<'a> {
-    pub name: &'static str,
-    pub ask: Ask,
-    /// `None` if it is turned off.
-    pub base: Option<&'a Url>,
-}
-
 impl Live {
-    /// The sources, in the order in which they are tried.
-    pub(super) fn engines(&self) -> [Engine<'_>; 4] {
+    /// Each engine's name, base URL and function, in the order in which they are tried.
+    pub(super) fn engines(&self) -> [(&'static str, &Option<Url>, Ask); 4] {
         [
-            Engine {
-                name: "SearXNG",
-                ask: searxng,
-                base: self.sources.searxng.as_ref(),
-            },
-            Engine {
-                name: "DuckDuckGo",
-                ask: duckduckgo,
-                base: self.sources.duckduckgo.as_ref(),
-            },
-            Engine {
-                name: "Bing",
-                ask: bing,
-                base: self.sources.bing.as_ref(),
-            },
-            Engine {
-                name: "Wikipedia",
-                ask: wikipedia,
-                base: self.sources.wikipedia.as_ref(),
-            },
+            ("SearXNG", &self.sources.searxng, searxng),
+            ("DuckDuckGo", &self.sources.duckduckgo, duckduckgo),
+            ("Bing", &self.sources.bing, bing),
+            ("Wikipedia", &self.sources.wikipedia, wikipedia),
         ]
     }
 
@@ -58,20 +35,27 @@ impl Live {
             .map(|word| word.trim_start_matches('!'))
             .collect();
         let query: String = words.join(" ").chars().take(QUERY_CHARS).collect();
-        let (mut empty, mut failures) = (None, Vec::new());
-        for Engine { name, ask, base } in self.engines() {
+        let mut empty = None;
+        let mut unrelated = None;
+        let mut failures = Vec::new();
+        for (name, base, ask) in self.engines() {
             let Some(base) = base else { continue };
             match self
-                .resting
+                .backoff
                 .attempt(name, || ask(self, base, &query, cancel))
             {
                 Ok(hits) if hits.is_empty() => empty = Some(name),
-                Ok(hits) => return Ok(hits),
+                Ok(hits) if share_a_word(&hits, &query) => return Ok(hits),
+                Ok(hits) => unrelated = Some(hits),
                 Err(Failure::Cancelled) => {
                     return Err(ToolError::passing("The search was cancelled."));
                 }
                 Err(failure) => failures.push((name, failure)),
             }
+        }
+        // Good hits may spell the query differently, so these are better than none.
+        if let Some(hits) = unrelated {
+            return Ok(hits);
         }
         // "No results" tells the model that the fact is not out there, so every source must have said it.
         match empty {
@@ -81,15 +65,9 @@ impl Live {
                 Err(all_failed("The search was incomplete", &failures, &next))
             }
             None => {
-                self.resting
-                    .wake_one(&self.engines().map(|engine| engine.name));
-                let next = match failures
-                    .iter()
-                    .any(|(_, failure)| matches!(failure, Failure::Unrelated))
-                {
-                    true => "Use Search with other words, or say that you could not find it.",
-                    false => "Use ReadWeb if you know a URL, or say that you could not search.",
-                };
+                self.backoff
+                    .retry_one(&self.engines().map(|(name, ..)| name));
+                let next = "Use ReadWeb if you know a URL, or say that you could not search.";
                 Err(all_failed("The search failed", &failures, next))
             }
         }
@@ -115,7 +93,7 @@ fn searxng(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<
             string(&hit["url"]),
         )
     };
-    related(found.iter().filter_map(hit).collect(), query)
+    Ok(found.iter().filter_map(hit).collect())
 }
 
 fn duckduckgo(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
@@ -142,17 +120,16 @@ fn duckduckgo(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<V
     .header("sec-fetch-mode", "navigate")
     .header("sec-fetch-site", "same-origin")
     .header("sec-fetch-user", "?1");
-    related(results::duckduckgo(&live.ask(request, cancel)?)?, query)
+    results::duckduckgo(&live.ask(request, cancel)?)
 }
 
 fn bing(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
     // Left to guess the market, it is likelier to answer some other query.
     let url = endpoint(base, "/search", &[("q", query), ("mkt", market(query))]);
     let request = Request::get(url).header("accept-language", &languages(query));
-    related(results::bing(&live.ask(request, cancel)?)?, query)
+    results::bing(&live.ask(request, cancel)?)
 }
 
-/// Its hits are not checked: it lists only articles that hold the words, or that they redirect to.
 fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, Failure> {
     let asked = [
         ("action", "query"),
@@ -166,7 +143,7 @@ fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Ve
         Err(Failure::Blocked) if live.sources.contact.is_none() => return Err(Failure::Anonymous),
         answer => answer?,
     };
-    // An error comes as HTTP 200. It is about this query or this moment, so the source gets no rest.
+    // An error comes as HTTP 200. It is about this query or this moment, so there is no backoff.
     if answer["error"].is_object() {
         return Err(Failure::Outage);
     }
@@ -189,12 +166,12 @@ fn wikipedia(live: &Live, base: &Url, query: &str, cancel: &Cancel) -> Result<Ve
         .collect())
 }
 
-fn related(hits: Vec<Hit>, query: &str) -> Result<Vec<Hit>, Failure> {
-    if are_related(&hits, query) {
-        Ok(hits)
-    } else {
-        Err(Failure::Unrelated)
-    }
+/// An engine that takes us for a robot may answer with the hits of some other query.
+fn share_a_word(hits: &[Hit], query: &str) -> bool {
+    let words = terms(query);
+    let has_word =
+        |hit: &Hit| !terms(&format!("{} {}", hit.title, hit.snippet)).is_disjoint(&words);
+    words.is_empty() || hits.iter().any(has_word)
 }
 
 /// The language and country that the script of `query` suggests.

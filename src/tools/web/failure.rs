@@ -1,4 +1,4 @@
-//! Why a server gave nothing, and not waiting for it a second time.
+//! Why a request failed, and the backoff that skips a failed service for a while.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use crate::http;
 use crate::tool::ToolError;
 
-const REST: Duration = Duration::from_secs(5 * 60);
+const PAUSE: Duration = Duration::from_secs(5 * 60);
 /// Asking again at once only makes a block last longer.
-const LEAST_REST_AFTER_A_BLOCK: Duration = Duration::from_secs(30);
-/// A failure that took this long is as bad as silence.
+const MIN_PAUSE_AFTER_BLOCK: Duration = Duration::from_secs(30);
+/// A failure that took this long counts as a timeout.
 const SLOW: Duration = Duration::from_secs(2);
 
 /// Each message goes after the server's name.
@@ -19,7 +19,7 @@ pub enum Failure {
     #[error("was not waited for")]
     Cancelled,
     #[error("did not answer in time")]
-    Silent,
+    Timeout,
     #[error("blocked the request")]
     Blocked,
     #[error("blocked the request (its owner must add json to search.formats)")]
@@ -28,8 +28,10 @@ pub enum Failure {
     Anonymous,
     #[error("takes no more requests for {0} s{1}")]
     Limited(u64, &'static str),
-    #[error("gave results about something else")]
-    Unrelated,
+    #[error("found nothing for `{0}`")]
+    NotFound(String),
+    #[error("{0}")]
+    WrongRegion(String),
     #[error("had no report for the place")]
     NoReport,
     #[error("reported a failure of its own")]
@@ -45,7 +47,7 @@ pub enum Failure {
     #[error("leads to a private address, which only the user can allow (--allow-host {0})")]
     Private(String),
     #[error("redirects too often")]
-    Circle,
+    TooManyRedirects,
     #[error("redirects to something other than an http or https URL")]
     BadRedirect,
 }
@@ -55,12 +57,12 @@ impl Failure {
         Self::Private(url[url::Position::BeforeHost..url::Position::AfterPort].to_string())
     }
 
-    pub fn may_pass(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         use Failure::*;
         matches!(
             self,
             Cancelled
-                | Silent
+                | Timeout
                 | Outage
                 | Broken
                 | Limited(..)
@@ -70,7 +72,7 @@ impl Failure {
     }
 
     pub fn error(&self, message: String) -> ToolError {
-        if self.may_pass() {
+        if self.is_transient() {
             ToolError::passing(message)
         } else {
             ToolError::new(message)
@@ -90,27 +92,27 @@ pub fn all_failed(what: &str, failures: &[(&str, Failure)], next: &str) -> ToolE
         reasons.join("; ")
     };
     let message = format!("{what}: {reasons}. {next}");
-    let may_pass = failures.iter().any(|(_, failure)| failure.may_pass());
-    if may_pass {
+    let is_transient = failures.iter().any(|(_, failure)| failure.is_transient());
+    if is_transient {
         ToolError::passing(message)
     } else {
         ToolError::new(message)
     }
 }
 
-/// The sources that are left alone for now.
+/// The services that are skipped for now.
 #[derive(Default)]
-pub struct Resting(Mutex<HashMap<&'static str, Rest>>);
+pub struct Backoff(Mutex<HashMap<&'static str, Pause>>);
 
-struct Rest {
+struct Pause {
     failure: Failure,
     until: Instant,
     /// When it may be asked again if no other source answers.
     earliest: Instant,
 }
 
-impl Resting {
-    /// Runs `ask`, unless the source lately failed in a way that asking again would not mend.
+impl Backoff {
+    /// Runs `ask`, unless the service failed recently in a way that a retry would not fix.
     pub fn attempt<T>(
         &self,
         name: &'static str,
@@ -118,26 +120,30 @@ impl Resting {
     ) -> Result<T, Failure> {
         use Failure::*;
         let start = Instant::now();
-        if let Some(rest) = self.all().get(name).filter(|rest| start < rest.until) {
-            return Err(rest.failure.clone());
+        if let Some(pause) = self.all().get(name).filter(|pause| start < pause.until) {
+            return Err(pause.failure.clone());
         }
         self.all().remove(name);
         ask().inspect_err(|failure| {
             let is_block = matches!(failure, Blocked | Anonymous | Status(429));
-            let lasts = is_block || matches!(failure, Silent | JsonOff | Unrecognised);
+            let lasts = is_block || matches!(failure, Timeout | JsonOff | Unrecognised);
             if lasts
-                || start.elapsed() > SLOW && !matches!(failure, Cancelled | Limited(..) | Unrelated)
+                || start.elapsed() > SLOW
+                    && !matches!(
+                        failure,
+                        Cancelled | Limited(..) | NotFound(_) | WrongRegion(_)
+                    )
             {
                 let earliest = http::after(if is_block {
-                    LEAST_REST_AFTER_A_BLOCK
+                    MIN_PAUSE_AFTER_BLOCK
                 } else {
                     Duration::ZERO
                 });
                 self.all().insert(
                     name,
-                    Rest {
+                    Pause {
                         failure: failure.clone(),
-                        until: http::after(REST),
+                        until: http::after(PAUSE),
                         earliest,
                     },
                 );
@@ -145,20 +151,20 @@ impl Resting {
         })
     }
 
-    /// For when none of `names` answered: one of them, each in its turn, gets another chance at the
-    /// next call. So a tool comes back with the network, and until then costs one wait and not all.
-    pub fn wake_one(&self, names: &[&str]) {
+    /// Call this when all of `names` failed. The next call then retries one of them, in rotation.
+    /// So a tool recovers with the network, and until then waits for only one timeout.
+    pub fn retry_one(&self, names: &[&str]) {
         let mut all = self.all();
         let theirs = all
             .iter_mut()
             .filter(|(name, _)| names.contains(name))
-            .map(|(_, rest)| rest);
-        if let Some(rest) = theirs.min_by_key(|rest| rest.earliest) {
-            rest.until = rest.earliest;
+            .map(|(_, pause)| pause);
+        if let Some(pause) = theirs.min_by_key(|pause| pause.earliest) {
+            pause.until = pause.earliest;
         }
     }
 
-    fn all(&self) -> MutexGuard<'_, HashMap<&'static str, Rest>> {
+    fn all(&self) -> MutexGuard<'_, HashMap<&'static str, Pause>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

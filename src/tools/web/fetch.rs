@@ -1,37 +1,24 @@
 //! One download. Redirects are followed here, so that each step's address is checked.
 
+use std::sync::TryLockError;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use url::Url;
 
 use super::failure::Failure;
-use super::queue::Ticket;
 use super::transfer::{Request, Response};
 use super::{Live, address};
 use crate::tools::search::link;
+use crate::types::cancel::POLL;
 use crate::{Cancel, http};
 
-const MOST_REDIRECTS: usize = 8;
+const MAX_REDIRECTS: usize = 8;
 /// How long a service has for its whole answer.
 const SERVICE_TIME: Duration = Duration::from_secs(5);
 /// The seconds for which Wikipedia is left alone after a 429: if it does not say, and at most.
 const USUAL_PAUSE: u64 = 30;
-const LONGEST_PAUSE: u64 = 300;
-
-/// A response that is not a redirect. Its body is still to be read.
-pub struct Fetched {
-    pub url: Url,
-    pub response: Response,
-    /// Keeps the next in the queue waiting until the body has been read.
-    _ticket: Option<Ticket>,
-}
-
-impl Fetched {
-    pub fn body(self, deadline: Instant, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
-        self.response.body(deadline, cancel)
-    }
-}
+const MAX_PAUSE: u64 = 300;
 
 impl Live {
     /// The status and body with which a service that the user configured answers.
@@ -40,22 +27,14 @@ impl Live {
         request: Request,
         cancel: &Cancel,
     ) -> Result<(u16, String), Failure> {
-        let (service, deadline) = (request.url.clone(), http::after(SERVICE_TIME));
-        let fetched = self.follow(request, Some(&service), deadline, cancel)?;
-        let status = fetched.response.status();
-        // DuckDuckGo sends its challenge as 202.
-        if matches!(status, 202 | 401 | 403 | 418) {
-            return Err(Failure::Blocked);
+        let service = request.url.clone();
+        let (_, response) =
+            self.follow(request, Some(&service), http::after(SERVICE_TIME), cancel)?;
+        match response.status {
+            // DuckDuckGo sends its challenge as 202.
+            202 | 401 | 403 | 418 => Err(Failure::Blocked),
+            status => Ok((status, String::from_utf8_lossy(&response.body).into())),
         }
-        let body = fetched.body(deadline, cancel);
-        let body = body.map_err(|failure| {
-            if status == 200 {
-                failure
-            } else {
-                Failure::Status(status)
-            }
-        })?;
-        Ok((status, String::from_utf8_lossy(&body).into_owned()))
     }
 
     /// The same, where any status but 200 is a failure.
@@ -71,44 +50,40 @@ impl Live {
         json.filter(Value::is_object).ok_or(Failure::Unrecognised)
     }
 
-    /// Sends `request` and follows its redirects. Only `service` and named hosts may be private.
+    /// Sends `request`, follows its redirects, and returns the last URL and its response. Only
+    /// `service` and the hosts that the user named may be private.
     pub(super) fn follow(
         &self,
         mut request: Request,
         service: Option<&Url>,
         deadline: Instant,
         cancel: &Cancel,
-    ) -> Result<Fetched, Failure> {
-        for _ in 0..=MOST_REDIRECTS {
+    ) -> Result<(Url, Response), Failure> {
+        for _ in 0..=MAX_REDIRECTS {
             let url = request.url.clone();
             let is_trusted = service.is_some_and(|service| is_same_service(service, &url))
                 || address::is_named(&url, &self.sources.allow_hosts);
-            if !is_trusted && http::is_loopback(&url) {
+            if !is_trusted && (http::is_loopback(&url) || address::has_private_name(&url)) {
                 return Err(Failure::private(&url));
             }
             request.allowed = (!is_trusted).then(|| address::rule(&url));
             let step = self.prepared(request.clone());
-            let (response, ticket) = match self.is_wikipedia(&url) {
-                true => self.send_in_turn(step, deadline, cancel)?,
-                false => (step.send(deadline, cancel)?, None),
+            let response = if self.is_wikipedia(&url) {
+                self.send_to_wikipedia(step, deadline, cancel)?
+            } else {
+                step.send(deadline, cancel)?
             };
-            match response.status() {
+            match response.status {
                 301..=303 => request.form = None,
                 307 | 308 => {}
-                _ => {
-                    return Ok(Fetched {
-                        url,
-                        response,
-                        _ticket: ticket,
-                    });
-                }
+                _ => return Ok((url, response)),
             }
-            let next = response
-                .header("location")
-                .and_then(|location| url.join(location).ok());
-            request.url = next.filter(link::is_web).ok_or(Failure::BadRedirect)?;
+            request.url = match url.join(response.header("location")) {
+                Ok(next) if link::is_web(&next) => next,
+                _ => return Err(Failure::BadRedirect),
+            };
         }
-        Err(Failure::Circle)
+        Err(Failure::TooManyRedirects)
     }
 
     /// `request` with what depends on where it goes.
@@ -137,38 +112,45 @@ impl Live {
     }
 
     /// Wikipedia wants one request at a time, and after a 429 none until its `Retry-After`.
-    fn send_in_turn(
+    fn send_to_wikipedia(
         &self,
         request: Request,
         deadline: Instant,
         cancel: &Cancel,
-    ) -> Result<(Response, Option<Ticket>), Failure> {
-        let ticket = self.wikipedia.wait(deadline, cancel)?;
+    ) -> Result<Response, Failure> {
+        // `lock` would not return at the deadline, or on Ctrl-C.
+        let mut not_before = loop {
+            match self.wikipedia.try_lock() {
+                Ok(guard) => break guard,
+                Err(TryLockError::Poisoned(error)) => break error.into_inner(),
+                _ if cancel.is_cancelled() => return Err(Failure::Cancelled),
+                _ if Instant::now() >= deadline => return Err(Failure::Timeout),
+                _ => cancel.sleep(POLL),
+            }
+        };
         for _ in 0..2 {
-            if http::after(self.wikipedia.pause()) >= deadline {
+            if *not_before >= deadline {
                 break;
             }
-            cancel.sleep(self.wikipedia.pause());
+            cancel.sleep(not_before.saturating_duration_since(Instant::now()));
             let response = request.clone().send(deadline, cancel)?;
-            if response.status() != 429 {
-                return Ok((response, Some(ticket)));
+            if response.status != 429 {
+                return Ok(response);
             }
-            let asked = response
+            let seconds = response
                 .header("retry-after")
-                .and_then(|seconds| seconds.trim().parse().ok());
-            self.wikipedia.pause_for(Duration::from_secs(
-                asked.unwrap_or(USUAL_PAUSE).min(LONGEST_PAUSE),
-            ));
+                .trim()
+                .parse()
+                .unwrap_or(USUAL_PAUSE);
+            *not_before = http::after(Duration::from_secs(seconds.min(MAX_PAUSE)));
         }
+        let pause = not_before.saturating_duration_since(Instant::now());
         let remedy = if self.sources.contact.is_none() {
             " (the user can set THINKLOOP_CONTACT for more)"
         } else {
             ""
         };
-        Err(Failure::Limited(
-            self.wikipedia.pause().as_secs() + 1,
-            remedy,
-        ))
+        Err(Failure::Limited(pause.as_secs() + 1, remedy))
     }
 }
 

@@ -6,58 +6,48 @@ use url::Url;
 use super::Live;
 use super::failure::{Failure, all_failed};
 use super::fetch::endpoint;
-use super::places::{GEOCODING, Located, Place};
+use super::geocoding::{GEOCODING, Place};
 use super::transfer::Request;
 use crate::Cancel;
 use crate::tool::ToolError;
-use crate::tools::region::{Area, Asked};
+use crate::tools::region::{Area, PlaceName};
 use crate::tools::weather::{Day, Weather, sky, unknown_place};
 
 impl Live {
     pub(super) fn first_forecast(&self, city: &str, cancel: &Cancel) -> Result<Weather, ToolError> {
-        let (mut elsewhere, mut is_unknown, mut failures) = (None, false, Vec::new());
-        let open_meteo = || {
-            let (geocoding, base) = (
-                self.sources.geocoding.as_ref()?,
-                self.sources.weather.as_ref()?,
-            );
-            Some(self.locate(geocoding, city, cancel).and_then(|located| {
-                match located {
-                    Located::Here(place) => self
-                        .resting
-                        .attempt("Open-Meteo", || self.open_meteo(base, place, cancel))
-                        .map(Located::Here),
-                    Located::Elsewhere(error) => Ok(Located::Elsewhere(error)),
-                    Located::Nowhere => Ok(Located::Nowhere),
-                }
-            }))
-        };
-        let wttr = || {
-            let base = self.sources.wttr.as_ref()?;
-            Some(
-                self.resting
-                    .attempt("wttr.in", || self.wttr(base, city, cancel)),
-            )
-        };
-        for (name, ask) in [
-            ("Open-Meteo", &open_meteo as &dyn Fn() -> _),
-            ("wttr.in", &wttr),
-        ] {
-            match ask() {
-                Some(Ok(Located::Here(weather))) => return Ok(weather),
-                Some(Ok(Located::Elsewhere(error))) => elsewhere = elsewhere.or(Some(error)),
-                Some(Ok(Located::Nowhere)) => is_unknown = true,
-                Some(Err(failure)) => failures.push((name, failure)),
-                None => {}
+        let mut failures = Vec::new();
+        if let (Some(geocoding), Some(base)) = (&self.sources.geocoding, &self.sources.weather) {
+            let report = self.locate(geocoding, city, cancel).and_then(|place| {
+                self.backoff
+                    .attempt("Open-Meteo", || self.open_meteo(base, place, cancel))
+            });
+            match report {
+                Ok(weather) => return Ok(weather),
+                Err(failure) => failures.push(("Open-Meteo", failure)),
             }
         }
-        if let Some(error) = elsewhere {
-            return Err(error);
+        if let Some(base) = &self.sources.wttr {
+            match self
+                .backoff
+                .attempt("wttr.in", || self.wttr(base, city, cancel))
+            {
+                Ok(weather) => return Ok(weather),
+                Err(failure) => failures.push(("wttr.in", failure)),
+            }
         }
-        if is_unknown {
+        for (_, failure) in &failures {
+            if let Failure::WrongRegion(message) = failure {
+                return Err(message.as_str().into());
+            }
+        }
+        if failures
+            .iter()
+            .any(|(_, failure)| matches!(failure, Failure::NotFound(_)))
+        {
             return Err(unknown_place(city));
         }
-        self.resting.wake_one(&[GEOCODING, "Open-Meteo", "wttr.in"]);
+        self.backoff
+            .retry_one(&[GEOCODING, "Open-Meteo", "wttr.in"]);
         Err(all_failed(
             "There is no weather report",
             &failures,
@@ -108,50 +98,42 @@ impl Live {
         })
     }
 
-    pub(super) fn wttr(
-        &self,
-        base: &Url,
-        city: &str,
-        cancel: &Cancel,
-    ) -> Result<Located<Weather>, Failure> {
+    pub(super) fn wttr(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Weather, Failure> {
         let mut url = endpoint(base, "", &[("format", "j1")]);
         url.path_segments_mut()
             .map_err(|()| Failure::Unrecognised)?
             .pop_if_empty()
             .push(city);
         let answer: Value = match self.exchange(Request::get(url), cancel)? {
-            // It may send a plain notice, which is no reason to rest it.
+            // It may send a plain notice, which is no reason for a backoff.
             (200, body) => serde_json::from_str(&body).map_err(|_| Failure::NoReport)?,
             // Every failure is a 500, so only the text tells a misspelt name from an outage.
             (status, body) if status == 404 || body.starts_with("location not found") => {
-                return Ok(Located::Nowhere);
+                return Err(Failure::NotFound(city.into()));
             }
             (status, _) => return Err(Failure::Status(status)),
         };
         let (now, area) = (&answer["current_condition"][0], &answer["nearest_area"][0]);
         let [name, state, country] = ["areaName", "region", "country"]
             .map(|key| words(&area[key][0]["value"]).unwrap_or_default());
-        let asked = Asked::new(city);
+        let asked = PlaceName::new(city);
         let shown_state = if asked.regions.is_empty() { "" } else { &state };
         let names: Vec<&str> = [&name, shown_state, &country]
             .into_iter()
             .filter(|name| !name.is_empty())
             .collect();
-        // It takes the nearest thing to what it was asked, in whatever region.
-        if !(Area {
+        // wttr.in takes the nearest match to the name, in any region.
+        let area = Area {
             city: &name,
             state: &state,
             country: &country,
             ..Area::default()
-        })
-        .lies_in_all(&asked.regions)
-        {
-            let elsewhere = Located::Elsewhere(asked.elsewhere(&names.join(", ")));
-            return if names.is_empty() {
-                Err(Failure::NoReport)
-            } else {
-                Ok(elsewhere)
-            };
+        };
+        if !area.lies_in_all(&asked.regions) {
+            if names.is_empty() {
+                return Err(Failure::NoReport);
+            }
+            return Err(Failure::WrongRegion(asked.wrong_region(&names.join(", "))));
         }
         let day = |at: usize| {
             let day = &answer["weather"][at];
@@ -176,7 +158,6 @@ impl Live {
             days: (0..3).map_while(day).collect(),
             credit: Some("wttr.in"),
         })
-        .map(Located::Here)
     }
 }
 

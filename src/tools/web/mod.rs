@@ -1,4 +1,7 @@
 //! The real web, through services that need no key.
+//!
+//! `engines` searches, `page` reads a page, and `forecast` and `geocoding` give the weather. They
+//! all call `fetch`, which checks each `address` and sends the request with `transfer`.
 
 mod address;
 mod approval;
@@ -7,26 +10,25 @@ mod engines;
 mod failure;
 mod fetch;
 mod forecast;
+mod geocoding;
 mod json;
 mod page;
-mod places;
 mod probe;
-mod queue;
-mod related;
 mod results;
 mod sources;
 mod transfer;
 
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use url::Url;
 
 pub(crate) use approval::WithApproval;
-use places::Located;
+use failure::Failure;
 pub(crate) use probe::Probe;
 pub use sources::{Sources, standard, standard_with};
 
-use super::search::{Hit, Page, Web};
+use super::search::{MAX_HITS, Page, Results, Web};
 use super::weather::Weather;
 use crate::tool::ToolError;
 use crate::{Cancel, text};
@@ -34,9 +36,9 @@ use crate::{Cancel, text};
 pub(crate) struct Live {
     sources: Sources,
     cache: cache::PageCache,
-    resting: failure::Resting,
-    /// Wikipedia asks its clients for one request at a time.
-    wikipedia: queue::Queue,
+    backoff: failure::Backoff,
+    /// Wikipedia asks its clients for one request at a time. The value is when the next may start.
+    wikipedia: Mutex<Instant>,
     /// How long a page has, from the first request to its text.
     pub(super) page_time: Duration,
 }
@@ -46,16 +48,23 @@ impl Live {
         Self {
             sources,
             cache: cache::PageCache::default(),
-            resting: failure::Resting::default(),
-            wikipedia: queue::Queue::default(),
+            backoff: failure::Backoff::default(),
+            wikipedia: Mutex::new(Instant::now()),
             page_time: Duration::from_secs(15),
         }
     }
 }
 
 impl Web for Live {
-    fn search(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
-        self.first_hits(query, cancel)
+    fn search(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError> {
+        let mut hits = self.first_hits(query, cancel)?;
+        let omitted = hits.len().saturating_sub(MAX_HITS);
+        hits.truncate(MAX_HITS);
+        Ok(Results {
+            hits,
+            omitted,
+            warning: None,
+        })
     }
 
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
@@ -74,20 +83,22 @@ impl Web for Live {
         let Some(base) = &self.sources.geocoding else {
             return Ok(None);
         };
-        let place = self.locate(base, city, cancel).map_err(|failure| {
-            self.resting.wake_one(&[places::GEOCODING]);
-            let city = text::shorten(city, 20);
-            failure.error(format!(
-                "`{city}` could not be looked up: Open-Meteo {failure}. Give a zone such as Asia/Tokyo or UTC+8."
-            ))
-        })?;
-        match place {
-            // The data's licence asks for a link wherever it is shown.
-            Located::Here(place) => Ok(place
-                .zone
-                .map(|zone| (place.label + " according to https://open-meteo.com/", zone))),
-            Located::Elsewhere(error) => Err(error),
-            Located::Nowhere => Ok(None),
+        match self.locate(base, city, cancel) {
+            Ok(place) => {
+                // The data's licence asks for a link wherever it is shown.
+                let label = place.label + " according to https://open-meteo.com/";
+                Ok(place.zone.map(|zone| (label, zone)))
+            }
+            Err(Failure::NotFound(_)) => Ok(None),
+            Err(Failure::WrongRegion(message)) => Err(message.into()),
+            Err(failure) => {
+                self.backoff.retry_one(&[geocoding::GEOCODING]);
+                let city = text::shorten(city, 20);
+                Err(failure.error(format!(
+                    "`{city}` could not be looked up: Open-Meteo {failure}. \
+                    Give a zone such as Asia/Tokyo or UTC+8."
+                )))
+            }
         }
     }
 }

@@ -1,14 +1,11 @@
 //! From a URL to a page's text: its type, its charset and its limits.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, WINDOWS_1252};
-use regex::Regex;
 use url::Url;
 
 use super::failure::Failure;
-use super::transfer::{MOST_BYTES, Request, in_background};
+use super::transfer::{MAX_BYTES, Request, Response, in_background};
 use super::{Live, json};
 use crate::tool::ToolError;
 use crate::tools::html;
@@ -16,25 +13,12 @@ use crate::tools::search::{Page, link};
 use crate::{Cancel, http, text};
 
 const NEXT: &str = "Read another page, or use Search.";
-/// How far into a page its charset is looked for.
-const HEAD_BYTES: usize = 16 * 1024;
-const MOST_FORWARDS: usize = 3;
+const MAX_FORWARDS: usize = 3;
+const MAX_OPENED_HITS: usize = 5;
 /// How long a search waits for the pages of its hits.
 const HIT_TIME: Duration = Duration::from_secs(2);
 /// Puts a better hit first in the queue of a site that takes one request at a time.
 const HIT_DELAY: Duration = Duration::from_millis(10);
-
-/// A charset's name in the header, in a `<meta>` or in an XML declaration.
-static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(r#"(?:^|<meta|<\?xml)[^<>]*?(?:charset|encoding)[ ="']+([a-z0-9_-]+)"#)
-});
-
-/// What a download turned out to be.
-enum Found {
-    Page(Page),
-    /// A page that only sends the browser on.
-    Forward(Url),
-}
 
 impl Live {
     pub(super) fn read_page(
@@ -48,22 +32,31 @@ impl Live {
         }
         let deadline = http::after(time);
         let mut next = url.clone();
-        for _ in 0..=MOST_FORWARDS {
-            match self.download(next, deadline, cancel)? {
-                Found::Page(page) => {
+        for _ in 0..=MAX_FORWARDS {
+            let request = Request {
+                wants_body: is_text,
+                ..Request::get(next)
+            };
+            let (address, response) = self
+                .follow(request, None, deadline, cancel)
+                .map_err(failed)?;
+            let parse = move || read(&address, &response);
+            match in_background(parse, deadline, cancel).map_err(failed)?? {
+                (_, Some(target)) => next = target,
+                (page, None) => {
                     self.cache.insert(url, &page);
                     return Ok(page);
                 }
-                Found::Forward(target) => next = target,
             }
         }
-        Err(failed(Failure::Circle))
+        Err(failed(Failure::TooManyRedirects))
     }
 
+    /// The pages of the first few `urls`.
     pub(super) fn read_in_parallel(&self, urls: &[Url], cancel: &Cancel) -> Vec<Option<Page>> {
         std::thread::scope(|scope| {
             let mut threads = Vec::new();
-            for (url, rank) in urls.iter().zip(0..) {
+            for (url, rank) in urls.iter().take(MAX_OPENED_HITS).zip(0..) {
                 threads.push(scope.spawn(move || {
                     cancel.sleep(HIT_DELAY * rank);
                     self.read_page(url, HIT_TIME - HIT_DELAY * rank, cancel)
@@ -75,37 +68,6 @@ impl Live {
                 .map(|thread| thread.join().ok()?)
                 .collect()
         })
-    }
-
-    fn download(&self, url: Url, deadline: Instant, cancel: &Cancel) -> Result<Found, ToolError> {
-        let fetched = self
-            .follow(Request::get(url), None, deadline, cancel)
-            .map_err(failed)?;
-        let (url, response) = (fetched.url.clone(), &fetched.response);
-        if !(200..300).contains(&response.status()) {
-            return Err(failed(Failure::Status(response.status())));
-        }
-        let content_type = response
-            .header("content-type")
-            .unwrap_or_default()
-            .to_lowercase();
-        let kind = content_type
-            .split(';')
-            .next()
-            .unwrap_or_default()
-            .trim()
-            .to_string();
-        if !is_text(&kind) {
-            return Err(not_text(&kind));
-        }
-        // This ends the turn in the queue: the next request need not wait for the parsing.
-        let body = fetched.body(deadline, cancel).map_err(failed)?;
-        in_background(
-            move || read(&url, &body, &kind, &content_type),
-            deadline,
-            cancel,
-        )
-        .map_err(failed)?
     }
 }
 
@@ -128,68 +90,57 @@ fn not_text(kind: &str) -> ToolError {
     .into()
 }
 
-fn read(url: &Url, body: &[u8], kind: &str, content_type: &str) -> Result<Found, ToolError> {
+/// The page, and the URL that it forwards to, if that is all that it does.
+fn read(url: &Url, response: &Response) -> Result<(Page, Option<Url>), ToolError> {
+    let body = &response.body;
+    let kind = response.media_type();
+    if !(200..300).contains(&response.status) {
+        return Err(failed(Failure::Status(response.status)));
+    }
+    if !is_text(&kind) {
+        return Err(not_text(&kind));
+    }
     if body.starts_with(b"%PDF-") {
         return Err(not_text("application/pdf"));
     }
-    let decoded = text::lf(&encoding(body, content_type).decode(body).0);
+    let encoding = html::declared_encoding(body, response.header("content-type"))
+        .unwrap_or_else(|| text::encoding_of(body));
+    let decoded = text::lf(&encoding.decode(body).0);
     let is_html = kind.contains("html") || kind.is_empty() && decoded.trim_start().starts_with('<');
     if text::head(&decoded, 500).contains(|c| c < '\u{3}') {
         return Err(not_text("binary data"));
     }
-    let plain = |text: &str| {
-        (
-            Page {
-                title: String::new(),
-                text: text::printable(text).trim().to_string(),
-            },
-            None,
-        )
+    let (mut page, forward) = if is_html {
+        html::read(&decoded)
+    } else if json::is_json(&kind, &decoded) {
+        (Page::new("", json::unescaped(decoded.trim())), None)
+    } else {
+        (Page::new("", decoded.trim().into()), None)
     };
-    let (mut page, forward) = match () {
-        _ if is_html => html::read(&decoded),
-        _ if json::is_json(kind, &decoded) => plain(&json::unescaped(&decoded)),
-        _ => plain(&decoded),
-    };
+    page.links
+        .retain_mut(|(_, address)| match url.join(address) {
+            Ok(target) if link::is_web(&target) => {
+                *address = link::readable(&target);
+                true
+            }
+            _ => false,
+        });
     // A page that names itself only wants to be reloaded.
     if let Some(next) = forward
         .and_then(|to| url.join(&to).ok())
         .filter(|next| next != url && link::is_web(next))
     {
-        return Ok(Found::Forward(next));
+        return Ok((page, Some(next)));
     }
     if page.text.is_empty() {
         return Err(
             format!("The page has no text, or shows it only with JavaScript. {NEXT}").into(),
         );
     }
-    // The title stands over every part, and nobody reads as far as the last.
-    if body.len() == MOST_BYTES {
-        page.title = format!(
-            "(Only the start of a page that is too large.) {}",
-            page.title
-        )
-        .trim_end()
-        .into();
+    // The note goes in the title, because every part shows the title.
+    if body.len() == MAX_BYTES {
+        page.title
+            .insert_str(0, "(Only the start of a page that is too large.) ");
     }
-    Ok(Found::Page(page))
-}
-
-/// As for a file, but what the page declares goes before a guess.
-fn encoding(body: &[u8], content_type: &str) -> &'static Encoding {
-    let head = format!(
-        "{content_type}>{}",
-        String::from_utf8_lossy(&body[..body.len().min(HEAD_BYTES)])
-    )
-    .to_lowercase();
-    let declared = CHARSET
-        .captures_iter(&head)
-        .filter_map(|name| Encoding::for_label_no_replacement(name[1].as_bytes()));
-    // Servers say UTF-8 or Latin-1 of every file, so any other name knows better.
-    let declared = declared.min_by_key(|encoding| (*encoding == UTF_8, *encoding == WINDOWS_1252));
-    let by_bytes = text::encoding_of(body);
-    let is_guess = by_bytes.output_encoding() != UTF_8;
-    declared
-        .filter(|declared| is_guess || *declared == ISO_2022_JP)
-        .unwrap_or(by_bytes)
+    Ok((page, None))
 }

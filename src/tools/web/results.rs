@@ -29,7 +29,7 @@ pub fn duckduckgo(page: &str) -> Result<Vec<Hit>, Failure> {
         let target = parameter(&url, "uddg").filter(|_| url.path() == "/l/");
         hit(&text(link), &snippet, &target.unwrap_or(url.into()))
     });
-    verdict(
+    check_empty(
         hits.collect(),
         page,
         "#challenge-form, [class*=anomaly-modal]",
@@ -58,7 +58,7 @@ pub fn bing(page: &str) -> Result<Vec<Hit>, Failure> {
             &target,
         )
     });
-    verdict(
+    check_empty(
         hits.collect(),
         page,
         "[id*=captcha], [class*=captcha], [id*=turnstile], [action*=challenge]",
@@ -84,7 +84,7 @@ pub fn plain(snippet: &str) -> String {
 }
 
 /// No hits is "no results" only if the page says so.
-fn verdict(
+fn check_empty(
     hits: Vec<Hit>,
     page: ElementRef,
     challenge: &str,

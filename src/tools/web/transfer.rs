@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use flate2::read::MultiGzDecoder;
 use reqwest::blocking::Client;
+use reqwest::header::HeaderMap;
 use rustls::{ClientConfig, RootCertStore};
 use rustls_platform_verifier::BuilderVerifierExt;
 use url::Url;
@@ -19,7 +20,7 @@ use crate::types::cancel::Nothing;
 use crate::{Cancel, http, text};
 
 /// Counted after decompression.
-pub const MOST_BYTES: usize = 2 << 20;
+pub const MAX_BYTES: usize = 2 << 20;
 /// Enough to walk the deepest page that is parsed.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -53,6 +54,8 @@ pub struct Request {
     pub is_direct: bool,
     /// If set, every address of the host must pass this, and only those addresses are used.
     pub allowed: Option<fn(IpAddr) -> bool>,
+    /// Whether to download a body of this media type.
+    pub wants_body: fn(&str) -> bool,
 }
 
 impl Request {
@@ -63,6 +66,7 @@ impl Request {
             form: None,
             is_direct: false,
             allowed: None,
+            wants_body: |_| true,
         }
     }
 
@@ -71,12 +75,33 @@ impl Request {
         self
     }
 
-    /// Sends the request and waits for the headers. Redirects are not followed.
+    /// Sends the request and reads the response. Redirects are not followed.
     pub fn send(self, deadline: Instant, cancel: &Cancel) -> Result<Response, Failure> {
-        in_background(move || self.send_here(deadline), deadline, cancel)?.map(Response)
+        let flag = cancel.clone();
+        let exchange = move || {
+            let stream = self.connect(deadline)?;
+            let mut response = Response {
+                status: stream.status().as_u16(),
+                headers: stream.headers().clone(),
+                body: Vec::new(),
+            };
+            // wttr.in explains an error in the body of a 500.
+            if matches!(response.status, 200..300 | 500)
+                && (self.wants_body)(&response.media_type())
+            {
+                // reqwest's own gzip fails on a body that was compressed in several pieces.
+                response.body = if response.header("content-encoding").ends_with("gzip") {
+                    read_body(MultiGzDecoder::new(stream), deadline, &flag)?
+                } else {
+                    read_body(stream, deadline, &flag)?
+                };
+            }
+            Ok(response)
+        };
+        in_background(exchange, deadline, cancel)?
     }
 
-    fn send_here(&self, deadline: Instant) -> Result<reqwest::blocking::Response, Failure> {
+    fn connect(&self, deadline: Instant) -> Result<reqwest::blocking::Response, Failure> {
         let mut client = Client::builder().tls_backend_preconfigured(TLS.clone());
         client = client.redirect(reqwest::redirect::Policy::none()).no_gzip();
         if self.is_direct {
@@ -84,13 +109,13 @@ impl Request {
         }
         // The host is looked up once, checked and pinned, so that a second look-up cannot differ.
         // A proxy does its own look-up, and may know a name that has no address here.
-        let mut is_nowhere = false;
+        let mut has_no_address = false;
         if let Some(allowed) = self.allowed {
             let addresses = self.url.socket_addrs(|| None).unwrap_or_default();
             if !addresses.iter().all(|address| allowed(address.ip())) {
                 return Err(Failure::private(&self.url));
             }
-            is_nowhere = addresses.is_empty();
+            has_no_address = addresses.is_empty();
             client = client.resolve_to_addrs(self.url.host_str().unwrap_or_default(), &addresses);
         }
         let client = client
@@ -111,12 +136,12 @@ impl Request {
         let request = request.timeout(deadline.saturating_duration_since(Instant::now()));
         request
             .send()
-            .map_err(|error| self.explain(&error, is_nowhere))
+            .map_err(|error| self.explain(&error, has_no_address))
     }
 
-    fn explain(&self, error: &reqwest::Error, is_nowhere: bool) -> Failure {
+    fn explain(&self, error: &reqwest::Error, has_no_address: bool) -> Failure {
         if error.is_timeout() {
-            return Failure::Silent;
+            return Failure::Timeout;
         }
         if !error.is_connect() && !error.is_builder() {
             return Failure::Broken;
@@ -130,7 +155,7 @@ impl Request {
         Failure::Unreachable(
             if !self.is_direct && http::system_proxy(&self.url).is_some() {
                 format!("{cause}, through the proxy")
-            } else if is_nowhere || error.is_dns() {
+            } else if has_no_address || error.is_dns() {
                 "the host was not found".into()
             } else {
                 cause
@@ -139,45 +164,40 @@ impl Request {
     }
 }
 
-/// A response whose body is still to be read.
-pub struct Response(reqwest::blocking::Response);
+pub struct Response {
+    pub status: u16,
+    headers: HeaderMap,
+    /// It is decompressed, and has at most [`MAX_BYTES`].
+    pub body: Vec<u8>,
+}
 
 impl Response {
-    pub fn status(&self) -> u16 {
-        self.0.status().as_u16()
+    /// A header's value, which is empty if the header is missing.
+    pub fn header(&self, name: &str) -> &str {
+        let value = self.headers.get(name).map(|value| value.as_bytes());
+        std::str::from_utf8(value.unwrap_or_default()).unwrap_or_default()
     }
 
-    pub fn header(&self, name: &str) -> Option<&str> {
-        std::str::from_utf8(self.0.headers().get(name)?.as_bytes()).ok()
+    /// The content type without its parameters, such as `text/html`.
+    pub fn media_type(&self) -> String {
+        let kind = self.header("content-type").split(';').next();
+        kind.unwrap_or_default().trim().to_lowercase()
     }
+}
 
-    /// The body, decompressed, but no more than [`MOST_BYTES`] of it.
-    pub fn body(self, deadline: Instant, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
-        // reqwest's own gzip fails on a body that was compressed in several pieces.
-        let is_gzip = self
-            .header("content-encoding")
-            .is_some_and(|coding| coding.ends_with("gzip"));
-        let given_up = cancel.clone();
-        let read = move || {
-            let source: Box<dyn Read> = if is_gzip {
-                Box::new(MultiGzDecoder::new(self.0))
-            } else {
-                Box::new(self.0)
-            };
-            let mut source = source.take(MOST_BYTES as u64);
-            let (mut body, mut buffer) = (Vec::new(), [0; 16 * 1024]);
-            while !given_up.is_cancelled() {
-                match source.read(&mut buffer) {
-                    _ if Instant::now() >= deadline => return Err(Failure::Silent),
-                    Ok(0) => return Ok(body),
-                    Ok(count) => body.extend(&buffer[..count]),
-                    Err(_) => return Err(Failure::Broken),
-                }
-            }
-            Err(Failure::Cancelled)
-        };
-        in_background(read, deadline, cancel)?
+fn read_body(stream: impl Read, deadline: Instant, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
+    let mut stream = stream.take(MAX_BYTES as u64);
+    let mut body = Vec::new();
+    let mut buffer = [0; 16 * 1024];
+    while !cancel.is_cancelled() {
+        match stream.read(&mut buffer) {
+            _ if Instant::now() >= deadline => return Err(Failure::Timeout),
+            Ok(0) => return Ok(body),
+            Ok(count) => body.extend(&buffer[..count]),
+            Err(_) => return Err(Failure::Broken),
+        }
     }
+    Err(Failure::Cancelled)
 }
 
 /// Does work that cannot be interrupted on a thread of its own, and waits only as long as is wanted.
@@ -197,7 +217,7 @@ pub fn in_background<T: Send + 'static>(
         .receive(&done, Some(deadline))
         .map_err(|nothing| match nothing {
             Nothing::Cancelled => Failure::Cancelled,
-            Nothing::Late => Failure::Silent,
+            Nothing::Late => Failure::Timeout,
             Nothing::Ended => Failure::Unrecognised,
         })
 }

@@ -6,8 +6,7 @@ use url::Url;
 use super::Live;
 use super::failure::Failure;
 use super::fetch::endpoint;
-use crate::tool::ToolError;
-use crate::tools::region::{Area, Asked};
+use crate::tools::region::{Area, PlaceName};
 use crate::{Cancel, text};
 
 pub const GEOCODING: &str = "geocoding";
@@ -20,14 +19,7 @@ pub struct Place {
     pub zone: Option<String>,
 }
 
-/// What a source found for a place that was asked for.
-pub enum Located<T> {
-    Here(T),
-    /// Only a namesake in another region, which the error names.
-    Elsewhere(ToolError),
-    Nowhere,
-}
-
+/// The geocoder leaves out a field that is empty.
 #[derive(Deserialize)]
 struct Found {
     name: String,
@@ -42,15 +34,10 @@ struct Found {
 }
 
 impl Live {
-    pub(super) fn locate(
-        &self,
-        base: &Url,
-        city: &str,
-        cancel: &Cancel,
-    ) -> Result<Located<Place>, Failure> {
-        let asked = Asked::new(city);
+    pub(super) fn locate(&self, base: &Url, city: &str, cancel: &Cancel) -> Result<Place, Failure> {
+        let asked = PlaceName::new(city);
         let look_up = |name: &str| {
-            self.resting
+            self.backoff
                 .attempt(GEOCODING, || self.look_up(base, name, cancel))
         };
 
@@ -71,24 +58,24 @@ impl Live {
         }
         // `Paris France`: the last word counts as a region only if a place lies in it.
         if let Some((name, region)) = asked.name.rsplit_once(' ').filter(|_| found.is_empty()) {
-            let asked = Asked {
+            let asked = PlaceName {
                 name,
                 regions: [&[region], &asked.regions[..]].concat(),
             };
-            return Ok(best(&look_up(name)?, &asked).map_or(Located::Nowhere, Located::Here));
+            return best(&look_up(name)?, &asked).ok_or(Failure::NotFound(city.into()));
         }
         if let Some(place) = best(&found, &asked) {
-            return Ok(Located::Here(place));
+            return Ok(place);
         }
-        let namesake = best(&found, &Asked::new(asked.name));
-        Ok(namesake.map_or(Located::Nowhere, |other| {
-            Located::Elsewhere(asked.elsewhere(&other.label))
-        }))
+        Err(match best(&found, &PlaceName::new(asked.name)) {
+            Some(other) => Failure::WrongRegion(asked.wrong_region(&other.label)),
+            None => Failure::NotFound(city.into()),
+        })
     }
 
     fn look_up(&self, base: &Url, name: &str, cancel: &Cancel) -> Result<Vec<Found>, Failure> {
         // The language decides which names are searched, not only how they are shown.
-        let language = if Asked::new(name).name.contains(text::is_han) {
+        let language = if PlaceName::new(name).name.contains(text::is_han) {
             "zh"
         } else {
             "en"
@@ -110,7 +97,7 @@ impl Live {
 }
 
 /// The largest place in the regions that were asked for.
-fn best(found: &[Found], asked: &Asked) -> Option<Place> {
+fn best(found: &[Found], asked: &PlaceName) -> Option<Place> {
     let bare = |name: &str| text::letters(name.trim_end_matches('市'));
     let is_in_state = |place: &Found| {
         asked
@@ -136,22 +123,18 @@ fn best(found: &[Found], asked: &Asked) -> Option<Place> {
         (&other.name, &other.country) == (&place.name, &place.country)
             && other.admin1 != place.admin1
     });
-    let state = place.admin1.clone();
-    let state = state
-        .filter(|state| (has_namesake || is_in_state(place)) && !state.starts_with(&place.name));
-    let label: Vec<_> = [Some(place.name.clone()), state, place.country.clone()]
-        .into_iter()
-        .flatten()
-        .collect();
-    let Found {
-        latitude,
-        longitude,
-        ..
-    } = *place;
+    let mut label = vec![place.name.as_str()];
+    if let Some(state) = &place.admin1
+        && (has_namesake || is_in_state(place))
+        && !state.starts_with(&place.name)
+    {
+        label.push(state);
+    }
+    label.extend(place.country.as_deref());
     Some(Place {
         label: label.join(", "),
-        latitude,
-        longitude,
+        latitude: place.latitude,
+        longitude: place.longitude,
         zone: place.timezone.clone(),
     })
 }
