@@ -9,7 +9,7 @@ use super::judge::LONGEST;
 use crate::model::retry::{self, Listener};
 use crate::model::{Chunk, Error, ErrorKind, Flow, Model, Request};
 use crate::tool::ToolError;
-use crate::tools::web::Web;
+use crate::tools::search::Web;
 use crate::{Cancel, Event, Message, Mode, Outcome, Role, text};
 
 const HITS: usize = 5;
@@ -95,7 +95,7 @@ impl Baseline<'_> {
             }
             Some(web) => {
                 let failed = |error: ToolError| Error::fatal(format!("The search failed: {error}"));
-                let hits = web.search(question, self.cancel).map_err(failed)?;
+                let hits = web.search(question, self.cancel).map_err(failed)?.hits;
                 let lines = hits
                     .iter()
                     .take(HITS)
