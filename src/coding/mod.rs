@@ -1,51 +1,29 @@
 //! The coding agent's tools: four that read, three that change a file, and a shell.
 //!
-//! Each tool has a file of its own. `workspace` checks paths, `change` writes files, and `undo`
-//! records what was changed.
+//! `tools` has one file for each tool. The tools call `workspace` for everything in the working
+//! folder (paths, writes and undo), and `shell` to run a command.
 
-mod append_file;
-mod atomic;
-mod bash;
-mod change;
-mod denylist;
-mod edit_file;
-mod encoding;
-mod facts;
-mod glob;
-mod grep;
-mod home;
-mod line_ends;
-mod lines;
-mod list_files;
-mod named;
-mod output;
-mod page;
-mod placeholder;
-mod process;
-mod read_file;
-mod seen;
-mod syntax;
+mod shell;
 #[cfg(test)]
 mod tests;
-mod undo;
-mod walk;
+mod tools;
 mod workspace;
-mod write_file;
 
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use bash::succeeds;
-pub(crate) use home::TemporaryHome;
-pub(crate) use undo::{Direction, NO_GIT, Scope};
+pub(crate) use shell::home::TemporaryHome;
+pub(crate) use shell::succeeds;
+pub(crate) use tools::file_and_shell_tools;
 pub(crate) use workspace::Workspace;
+pub(crate) use workspace::undo::{Direction, NO_GIT, Scope};
 
+use crate::Cancel;
 use crate::agent::SubAgent;
-use crate::tool::{Args, Context, Tool, ToolError};
+use crate::tool::{Tool, ToolError};
 use crate::tools::Calculator;
 use crate::tools::environment::secret_names;
-use crate::{Cancel, Spec};
 
 pub(crate) const REFUSED: &str =
     "The user refused this. Do not try it again. Do something else, or ask what they want.";
@@ -63,7 +41,7 @@ pub(crate) trait Permission: Send + Sync {
     ) -> Result<(), ToolError>;
 }
 
-/// A write or a command that waits to be approved.
+/// A write, a command, or a read of a file of secrets, that waits to be approved.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Proposal<'a> {
@@ -71,12 +49,12 @@ pub struct Proposal<'a> {
     pub tool: &'a str,
     /// The command, or the file's path in the folder.
     pub what: &'a str,
-    /// The change to the file, as a unified diff. A command has none.
+    /// The change to the file, as a unified diff. A command or a read has none.
     pub diff: Option<&'a str>,
 }
 
-/// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write and each
-/// command.
+/// The tools of `thinkloop code`, working in `folder`. `approve` decides on each write, each
+/// command, and each read of a file of secrets.
 ///
 /// They also give the agent the facts about the project: its files, git, and its `AGENTS.md`.
 /// The file tools stay inside `folder`. A command that you approve has all your program's rights.
@@ -130,63 +108,6 @@ impl<F: Fn(&Proposal) -> bool + Send + Sync> Permission for Approver<F> {
             Ok(())
         } else {
             Err(ToolError::refused(REFUSED))
-        }
-    }
-}
-
-/// Every file and shell tool, working in `workspace`.
-pub(crate) fn file_and_shell_tools(workspace: &Arc<Workspace>) -> Vec<Arc<dyn Tool>> {
-    let tool = |spec: Spec, run: Run, read_only| -> Arc<dyn Tool> {
-        Arc::new(CodeTool {
-            workspace: Arc::clone(workspace),
-            spec,
-            run,
-            read_only,
-        })
-    };
-    vec![
-        tool(read_file::spec(), read_file::run, true),
-        tool(list_files::spec(), list_files::run, true),
-        tool(glob::spec(), glob::run, true),
-        tool(grep::spec(), grep::run, true),
-        tool(write_file::spec(), write_file::run, false),
-        tool(edit_file::spec(), edit_file::run, false),
-        tool(append_file::spec(), append_file::run, false),
-        tool(bash::spec(), bash::run, false),
-    ]
-}
-
-type Run = fn(&Workspace, &Args, &mut Context) -> Result<String, ToolError>;
-
-struct CodeTool {
-    workspace: Arc<Workspace>,
-    spec: Spec,
-    run: Run,
-    read_only: bool,
-}
-
-impl Tool for CodeTool {
-    fn spec(&self) -> Spec {
-        self.spec.clone()
-    }
-
-    fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        (self.run)(&self.workspace, args, context)
-    }
-
-    fn read_only(&self) -> bool {
-        self.read_only
-    }
-
-    fn background(&self, room: usize) -> Option<String> {
-        Some(self.workspace.facts().describe(room))
-    }
-
-    fn named_files(&self, question: &str) -> Vec<(String, String)> {
-        if self.spec.name == "read_file" {
-            named::files(&self.workspace, question)
-        } else {
-            Vec::new()
         }
     }
 }

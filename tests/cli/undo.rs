@@ -110,6 +110,73 @@ fn several_turns_are_undone_and_redone_exactly() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn names_and_link_targets_may_have_any_bytes() {
+    let server = model(&[&[bash(r"rm -r caf* two* link; echo new > $'new\xff'")]]);
+    let user = User::of(&server);
+    user.shell(
+        r#"name=$(printf 'caf\351'); mkdir "$name"; echo only > "$name/$name"; ln -s "$name" link
+        echo 2 > "$(printf 'two\nlines\r\\')""#,
+    );
+    let listing = || user.shell("ls -RbF; cat link/* two* new* 2>&1 | cksum");
+    let start = listing();
+    user.turn();
+    let end = listing();
+    has(&user.undo().out, "Restored caf\u{fffd}/caf\u{fffd}.");
+    assert_eq!(listing(), start);
+    assert_eq!(user.shell("cat link/*"), "only\n");
+    user.redo().failed(0, "");
+    assert_eq!(listing(), end);
+}
+
+#[test]
+fn a_renamed_folder_gets_its_ignored_files_and_its_repository_back() {
+    let server = model(&[&[bash("mv src lib; mv a.log notes; mv huge huge2")]]);
+    let user = User::of(&server);
+    user.shell(
+        "echo '*.log' > .gitignore; git init -q --template= src; echo 1 > src/code
+        echo 2 > src/b.log; echo 3 > a.log",
+    );
+    user.write("huge", vec![b'x'; 9 << 20]);
+    let start = user.everything();
+    user.turn();
+    let end = user.everything();
+    insta::assert_snapshot!(user.undo().out, @r"
+    Removed lib/code.
+    Restored src/code.
+    Moved lib/b.log to src/b.log.
+    Moved lib/.git to src/.git.
+    Moved huge2 to huge.
+    Moved notes to a.log.
+    ");
+    assert_eq!(user.everything(), start);
+    user.redo().failed(0, "");
+    assert_eq!(user.everything(), end);
+}
+
+#[test]
+fn a_file_is_not_moved_back_over_a_newer_one() {
+    let server = model(&[&[bash("mv a.log b.log")]]);
+    let user = User::of(&server);
+    user.shell("echo '*.log' > .gitignore; echo old > a.log");
+    user.turn();
+    user.write("a.log", "mine\n");
+    has(&user.undo().out, "stay as they are: b.log");
+    assert_eq!(user.shell("cat a.log b.log"), "mine\nold\n");
+}
+
+#[test]
+fn a_deleted_nested_repository_is_named() {
+    let server = model(&[&[bash("rm -rf nested")]]);
+    let user = User::of(&server);
+    user.shell("git init -q nested; echo 1 > nested/a");
+    user.turn();
+    let out = user.undo().out;
+    has(&out, "Restored nested/a.");
+    has(&out, "nested/.git");
+}
+
+#[test]
 fn a_later_edit_stops_the_whole_undo_and_other_edits_are_kept() {
     let server = model(&[&[write("a"), bash("echo new > b")]]);
     let user = User::of(&server);

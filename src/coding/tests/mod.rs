@@ -1,8 +1,8 @@
 //! The tools as a model calls them, on real folders and real processes.
 
 mod changing;
-mod looking;
 mod mistakes;
+mod reading;
 #[cfg(unix)]
 mod shell;
 #[cfg(unix)]
@@ -14,7 +14,10 @@ use std::sync::Mutex;
 
 use serde_json::{Value, json};
 
+use super::tools::read_file::named_files;
+use super::workspace::syntax;
 use super::*;
+use crate::tool::{Args, Context};
 use crate::{Event, text};
 
 type Answer = Box<dyn Fn() -> Result<(), ToolError> + Send>;

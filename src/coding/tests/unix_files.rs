@@ -58,7 +58,7 @@ fn a_link_does_not_reveal_a_file_of_secrets() {
         ["Error: No."; 2]
     );
     assert!(!project.grep("hunter2").contains("hunter2"));
-    assert_eq!(named::files(&project.workspace, "notes.txt"), []);
+    assert_eq!(named_files(&project.workspace, "notes.txt"), []);
     assert!(!project.workspace.facts().describe(1000).contains("hunter2"));
     assert!(
         project

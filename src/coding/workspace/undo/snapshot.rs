@@ -1,0 +1,323 @@
+//! The state of the working folder at one moment, and the changes between two such states.
+//! `Walk` lists the files, and `Objects` stores their bytes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Metadata};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::log::Log;
+use super::names;
+use crate::Cancel;
+use crate::coding::workspace::text_file::LARGEST;
+use crate::coding::workspace::walk::Walk;
+
+const MOST_PATHS: usize = 50_000;
+const MOST_BYTES: u64 = 1 << 30;
+const TOO_LARGE: &str = "The folder has over 50,000 files or 1 GiB, which is too much for a \
+    snapshot. Work in a smaller folder, or list more in .gitignore";
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    #[default]
+    Missing,
+    /// The id of the file's bytes.
+    File(String),
+    /// The link's target.
+    Link(String),
+    Folder,
+}
+
+/// What is at one path.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct State {
+    pub content: Content,
+    /// The Unix permissions, if they are known.
+    pub mode: Option<u32>,
+}
+
+impl State {
+    pub fn new(content: Content) -> Self {
+        Self {
+            content,
+            mode: None,
+        }
+    }
+
+    pub fn matches(&self, other: &Self) -> bool {
+        self.content == other.content
+            && self
+                .mode
+                .zip(other.mode)
+                .is_none_or(|(one, other)| one == other)
+    }
+
+    pub fn id(&self) -> Option<&str> {
+        if let Content::File(id) = &self.content {
+            Some(id)
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    pub name: String,
+    pub before: State,
+    pub after: State,
+}
+
+/// The old and the new name of a path that snapshots leave out.
+pub type Move = (String, String);
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    /// For a path that is left out, this is `Missing`.
+    pub state: State,
+    /// A hash of the size and times. While it stays the same, the file is not read again.
+    version: Option<u64>,
+    /// Stays the same when the file is renamed.
+    identity: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub time: Option<SystemTime>,
+    pub entries: BTreeMap<String, Entry>,
+    /// Paths that are ignored, too large or unreadable, and each nested `.git`.
+    pub left_out: BTreeMap<String, Entry>,
+}
+
+/// What happened between two snapshots.
+#[derive(Default)]
+pub struct Difference {
+    pub changes: Vec<Change>,
+    pub moves: Vec<Move>,
+    /// The other changed paths, which cannot be restored.
+    pub left_out: Vec<String>,
+}
+
+impl Snapshot {
+    /// A snapshot of the whole folder. It has the `required` paths even if they are ignored.
+    pub fn of_folder(
+        log: &Log,
+        required: BTreeSet<String>,
+        earlier: &Self,
+        cancel: &Cancel,
+    ) -> io::Result<Self> {
+        let mut walk = Walk::of_root(log.workspace).map_err(io::Error::other)?;
+        // THINKLOOP_HOME may be inside the working folder.
+        walk.excluded = log.store.ancestors().take(3).map(Into::into).collect();
+        let mut names = required;
+        let mut left_out = Vec::new();
+        let mut bytes = 0;
+        while let Some(entry) = walk.next(cancel).map_err(io::Error::other)? {
+            if entry.is_folder {
+                left_out.push(entry.path.join(".git"));
+            }
+            let size = entry.path.symlink_metadata().map_or(0, |file| file.len());
+            if size > LARGEST as u64 {
+                left_out.push(entry.path);
+            } else {
+                names.insert(log.name(&entry.path));
+                bytes += size;
+            }
+            if names.len() > MOST_PATHS || bytes > MOST_BYTES {
+                return Err(io::Error::other(TOO_LARGE));
+            }
+        }
+        let mut snapshot = Self::of_paths(log, names, earlier)?;
+        for path in [left_out, walk.ignored, walk.unreadable].concat() {
+            let name = log.name(&path);
+            if let Ok(metadata) = path.symlink_metadata()
+                && snapshot.state(&name).id().is_none()
+            {
+                snapshot.left_out.insert(name, Entry::of(&metadata));
+            }
+        }
+        Ok(snapshot)
+    }
+
+    /// A snapshot of some paths. Files that have not changed since `earlier` are not read.
+    pub fn of_paths(log: &Log, names: BTreeSet<String>, earlier: &Self) -> io::Result<Self> {
+        let now = SystemTime::now();
+        let mut snapshot = Self {
+            time: Some(now),
+            ..Self::default()
+        };
+        let mut unread = Vec::new();
+        for name in &names {
+            let path = log.path(name);
+            let Ok(metadata) = path.symlink_metadata() else {
+                continue;
+            };
+            // A path that passes through a link belongs to another file.
+            if let Some((parent, _)) = name.rsplit_once('/')
+                && snapshot.state(parent).content != Content::Folder
+                && !is_real(&log.path(parent))
+            {
+                continue;
+            }
+            let mut entry = Entry::of(&metadata);
+            entry.state.content = match earlier.entries.get(name) {
+                Some(old) if old.version == entry.version => old.state.content.clone(),
+                _ if metadata.is_symlink() => Content::Link(names::encode(&path.read_link()?)),
+                // After `mv a A`, macOS and Windows still find the file under its old name.
+                _ if !is_real(&path) => continue,
+                _ if metadata.is_dir() => Content::Folder,
+                _ if metadata.is_file() && fs::File::open(&path).is_ok() => {
+                    unread.push(name.as_str());
+                    Content::Missing
+                }
+                _ => {
+                    snapshot.left_out.insert(name.clone(), entry);
+                    continue;
+                }
+            };
+            entry.state.mode = mode(&metadata);
+            // File times are coarse. A file that just changed can change again and keep its time.
+            if metadata.modified()? + Duration::from_secs(2) > now {
+                entry.version = None;
+            }
+            snapshot.entries.insert(name.clone(), entry);
+        }
+        for (name, id) in unread.iter().zip(log.objects().add_files(&unread)?) {
+            if let Some(entry) = snapshot.entries.get_mut(*name) {
+                entry.state.content = Content::File(id);
+            }
+        }
+        Ok(snapshot)
+    }
+
+    pub fn state(&self, name: &str) -> State {
+        self.entries
+            .get(name)
+            .map(|entry| entry.state.clone())
+            .unwrap_or_default()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.entries.contains_key(name) || self.left_out.contains_key(name)
+    }
+
+    pub fn compare(&self, later: &Self, log: &Log) -> Difference {
+        let mut found = Difference::default();
+        let later_paths = later.entries.iter().chain(&later.left_out);
+        let new_names: BTreeMap<_, _> = later_paths
+            .filter(|(name, _)| !self.has(name))
+            .map(|(name, entry)| (entry.identity, name))
+            .collect();
+        let mut moved = BTreeSet::new();
+        for (old, entry) in &self.left_out {
+            if let Some(&new) = new_names.get(&entry.identity)
+                && !later.has(old)
+            {
+                found.moves.push((old.clone(), new.clone()));
+                moved.extend([old.as_str(), new]);
+            }
+        }
+
+        // A file that was moved here from an ignored folder looks new, but may be the only copy.
+        let identities: BTreeSet<_> = self.entries.values().map(|entry| entry.identity).collect();
+        let was_moved_in = |name: &str| {
+            log.path(name).symlink_metadata().is_ok_and(|metadata| {
+                let created = created(&metadata).map(|time| time + Duration::from_millis(20));
+                created < self.time && !identities.contains(&identity(&metadata))
+            })
+        };
+        for name in BTreeSet::from_iter(self.entries.keys().chain(later.entries.keys())) {
+            let change = Change {
+                name: name.clone(),
+                before: self.state(name),
+                after: later.state(name),
+            };
+            let mut folders = Path::new(name).ancestors().filter_map(Path::to_str);
+            if change.before.matches(&change.after)
+                || folders.clone().any(|folder| moved.contains(folder))
+            {
+                continue;
+            }
+            if change.before.content == Content::Missing
+                && (folders.any(|folder| self.left_out.contains_key(folder)) || was_moved_in(name))
+            {
+                found.left_out.push(name.clone());
+            } else {
+                found.changes.push(change);
+            }
+        }
+        for name in self.left_out.keys().chain(later.left_out.keys()) {
+            let version = |snapshot: &Self| snapshot.left_out.get(name).map(|entry| entry.version);
+            if version(self) != version(later) && !moved.contains(name.as_str()) {
+                found.left_out.push(name.clone());
+            }
+        }
+        found
+    }
+}
+
+impl Entry {
+    fn of(metadata: &Metadata) -> Self {
+        Self {
+            state: State::default(),
+            version: Some(version(metadata)),
+            identity: identity(metadata),
+        }
+    }
+}
+
+/// Whether `path` exists under exactly this name, and passes through no link.
+pub fn is_real(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| real == path)
+}
+
+fn created(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.created().or(metadata.modified()).ok()
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
+
+#[cfg(unix)]
+pub fn mode(metadata: &Metadata) -> Option<u32> {
+    (!metadata.is_symlink()).then(|| metadata.mode() & 0o7777)
+}
+
+#[cfg(unix)]
+fn version(metadata: &Metadata) -> u64 {
+    hash((
+        metadata.ino(),
+        metadata.len(),
+        metadata.modified().ok(),
+        metadata.ctime(),
+        metadata.ctime_nsec(),
+    ))
+}
+
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> u64 {
+    hash((metadata.ino(), created(metadata)))
+}
+
+#[cfg(not(unix))]
+pub fn mode(_: &Metadata) -> Option<u32> {
+    None
+}
+
+#[cfg(not(unix))]
+fn version(metadata: &Metadata) -> u64 {
+    hash((metadata.len(), metadata.modified().ok(), created(metadata)))
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> u64 {
+    hash(created(metadata))
+}
