@@ -100,6 +100,11 @@ fn new_lines_end_like_those_they_replace() {
         project.edit("f", old, new);
         assert_eq!(project.get("f"), after, "{before:?} {old:?} {new:?}");
     }
+    let project = Project::new(&[("f", "x\r\nb\nc\r\nx\n")]);
+    let all = json!({"path": "f", "old": "x", "new": "y\nz", "all": true});
+    project.call("edit_file", all);
+    assert_eq!(project.get("f"), "y\r\nz\r\nb\nc\r\ny\nz\n");
+
     let project = Project::new(&[("f", "\u{feff}a\r\n")]);
     project.read("f");
     project.write("f", "x\ny\n");

@@ -3,7 +3,6 @@
 use super::Workspace;
 use super::edit_file::changed_lines;
 use crate::coding::workspace::change::Change;
-use crate::coding::workspace::text_file::View;
 use crate::text::lf;
 use crate::tool::{Args, Context, ToolError};
 use crate::{Spec, Type};
@@ -18,23 +17,20 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
     let change = Change::begin(workspace, args.text("path"))?;
     let given = lf(args.text("content"));
     let lines = given.trim_end_matches('\n');
-    let view = View::new(change.old());
     if lines.trim().is_empty() {
         return Err("`content` is empty. Give the lines to add.".into());
     }
-    let is_repeat = format!("\n{}", view.text.trim_end_matches('\n'))
+    let is_repeat = format!("\n{}", change.old.trim_end_matches('\n'))
         .ends_with(&format!("\n{}", lines.trim_matches('\n')));
     if is_repeat && !workspace.by_hand {
         context.found_nothing();
         return Ok(change.target.message("already ends with these lines."));
     }
-    let gap = if view.text.is_empty() || view.text.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    let end = view.text.len()..view.text.len();
-    let text = view.replace(&[end], &format!("{gap}{lines}\n"));
+    let mut text = change.old.clone();
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text += &format!("{lines}\n");
     let note = change.commit("append_file", &text, context)?;
     let what = if change.before.is_some() {
         "was added to."

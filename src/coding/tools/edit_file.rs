@@ -7,7 +7,7 @@ use super::page::Page;
 use super::{Workspace, list_files};
 use crate::coding::workspace::change::Change;
 use crate::coding::workspace::diff::{compare, similarity};
-use crate::coding::workspace::text_file::{LARGEST, TOO_LARGE, View};
+use crate::coding::workspace::text_file::{LARGEST, TOO_LARGE};
 use crate::text::lf;
 use crate::tool::{Args, Context, ToolError};
 use crate::{Spec, Type, text};
@@ -61,59 +61,65 @@ fn replace(
     if old == new {
         return Err("`old` and `new` are the same. Put the changed text in `new`.".into());
     }
-    let view = View::new(change.old());
-    let count = view.text.matches(old).count();
+    let Change {
+        old: text, target, ..
+    } = change;
+    let count = text.matches(old).count();
     // If `new` contains `old`, repeating the edit would add the same text twice.
-    if !change.workspace.by_hand
-        && count > 0
-        && count == view.text.matches(new).count() * new.matches(old).count()
-    {
-        return Err(change
-            .target
-            .error("already has `new` in that place, so it was left as it is."));
+    let is_repeat = count > 0 && count == text.matches(new).count() * new.matches(old).count();
+    if is_repeat && !change.workspace.by_hand {
+        return Err(target.error("already has `new` in that place, so it was left as it is."));
     }
-    let (range, new) = match starts(&view.text, old)[..] {
-        [start] if new.is_empty() => (
-            with_empty_line(&view.text, start..start + old.len()),
-            String::new(),
-        ),
-        [start] => (start..start + old.len(), new.into()),
-        [] => match &normalised_matches(&view.text, old, new)[..] {
-            [] => return Err(not_found(change, &view.text, old, room)),
-            [only] => only.clone(),
-            matches => {
-                return Err(several(
-                    &view,
-                    &Vec::from_iter(matches.iter().map(|(range, _)| range.start)),
-                    "",
-                ));
-            }
-        },
-        ref starts if !all => return Err(several(&view, starts, ", or set `all` to true")),
-        _ if count.saturating_mul(new.len()) > LARGEST => {
-            return Err(change.target.error(TOO_LARGE));
+
+    let mut matches = exact_matches(text, old, new);
+    if matches.len() > 1 && all {
+        if count.saturating_mul(new.len()) > LARGEST {
+            return Err(target.error(TOO_LARGE));
         }
-        _ => {
-            let ranges: Vec<_> = view
-                .text
-                .match_indices(old)
-                .map(|(at, _)| at..at + old.len())
-                .collect();
-            let plural = if count == 1 { "" } else { "s" };
-            return Ok((
-                view.replace(&ranges, new),
-                format!("was edited in {count} place{plural}."),
-            ));
-        }
+        let plural = if count == 1 { "" } else { "s" };
+        return Ok((
+            text.replace(old, new),
+            format!("was edited in {count} place{plural}."),
+        ));
+    }
+    if matches.is_empty() {
+        matches = normalised_matches(text, old, new);
+    }
+    let (range, new) = match &matches[..] {
+        [] => return Err(not_found(change, old, room)),
+        [only] => only,
+        _ if count > 0 => return Err(several(text, &matches, ", or set `all` to true")),
+        _ => return Err(several(text, &matches, "")),
     };
-    let line = view.line(range.start) + 1;
-    let text = view.replace(&[range], &new);
-    if text == change.old() {
-        return Err(change
-            .target
+    if text[range.clone()] == *new {
+        return Err(target
             .error("would stay as it is. Copy `old` exactly, and put the changed text in `new`."));
     }
-    Ok((text, format!("was edited at line {line}.")))
+    Ok((
+        [&text[..range.start], new, &text[range.end..]].concat(),
+        format!("was edited at line {}.", line_number(text, range.start)),
+    ))
+}
+
+/// A part of the file, and the text to put there.
+type Match = (Range<usize>, String);
+
+/// The first few matches. Overlapping ones count: `aa` in `aaa` could mean either.
+fn exact_matches(text: &str, old: &str, new: &str) -> Vec<Match> {
+    let mut matches = Vec::new();
+    let mut from = 0;
+    while let Some(offset) = text[from..].find(old)
+        && matches.len() <= LISTED
+    {
+        let start = from + offset;
+        let mut range = start..start + old.len();
+        if new.is_empty() {
+            range = with_empty_line(text, range);
+        }
+        matches.push((range, new.into()));
+        from = start + old.chars().next().map_or(1, char::len_utf8);
+    }
+    matches
 }
 
 /// Extends `range` to its whole lines, if removing it would leave an empty line.
@@ -130,7 +136,7 @@ fn with_empty_line(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// The lines that equal `old` except for trailing spaces and their common indentation. Each match
 /// comes with `new`, indented to fit there.
-fn normalised_matches(text: &str, old: &str, new: &str) -> Vec<(Range<usize>, String)> {
+fn normalised_matches(text: &str, old: &str, new: &str) -> Vec<Match> {
     let old: Vec<_> = old.trim_matches('\n').lines().collect();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let old_indent = common_indent(&old);
@@ -183,26 +189,17 @@ fn common_indent<'a>(lines: &[&'a str]) -> &'a str {
         .unwrap_or_default()
 }
 
-/// Where the first few matches start. Overlapping ones count: `aa` in `aaa` could mean either.
-fn starts(text: &str, old: &str) -> Vec<usize> {
-    let step = old.chars().next().map_or(1, char::len_utf8);
-    let next = |at: &usize| {
-        text[at + step..]
-            .find(old)
-            .map(|further| at + step + further)
-    };
-    std::iter::successors(text.find(old), next)
-        .take(LISTED + 1)
-        .collect()
+fn line_number(text: &str, position: usize) -> usize {
+    text[..position].matches('\n').count() + 1
 }
 
-fn several(view: &View, starts: &[usize], or: &str) -> ToolError {
-    let lines: Vec<_> = starts
+fn several(text: &str, matches: &[Match], or: &str) -> ToolError {
+    let lines: Vec<_> = matches
         .iter()
         .take(LISTED)
-        .map(|at| (view.line(*at) + 1).to_string())
+        .map(|(range, _)| line_number(text, range.start).to_string())
         .collect();
-    let (over, more) = if starts.len() > LISTED {
+    let (over, more) = if matches.len() > LISTED {
         ("more than ", ", …")
     } else {
         ("", "")
@@ -214,11 +211,12 @@ fn several(view: &View, starts: &[usize], or: &str) -> ToolError {
     ))
 }
 
-/// Shows the part of `text` that is most like `old`, for the model to copy.
-fn not_found(change: &Change, text: &str, old: &str, room: usize) -> ToolError {
+/// Shows the part of the file that is most like `old`, for the model to copy.
+fn not_found(change: &Change, old: &str, room: usize) -> ToolError {
     if change.target.is_secret {
         return "`old` is not in the file. Use read_file, then copy the text exactly.".into();
     }
+    let text = &change.old;
     // The longest line of `old` is the one least likely to resemble another by chance.
     let anchor = old
         .lines()
@@ -254,11 +252,9 @@ pub fn changed_lines(change: &Change, new: &str, room: usize) -> String {
     if change.target.is_secret {
         return String::new();
     }
-    let old = lf(change.old());
-    let new = lf(new);
     let lines: Vec<_> = new.lines().collect();
     let mut shown = String::new();
-    for group in compare(&old, &new).grouped_ops(1) {
+    for group in compare(&change.old, new).grouped_ops(1) {
         let (Some(first), Some(last)) = (group.first(), group.last()) else {
             continue;
         };

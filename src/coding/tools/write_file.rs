@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use crate::coding::workspace::change::Change;
-use crate::coding::workspace::text_file::{View, count_lines};
+use crate::coding::workspace::text_file::count_lines;
 use crate::tool::{Args, Context, ToolError};
 use crate::{Spec, Type};
 
@@ -17,25 +17,30 @@ pub fn spec() -> Spec {
 
 pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<String, ToolError> {
     let change = Change::begin(workspace, args.text("path"))?;
-    let given = args.text("content");
     let target = &change.target;
-    let text = change.before.as_ref().map_or(given.into(), |before| {
-        with_line_ends_of(&before.text, given)
-    });
-    if change.before.is_some() && text == change.old() {
+    let mut text = args.text("content");
+    if change.before.is_some() {
+        // An existing file keeps its own BOM, or stays without one.
+        text = text.trim_start_matches('\u{feff}');
+    }
+    if change
+        .before
+        .as_ref()
+        .is_some_and(|file| text == file.text || text == change.old)
+    {
         context.found_nothing();
         return Ok(target.message("already has this content."));
     }
-    change.check_keys(&text)?;
+    change.check_keys(text)?;
     if !workspace.by_hand && !change.is_known(context) {
         // After a read, the same call may be right.
         return Err(ToolError::passing(target.message(UNSEEN)));
     }
-    let note = change.commit("write_file", &text, context)?;
-    workspace.seen().wrote(&target.real, &text, context);
+    let note = change.commit("write_file", text, context)?;
+    workspace.seen().wrote(&target.real, text, context);
 
-    let old_count = change.old().lines().count();
-    let new_count = given.lines().count();
+    let old_count = change.old.lines().count();
+    let new_count = text.lines().count();
     let what = match change.before {
         None => format!("was created with {}.", count_lines(new_count)),
         Some(_) if new_count < old_count => {
@@ -47,16 +52,4 @@ pub fn run(workspace: &Workspace, args: &Args, context: &mut Context) -> Result<
         Some(_) => format!("was replaced and now has {}.", count_lines(new_count)),
     };
     Ok(target.message(&what) + &note)
-}
-
-/// The model never sees the file's line ends, so they are kept, unless `given` has a CR.
-fn with_line_ends_of(before: &str, given: &str) -> String {
-    let view = View::new(before);
-    let given = given.trim_start_matches('\u{feff}');
-    let whole = 0..view.text.len();
-    if given.contains('\r') {
-        given.into()
-    } else {
-        view.replace(&[whole], given)
-    }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::paths::CheckedPath;
-use super::text_file::{LARGEST, TOO_LARGE, TextFile, count_lines};
+use super::text_file::{LARGEST, TOO_LARGE, TextFile, count_lines, with_line_ends_of};
 use super::{Workspace, atomic, diff, placeholder, syntax};
 use crate::Event;
 use crate::coding::check_cancelled;
@@ -24,6 +24,8 @@ pub struct Change<'a> {
     path: &'a str,
     pub target: CheckedPath,
     pub before: Option<TextFile>,
+    /// The file's text with LF line ends, as the model sees it.
+    pub old: String,
 }
 
 impl<'a> Change<'a> {
@@ -61,30 +63,28 @@ impl<'a> Change<'a> {
             workspace,
             path,
             target,
+            old: before
+                .as_ref()
+                .map_or(String::new(), |file| text::lf(&file.text)),
             before,
         })
     }
 
-    /// The file's text, which is empty if there is no file.
-    pub fn old(&self) -> &str {
-        self.before.as_ref().map_or("", |file| &file.text)
-    }
-
     /// Whether the model had seen all that the file holds when it made this call.
     pub fn is_known(&self, context: &Context) -> bool {
-        let is_blank = self.old().trim().is_empty();
+        let is_blank = self.old.trim().is_empty();
         is_blank
             || self
                 .workspace
                 .seen()
-                .knows(&self.target.real, self.old(), context)
+                .knows(&self.target.real, &self.old, context)
     }
 
     /// Refuses to write `[key]` over a real key.
     pub fn check_keys(&self, text: &str) -> Result<(), ToolError> {
         let blanks = |text: &str| text.matches(REDACTED).count();
-        if blanks(text) > blanks(self.old())
-            && redact(self.old(), &self.workspace.secrets) != self.old()
+        if blanks(text) > blanks(&self.old)
+            && redact(&self.old, &self.workspace.secrets) != self.old
         {
             let why = "holds a key that you see as [key], and this would destroy it. \
                 Use edit_file on other lines.";
@@ -94,7 +94,7 @@ impl<'a> Change<'a> {
     }
 
     fn check_placeholder(&self, text: &str) -> Result<(), ToolError> {
-        let Some((comment, count)) = placeholder::find(self.old(), text) else {
+        let Some((comment, count)) = placeholder::find(&self.old, text) else {
             return Ok(());
         };
         Err(self.target.error(&format!(
@@ -131,16 +131,14 @@ impl<'a> Change<'a> {
             before,
             ..
         } = self;
+        let old = before.as_ref().map(|file| file.text.as_str());
+        let text = &with_line_ends_of(old.unwrap_or_default(), text);
         let bytes = self.encode(text)?;
         self.check_keys(text)?;
         if !workspace.by_hand {
             self.check_placeholder(text)?;
         }
-        let diff = diff::unified(
-            &target.name,
-            before.as_ref().map(|file| file.text.as_str()),
-            Some(text),
-        );
+        let diff = diff::unified(&target.name, old, Some(text));
         workspace
             .permission
             .ask(tool, &target.name, Some(&diff), context.cancel)?;
@@ -164,6 +162,7 @@ impl<'a> Change<'a> {
             path,
             target,
             before,
+            ..
         } = self;
         let failed = |error: io::Error| {
             target.error(&format!(

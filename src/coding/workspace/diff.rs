@@ -1,9 +1,14 @@
 //! Compares two versions of a text. Calls the `similar` crate.
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use similar::algorithms::{Capture, Replace, myers};
 
 use crate::text::{self, lf};
+
+/// After this time a diff is still correct, but may be longer.
+const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// A unified diff. `None` is a file that does not exist.
 pub fn unified(name: &str, old: Option<&str>, new: Option<&str>) -> String {
@@ -25,10 +30,18 @@ pub fn unified(name: &str, old: Option<&str>, new: Option<&str>) -> String {
 }
 
 pub fn compare<'a>(old: &'a str, new: &'a str) -> similar::TextDiff<'a, 'a, 'a, str> {
-    // After the timeout the diff is still correct, but may be longer.
     similar::TextDiff::configure()
-        .timeout(Duration::from_secs(1))
+        .timeout(TIME_LIMIT)
         .diff_lines(old, new)
+}
+
+/// The equal and the changed blocks of lines. [`compare`] moves blocks to make them easier to read,
+/// but this does not.
+pub fn blocks(old: &[&str], new: &[&str]) -> Vec<similar::DiffOp> {
+    let mut found = Replace::new(Capture::new());
+    let deadline = Some(Instant::now() + TIME_LIMIT);
+    let Ok(()) = myers::diff_deadline(&mut found, old, 0..old.len(), new, 0..new.len(), deadline);
+    found.into_inner().into_ops()
 }
 
 /// How alike two lines are, from 0 to 100.

@@ -97,7 +97,7 @@ impl Seen {
                 next = next.max(lines.end() + 1);
             }
         }
-        next > version.lines || is_in_history(context.history, path, &text::lf(text))
+        next > version.lines || is_in_history(context.history, path, text)
     }
 }
 

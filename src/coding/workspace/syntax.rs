@@ -39,7 +39,7 @@ pub fn note(change: &Change, text: &str, cancel: &Cancel) -> String {
         return String::new();
     };
     // A checker that rejects the old text too may not know this dialect.
-    if !was_broken_by_model && parse(name, change.old(), cancel) != Syntax::Valid {
+    if !was_broken_by_model && parse(name, &change.old, cancel) != Syntax::Valid {
         return String::new();
     }
     change.workspace.broken().insert(name.clone(), false);

@@ -1,11 +1,11 @@
-//! A text file that is about to change. The model sees and writes UTF-8 with LF. [`TextFile`] keeps
-//! the file's encoding, and [`View`] keeps its line ends. `text::encoding_of` names the encoding.
+//! A text file that is about to change. The model sees and writes UTF-8 with LF, so this file
+//! restores the encoding and the line ends. `text::encoding_of` names the encoding.
 
 use std::io::Read;
-use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::diff;
 use super::paths::CheckedPath;
 use crate::text;
 use crate::tool::ToolError;
@@ -104,95 +104,30 @@ pub fn count_lines(count: usize) -> String {
     format!("{count} line{}", if count == 1 { "" } else { "s" })
 }
 
-/// A file's text as the model sees it, and what that view hides.
-pub struct View {
-    pub text: String,
-    /// The position of each LF in `text`, and the line end that it stands for.
-    ends: Vec<(usize, &'static str)>,
-}
-
-impl View {
-    pub fn new(raw: &str) -> Self {
-        let mut chars = raw.chars().peekable();
-        let mut view = Self {
-            text: String::with_capacity(raw.len()),
-            ends: Vec::new(),
-        };
-        while let Some(c) = chars.next() {
-            let end = match c {
-                '\r' if chars.next_if_eq(&'\n').is_some() => "\r\n",
-                '\r' => "\r",
-                '\n' => "\n",
-                _ => {
-                    view.text.push(c);
-                    continue;
-                }
+/// Gives `new` the line ends of `old`, which may be mixed. If `new` has a CR, it keeps its own.
+pub fn with_line_ends_of(old: &str, new: &str) -> String {
+    if !old.contains('\r') || new.contains('\r') {
+        return new.into();
+    }
+    let pattern = text::pattern("\r\n|\r|\n");
+    let ends: Vec<_> = pattern.find_iter(old).map(|end| end.as_str()).collect();
+    let old = text::lf(old);
+    let old: Vec<_> = old.split_inclusive('\n').collect();
+    let new: Vec<_> = new.split_inclusive('\n').collect();
+    let mut result = String::new();
+    for block in diff::blocks(&old, &new) {
+        let old_lines = block.old_range();
+        let new_lines = &new[block.new_range()];
+        // Each line ends like the old line in its place. The block's last line ends as it did.
+        let last = old_lines.end.saturating_sub(1).min(ends.len() - 1);
+        for (n, line) in new_lines.iter().enumerate() {
+            let like = if n + 1 == new_lines.len() {
+                last
+            } else {
+                last.min(old_lines.start + n)
             };
-            view.ends.push((view.text.len(), end));
-            view.text.push('\n');
-        }
-        view
-    }
-
-    /// The index of the line that holds position `at`, from 0.
-    pub fn line(&self, at: usize) -> usize {
-        self.ends.partition_point(|(end, _)| *end < at)
-    }
-
-    /// The file's own text, with `new` in each of `ranges`. They are in order and do not overlap.
-    pub fn replace(&self, ranges: &[Range<usize>], new: &str) -> String {
-        let mut raw = String::new();
-        let mut done = 0;
-        for range in ranges {
-            self.keep(&mut raw, done..range.start);
-            self.put(&mut raw, range.clone(), new);
-            done = range.end;
-        }
-        self.keep(&mut raw, done..self.text.len());
-        raw
-    }
-
-    fn keep(&self, raw: &mut String, part: Range<usize>) {
-        let first = self.line(part.start);
-        self.write(raw, &self.text[part], |n| first + n);
-    }
-
-    /// Each new line ends like the old line in its place, and any further ones like the last of
-    /// those.
-    fn put(&self, raw: &mut String, range: Range<usize>, new: &str) {
-        let first = self.line(range.start);
-        let after = self.line(range.end);
-        let old_lines: Vec<_> = self.text[range].split('\n').collect();
-        let new_lines: Vec<_> = new.split('\n').collect();
-        // The lines that both finish with have only moved, so they keep the ends that they had.
-        let same_start = old_lines
-            .iter()
-            .zip(&new_lines)
-            .take_while(|(old, new)| old == new)
-            .count();
-        let from_the_end = old_lines[same_start..]
-            .iter()
-            .rev()
-            .zip(new_lines[same_start..].iter().rev());
-        let moved = from_the_end.take_while(|(old, new)| old == new).count();
-        self.write(raw, new, |n| match new_lines.len() - 1 - n {
-            to_go if to_go < moved => after - to_go,
-            _ => (first + n).min(after.saturating_sub(1)).max(first),
-        });
-    }
-
-    /// Appends `text`, ending its line `n` like the file's line `like(n)`.
-    fn write(&self, raw: &mut String, text: &str, like: impl Fn(usize) -> usize) {
-        for (n, line) in text.split('\n').enumerate() {
-            if n > 0 {
-                raw.push_str(
-                    self.ends
-                        .get(like(n - 1))
-                        .or(self.ends.last())
-                        .map_or("\n", |(_, end)| end),
-                );
-            }
-            raw.push_str(line);
+            result += &line.replace('\n', ends[like]);
         }
     }
+    result
 }
