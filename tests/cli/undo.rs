@@ -135,6 +135,7 @@ fn a_renamed_folder_gets_its_ignored_files_and_its_repository_back() {
     let user = User::of(&server);
     user.shell(
         "echo '*.log' > .gitignore; git init -q --template= src; echo 1 > src/code
+        mkdir src/c.log; echo 4 > src/c.log/d
         echo 2 > src/b.log; echo 3 > a.log",
     );
     user.write("huge", vec![b'x'; 9 << 20]);
@@ -144,6 +145,7 @@ fn a_renamed_folder_gets_its_ignored_files_and_its_repository_back() {
     insta::assert_snapshot!(user.undo().out, @r"
     Removed lib/code.
     Restored src/code.
+    Moved lib/c.log to src/c.log.
     Moved lib/b.log to src/b.log.
     Moved lib/.git to src/.git.
     Moved huge2 to huge.
@@ -223,10 +225,11 @@ fn the_model_is_told_once_and_only_in_its_own_conversation() {
 
 #[test]
 fn what_a_snapshot_leaves_out_is_named_and_never_deleted() {
-    let command = "echo 2 > by-command.log; mv out/only copy; : > .gitignore; echo 2 >> huge";
+    let command = "echo 2 > by-command.log; mv out/only moved; mv ../outside copy; \
+        : > .gitignore; echo 2 >> huge";
     let server = model(&[&[edit("by-tool.log", "1", "2"), bash(command)]]);
     let user = User::of(&server);
-    user.shell("printf '*.log\nout/\n' > .gitignore; mkdir out; for f in by-tool.log by-command.log out/only; do echo 1 > $f; done");
+    user.shell("printf '*.log\nout/\n' > .gitignore; mkdir out; for f in by-tool.log by-command.log out/only ../outside; do echo 1 > $f; done");
     user.write("huge", vec![b'x'; 9 << 20]);
     // A file counts as moved only if it is clearly older than the snapshot.
     std::thread::sleep(std::time::Duration::from_millis(50));
@@ -234,24 +237,34 @@ fn what_a_snapshot_leaves_out_is_named_and_never_deleted() {
     insta::assert_snapshot!(user.undo().out, @r"
     Restored .gitignore.
     Restored by-tool.log.
+    Moved moved to out/only.
     Snapshots leave out ignored and large files, so these stay as they are: by-command.log, copy, out, huge
     ");
     assert_eq!(
-        user.shell("cat by-tool.log by-command.log copy"),
-        "1\n2\n1\n"
+        user.shell("cat by-tool.log by-command.log copy out/only"),
+        "1\n2\n1\n1\n"
     );
 }
 
 #[test]
 fn the_only_copy_of_an_ignored_file_is_not_removed_unasked() {
-    let server = model(&[&[write("renamed"), bash("rm old.log")]]);
-    let user = User::of(&server);
-    user.shell("echo '*.log' > .gitignore; echo new > old.log");
-    user.turn();
-    user.undo()
-        .failed(2, "it made new files and deleted old.log");
-    assert_eq!(user.read("renamed"), "new\n");
-    has(&user.undo().out, "Removed renamed.");
+    for (command, deleted) in [
+        ("cp old.log copy; rm old.log", "old.log"),
+        ("cp out/d/old copy; rm out/d/old", "out/d/old"),
+        ("mv old.log copy", "old.log"),
+    ] {
+        let server = model(&[&[bash(command)]]);
+        let user = User::of(&server);
+        user.shell(
+            r"printf '*.log\nout\n' > .gitignore; mkdir -p out/d
+            echo only | tee old.log out/d/old; echo before > copy",
+        );
+        user.turn();
+        user.undo()
+            .failed(2, &format!("it wrote files and deleted {deleted},"));
+        assert_eq!(user.read("copy"), "only\n");
+        has(&user.undo().out, "Restored copy.");
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct Turn {
     pub moves: Vec<Move>,
     /// Paths that its commands may have changed, but that no snapshot holds.
     pub left_out: Vec<String>,
-    /// Those of them that a command deleted.
+    /// Paths that no snapshot holds, and that a command deleted.
     pub deleted: Vec<String>,
     /// Why some of its changes are not recorded.
     pub problem: Option<String>,
@@ -48,13 +48,14 @@ impl Turn {
     /// Why an undo could lose work. The reason is given only once, so a second undo goes ahead.
     pub fn take_risk(&mut self) -> Option<String> {
         let deleted = names::list(&std::mem::take(&mut self.deleted));
-        // A new file may be the only copy of a deleted one.
-        let is_new_file = |change: &Change| {
-            change.before.content == Content::Missing && change.after.id().is_some()
-        };
-        if self.problem.is_none() && !deleted.is_empty() && self.changes.iter().any(is_new_file) {
+        // A file that the turn wrote may be the only copy of a deleted one.
+        let wrote_a_file = self
+            .changes
+            .iter()
+            .any(|change| change.after.id().is_some());
+        if self.problem.is_none() && !deleted.is_empty() && wrote_a_file {
             return Some(format!(
-                "it made new files and deleted {deleted}, which snapshots leave out"
+                "it wrote files and deleted {deleted}, which snapshots leave out"
             ));
         }
         self.problem.take()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use crate::coding::workspace::text_file::LARGEST;
 use crate::coding::workspace::walk::Walk;
 
 const MOST_PATHS: usize = 50_000;
+/// An ignored folder with more paths usually holds build output or packages.
+const MOST_IGNORED_PATHS: usize = 200;
 const MOST_BYTES: u64 = 1 << 30;
 const TOO_LARGE: &str = "The folder has over 50,000 files or 1 GiB, which is too much for a \
     snapshot. Work in a smaller folder, or list more in .gitignore";
@@ -91,6 +93,8 @@ pub struct Snapshot {
     pub entries: BTreeMap<String, Entry>,
     /// Paths that are ignored, too large or unreadable, and each nested `.git`.
     pub left_out: BTreeMap<String, Entry>,
+    /// The contents of small ignored folders, so that a move or a deletion there is noticed.
+    inside_ignored: BTreeMap<String, Entry>,
 }
 
 /// What happened between two snapshots.
@@ -100,6 +104,8 @@ pub struct Difference {
     pub moves: Vec<Move>,
     /// The other changed paths, which cannot be restored.
     pub left_out: Vec<String>,
+    /// Paths that were left out, and are gone.
+    pub deleted: Vec<String>,
 }
 
 impl Snapshot {
@@ -132,6 +138,15 @@ impl Snapshot {
             }
         }
         let mut snapshot = Self::of_paths(log, names, earlier)?;
+        for path in walk.ignored.iter().flat_map(|path| list_if_small(path)) {
+            if let Ok(metadata) = path.symlink_metadata()
+                && !snapshot.has(&log.name(&path))
+            {
+                snapshot
+                    .inside_ignored
+                    .insert(log.name(&path), Entry::of(&metadata));
+            }
+        }
         for path in [left_out, walk.ignored, walk.unreadable].concat() {
             let name = log.name(&path);
             if let Ok(metadata) = path.symlink_metadata()
@@ -202,7 +217,9 @@ impl Snapshot {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.entries.contains_key(name) || self.left_out.contains_key(name)
+        [&self.entries, &self.left_out, &self.inside_ignored]
+            .iter()
+            .any(|paths| paths.contains_key(name))
     }
 
     pub fn compare(&self, later: &Self, log: &Log) -> Difference {
@@ -213,16 +230,21 @@ impl Snapshot {
             .map(|(name, entry)| (entry.identity, name))
             .collect();
         let mut moved = BTreeSet::new();
-        for (old, entry) in &self.left_out {
-            if let Some(&new) = new_names.get(&entry.identity)
-                && !later.has(old)
+        for (old, entry) in self.left_out.iter().chain(&self.inside_ignored) {
+            if is_under(old, |path| moved.contains(path))
+                || log.path(old).symlink_metadata().is_ok()
             {
+                continue;
+            }
+            if let Some(&new) = new_names.get(&entry.identity) {
                 found.moves.push((old.clone(), new.clone()));
                 moved.extend([old.as_str(), new]);
+            } else {
+                found.deleted.push(old.clone());
             }
         }
 
-        // A file that was moved here from an ignored folder looks new, but may be the only copy.
+        // A file that was moved here from outside looks new, but may be the only copy.
         let identities: BTreeSet<_> = self.entries.values().map(|entry| entry.identity).collect();
         let was_moved_in = |name: &str| {
             log.path(name).symlink_metadata().is_ok_and(|metadata| {
@@ -236,14 +258,11 @@ impl Snapshot {
                 before: self.state(name),
                 after: later.state(name),
             };
-            let mut folders = Path::new(name).ancestors().filter_map(Path::to_str);
-            if change.before.matches(&change.after)
-                || folders.clone().any(|folder| moved.contains(folder))
-            {
+            if change.before.matches(&change.after) || is_under(name, |path| moved.contains(path)) {
                 continue;
             }
             if change.before.content == Content::Missing
-                && (folders.any(|folder| self.left_out.contains_key(folder)) || was_moved_in(name))
+                && (is_under(name, |path| self.left_out.contains_key(path)) || was_moved_in(name))
             {
                 found.left_out.push(name.clone());
             } else {
@@ -268,6 +287,37 @@ impl Entry {
             identity: identity(metadata),
         }
     }
+}
+
+/// Every path under `folder`, or none if there are many. Links are not followed.
+fn list_if_small(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![folder.to_path_buf()];
+    let mut next = 0;
+    while let Some(path) = paths.get(next) {
+        if !path.is_symlink()
+            && let Ok(entries) = path.read_dir()
+        {
+            paths.extend(
+                entries
+                    .flatten()
+                    .take(MOST_IGNORED_PATHS)
+                    .map(|entry| entry.path()),
+            );
+        }
+        if paths.len() > MOST_IGNORED_PATHS {
+            return Vec::new();
+        }
+        next += 1;
+    }
+    paths.split_off(1)
+}
+
+/// Whether `name`, or a folder above it, passes `test`.
+fn is_under(name: &str, test: impl Fn(&str) -> bool) -> bool {
+    Path::new(name)
+        .ancestors()
+        .filter_map(Path::to_str)
+        .any(test)
 }
 
 /// Whether `path` exists under exactly this name, and passes through no link.

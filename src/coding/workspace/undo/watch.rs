@@ -106,6 +106,7 @@ impl Log<'_> {
             mut changes,
             moves,
             left_out,
+            deleted,
         } = before.compare(&after, self);
 
         // Another conversation may have changed files while the command ran.
@@ -120,7 +121,7 @@ impl Log<'_> {
                     .retain(|ours| ours.name != theirs.name || !ours.after.matches(&theirs.after));
             }
         }
-        if changes.is_empty() && moves.is_empty() && left_out.is_empty() {
+        if changes.is_empty() && moves.is_empty() && left_out.is_empty() && deleted.is_empty() {
             return Ok(());
         }
         let is_after_kill = |change: &mut Change| {
@@ -135,9 +136,6 @@ impl Log<'_> {
             .map(|change| change.name)
             .collect();
 
-        let is_gone = |name: &&String| self.path(name).symlink_metadata().is_err();
-        let deleted: Vec<_> = left_out.iter().filter(is_gone).take(10).cloned().collect();
-
         let turn = self.turn(id);
         if !late.is_empty() {
             let names = names::list(&late);
@@ -146,7 +144,7 @@ impl Log<'_> {
             ));
         }
         turn.changes.extend(changes);
-        turn.deleted.extend(deleted);
+        turn.deleted.extend(deleted.into_iter().take(10));
         // A change deep inside an ignored folder is not seen, so every left-out path is named.
         let mut others = after.left_out;
         others.retain(|name, _| !moves.iter().any(|(_, new)| new == name));
