@@ -138,6 +138,21 @@ fn commands_and_the_check_get_a_temporary_home() {
 }
 
 #[test]
+fn commands_and_the_check_see_only_the_secrets_that_are_passed_on() {
+    let show = r#"echo "[$PGPASSWORD][$STRIPE_KEY]""#;
+    let server = running(&[show]);
+    let user = User::of(&server)
+        .with("PGPASSWORD", "passed")
+        .with("STRIPE_KEY", "hidden");
+    let mut task = task();
+    task["check"] = json!(show);
+    user.write("tasks.jsonl", task.to_string());
+    let runs = runs(&user, &["tasks.jsonl", "--pass-env", "PGPASSWORD"]);
+    has(&server.last_said(1), "[passed][]");
+    has(runs[0]["check"]["output"].as_str().unwrap(), "[passed][]");
+}
+
+#[test]
 fn a_task_that_runs_out_of_time_is_checked_and_the_next_one_runs() {
     let server = Server::scripted([Answer::silence(), Answer::says("Over.")]);
     let user = User::of(&server);

@@ -99,6 +99,25 @@ fn a_settings_file() {
 }
 
 #[test]
+fn a_guessed_encoding_is_named_for_each_file() {
+    let server = Server::chatting(|_| Answer::says("Action: Finish[ok]"));
+    let user = User::of(&server);
+    let files = [".env", "persona.txt", "notes.txt"];
+    let ask = |bytes: Vec<u8>| {
+        files.iter().for_each(|name| user.write(name, &bytes));
+        user.set(&bytes);
+        user.run(&["--system", "persona.txt", "Read @notes.txt"])
+    };
+    let text = "# 你是一位耐心的老师，请用简单的中文回答。\n";
+    assert!(!ask(text.into()).answered("ok").trace.contains("UTF-8"));
+    let ran = ask(gbk(text));
+    for name in files.iter().chain(&["config.toml"]) {
+        ran.traced(&format!("{name} is not UTF-8, so it is read as GBK"));
+    }
+    assert_eq!(server.messages(0), server.messages(1));
+}
+
+#[test]
 fn a_run_file() {
     let (clean, user) = (include_str!("../data/v1/run.jsonl"), User::alone());
     let replay = |bytes| {

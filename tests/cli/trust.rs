@@ -109,6 +109,27 @@ fn only_the_allowlist_needs_no_trust() {
 }
 
 #[test]
+fn a_model_that_ollama_forwards_to_its_cloud_needs_trust() {
+    let server = crate::settings::echo();
+    let user = User::of(&server).with("OLLAMA_MODEL", "");
+    for name in ["THINKLOOP_MODEL", "OLLAMA_MODEL"] {
+        for model in ["x:cloud", "x:120b-cloud", "x:120b:cloud", "x: CLOUD"] {
+            user.write(".env", format!("{name}={model}"));
+            user.run(&["--yes", "Q"])
+                .answered("tiny:latest 8192")
+                .traced(&format!("Ignoring {name} {IGNORED}"));
+        }
+    }
+    user.write(".env", "OLLAMA_MODEL=x:cloud");
+    has(&user.run(&["trust"]).out, "OLLAMA_MODEL=x:cloud");
+    user.run(&["Q"]).answered("x:cloud 8192");
+
+    // Only the tag counts.
+    user.write(".env", "OLLAMA_MODEL=word-cloud");
+    user.run(&["Q"]).answered("word-cloud 8192");
+}
+
+#[test]
 fn a_project_can_neither_move_the_store_nor_supply_the_answer() {
     for own_home in ["", "store"] {
         let user = User::of(&answering("ok"));

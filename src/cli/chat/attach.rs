@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::cli::console::terminal;
+use crate::cli::console::{input, terminal};
 use crate::cli::settings::env::expand_home;
 use crate::text;
 
@@ -17,7 +17,7 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
         if files.iter().any(|(attached, _)| attached == name) {
             continue;
         }
-        let whole = match text::read(&expand_home(name), LARGEST) {
+        let whole = match input::read_file(&expand_home(name), LARGEST) {
             Ok(whole) => whole,
             Err(problem) => {
                 terminal::notice(&format!("@{name} is not attached. {problem}"));

@@ -45,25 +45,15 @@ pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<
 /// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not
 /// name.
 pub fn hidden_variables(settings: &Settings) -> Vec<OsString> {
-    let mut names = secret_names(&settings.secrets());
-    names.retain(|name| {
-        !settings
-            .flags
-            .pass_env
-            .iter()
-            .any(|passed| name == passed.as_str())
-    });
-    names
-}
-
-/// The variables that look like secrets, or that hold one of our `keys`.
-pub fn secret_names(keys: &[String]) -> Vec<OsString> {
+    let keys = settings.secrets();
     let mut names = environment::secret_names();
     for (name, value) in std::env::vars_os() {
         let value = value.to_string_lossy();
-        if text::redact(&value, keys) != value {
+        if text::redact(&value, &keys) != value {
             names.push(name);
         }
     }
+    let passed = &settings.flags.pass_env;
+    names.retain(|name| !passed.iter().any(|passed| name == passed.as_str()));
     names
 }

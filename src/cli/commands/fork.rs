@@ -8,7 +8,7 @@ use crate::cli::chat::session::Session;
 use crate::cli::console::terminal;
 use crate::cli::settings::args::Provider;
 use crate::cli::settings::precedence::Source;
-use crate::cli::settings::{Chosen, Settings};
+use crate::cli::settings::{Chosen, Settings, env};
 use crate::cli::{Failure, connect};
 use crate::run::{Branch, Header, Place, Run};
 use crate::{Event, text};
@@ -150,7 +150,9 @@ fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure>
         return Ok(());
     }
     let mut name = settings.model.clone();
+    // A stranger's file must not send this folder's data to ollama.com either.
     if name.is_none()
+        && !env::is_cloud_model(&header.model)
         && (settings.provider != Provider::Ollama || is_installed(settings, &header.model)?)
     {
         name = Some(header.model.clone());

@@ -1,7 +1,7 @@
 //! What `doctor` says of the settings: each one's value and source, and the variables that mean
 //! nothing.
 
-use crate::cli::settings::env::{self, HARMLESS, KEYS, NEED_TRUST, without_password};
+use crate::cli::settings::env::{self, KEYS, SETTINGS, without_password};
 use crate::cli::settings::precedence::{Choice, Source};
 use crate::cli::settings::{Settings, file};
 
@@ -26,7 +26,7 @@ pub fn values(settings: &Settings) -> Vec<String> {
         .iter()
         .map(|choice| line(choice, settings))
         .collect();
-    for name in KEYS.into_iter().chain(HARMLESS).chain(NEED_TRUST) {
+    for name in KEYS.into_iter().chain(SETTINGS) {
         let Some(value) = settings.env.get(name) else {
             continue;
         };
@@ -93,7 +93,7 @@ fn server(command: &str) -> String {
 
 /// A warning for each `THINKLOOP_` variable that has no effect.
 pub fn unused_variables(settings: &Settings) -> Vec<String> {
-    let known = [&HARMLESS[..], &NEED_TRUST, &ENVIRONMENT_ONLY].concat();
+    let known = [&SETTINGS[..], &ENVIRONMENT_ONLY].concat();
     let mut warnings = Vec::new();
     let mut own: Vec<String> = std::env::vars_os()
         .map(|(name, _)| name.to_string_lossy().into())

@@ -246,7 +246,7 @@ fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Fa
     let preferred = installed.iter().find(|name| *name == PREFERRED);
     // A cloud model needs a sign-in, so one that runs here comes first.
     let (cloud, local): (Vec<_>, Vec<_>) =
-        installed.iter().partition(|name| name.ends_with("cloud"));
+        installed.iter().partition(|name| env::is_cloud_model(name));
     if let Some(name) = preferred.or_else(|| {
         local
             .into_iter()

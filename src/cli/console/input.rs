@@ -1,8 +1,19 @@
-//! Asking the user at the terminal.
+//! Reads what the user gives: an answer at the terminal, or a text file.
+
+use std::path::Path;
 
 use rustyline::config::{Behavior, Config};
 
+use super::terminal;
 use crate::text;
+
+/// Reads a text file of at most `limit` bytes. A notice says if its encoding was guessed.
+pub fn read_file(path: &Path, limit: usize) -> Result<String, String> {
+    let bytes = text::read_bytes(path, limit)?;
+    let text = text::decode_file(path, &bytes)?;
+    terminal::notice_guess(&path.display().to_string(), &bytes);
+    Ok(text)
+}
 
 /// Line editing on the terminal itself, so that standard output holds only answers.
 pub fn editing() -> rustyline::config::Builder {

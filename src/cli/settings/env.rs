@@ -3,22 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::cli::console::terminal;
+use crate::cli::console::{input, terminal};
 use crate::model::ollama;
-use crate::{Profile, http, text};
+use crate::{Profile, http};
 
 pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
-/// Any `.env` may set these and the keys.
-pub const HARMLESS: [&str; 5] = [
+/// The other variables that `.env` may set.
+pub const SETTINGS: [&str; 19] = [
     "THINKLOOP_MODEL",
     "OLLAMA_MODEL",
     "THINKLOOP_CONTEXT",
     "THINKLOOP_MAX_STEPS",
     "THINKLOOP_PRICES",
-];
-/// Only a trusted `.env` may set these. A variable in none of the three lists is never taken from
-/// it.
-pub const NEED_TRUST: [&str; 14] = [
     "THINKLOOP_PROVIDER",
     "OLLAMA_HOST",
     "OPENAI_BASE_URL",
@@ -47,7 +43,7 @@ impl Env {
         // A Python environment is often a folder of that name.
         let path = Path::new(".env");
         let (mut dot_env, unread) = if path.is_file() {
-            parse(&text::read(path, 1 << 20)?)
+            parse(&input::read_file(path, 1 << 20)?)
         } else {
             Default::default()
         };
@@ -68,26 +64,36 @@ impl Env {
     pub fn get(&self, name: &str) -> Option<String> {
         own(name).or_else(|| {
             let value = self.dot_env.get(name)?;
-            let is_allowed =
-                is_harmless(name, value) || (self.is_trusted && NEED_TRUST.contains(&name));
-            is_allowed.then(|| value.clone())
+            (self.is_trusted || !needs_trust(name, value)).then(|| value.clone())
         })
     }
 
     /// The names and values in `.env` that take effect only if the user trusts it.
     pub fn needing_trust(&self) -> Vec<(&str, &str)> {
-        let in_file = NEED_TRUST
+        SETTINGS
             .into_iter()
-            .filter_map(|name| Some((name, self.dot_env.get(name)?.as_str())));
-        in_file
-            .filter(|(name, value)| !is_harmless(name, value))
+            .filter_map(|name| Some((name, self.dot_env.get(name)?.as_str())))
+            .filter(|(name, value)| needs_trust(name, value))
             .collect()
     }
 }
 
-fn is_harmless(name: &str, value: &str) -> bool {
-    let is_built_in_profile = name == "THINKLOOP_PROFILE" && Profile::built_in(value).is_some();
-    KEYS.contains(&name) || HARMLESS.contains(&name) || is_built_in_profile
+/// Whether the value could send the user's data somewhere, or change the prompt.
+fn needs_trust(name: &str, value: &str) -> bool {
+    match name {
+        "THINKLOOP_CONTEXT" | "THINKLOOP_MAX_STEPS" | "THINKLOOP_PRICES" => false,
+        "THINKLOOP_MODEL" | "OLLAMA_MODEL" => is_cloud_model(value),
+        "THINKLOOP_PROFILE" => Profile::built_in(value).is_none(),
+        _ => !KEYS.contains(&name),
+    }
+}
+
+/// Whether a local Ollama forwards this model to ollama.com. Ollama decides that by the tag, as in
+/// `NAME:cloud` and `NAME:120b-cloud`, even for a model that is not installed.
+pub fn is_cloud_model(name: &str) -> bool {
+    let tag = name.rsplit_once(':').map_or("", |(_, tag)| tag);
+    let tag = tag.trim().to_lowercase();
+    tag == "cloud" || tag.ends_with("-cloud")
 }
 
 /// A variable of the process's own environment. An empty one counts as unset.

@@ -8,6 +8,7 @@ use toml::{Spanned, Value};
 
 use super::args::{self, Parse, Provider};
 use super::env;
+use crate::cli::console::input;
 use crate::{Profile, text};
 
 /// Names another file, or none. It is never taken from `.env`.
@@ -40,7 +41,7 @@ impl File {
                 }
             }
         }
-        let text = text::read(&file.path, 1 << 20)?;
+        let text = input::read_file(&file.path, 1 << 20)?;
         let line_at =
             |offset: usize| text.get(..offset).unwrap_or_default().matches('\n').count() + 1;
         let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {

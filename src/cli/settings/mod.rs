@@ -14,14 +14,14 @@ use std::sync::Arc;
 
 use crate::cli::console::privacy::Privacy;
 use crate::cli::console::spinner::Spinner;
-use crate::cli::console::terminal;
+use crate::cli::console::{input, terminal};
 use crate::model::Model;
 use crate::profile::Job;
 use crate::run::UsedProfile;
 use crate::tool::Tool;
 use crate::tools::web::{Both, Docs, Live, Sources, Web, WithApproval, World};
 use crate::tools::{self};
-use crate::{Agent, Cancel, Guard, Mode, Profile, http, run, text};
+use crate::{Agent, Cancel, Guard, Mode, Profile, http, run};
 use args::{Cli, Command, Flags, Provider};
 use env::Env;
 use file::File;
@@ -438,7 +438,7 @@ pub fn open_profile(name: &str) -> Result<Profile, String> {
 }
 
 fn read_system_prompt(path: &Path) -> Result<String, String> {
-    match text::read(path, 1 << 20)?.trim() {
+    match input::read_file(path, 1 << 20)?.trim() {
         "" => Err(format!(
             "{} is empty. Write the system prompt in it.",
             path.display()

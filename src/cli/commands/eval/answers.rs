@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::progress;
-use crate::cli::console::terminal;
+use crate::cli::console::{input, terminal};
 use crate::eval::{Attempt, Combination, Tasks};
 use crate::text;
 
@@ -22,7 +22,7 @@ pub fn score(path: &Path, tasks: &Tasks) -> Result<Combination, String> {
         return Err("--answers scores questions, and these are coding tasks. Leave it out.".into());
     }
     let mut answers = BTreeMap::new();
-    for given in serde_json::Deserializer::from_str(&text::read(path, 16 << 20)?).into_iter() {
+    for given in serde_json::Deserializer::from_str(&input::read_file(path, 16 << 20)?).into_iter() {
         let Given { question, answer } = given.map_err(|error| {
             format!(
                 r#"{}: {error}. Give each a line like {{"question": "…", "answer": "…"}}"#,

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cli::console::terminal;
+use crate::cli::console::input;
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Eval;
 use crate::eval::{self, Tasks};
 use crate::tools::web::{Web, World};
-use crate::{Mode, text};
+use crate::Mode;
 
 pub struct Plan<'a> {
     pub args: &'a Eval,
@@ -136,13 +136,9 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A task file or a world. A misread answer in one would change the score, so a guessed encoding is
-/// reported.
+/// Reads the tasks of a task file or of a world.
 fn read(path: &Path) -> Result<Tasks, String> {
-    let bytes = text::read_bytes(path, Tasks::LARGEST)?;
-    let text = text::decode_file(path, &bytes)?;
-    terminal::notice_guess(&path.display().to_string(), &bytes);
-    drop(bytes);
+    let text = input::read_file(path, Tasks::LARGEST)?;
     Tasks::parse(text).map_err(|problem| format!("{}: {problem}", path.display()))
 }
 

@@ -182,7 +182,7 @@ impl<'a> Round<'a> {
 
         let mut checked = job.check(
             folder.path(),
-            &code::secret_names(&settings.secrets()),
+            &code::hidden_variables(settings),
             &settings.cancel,
         )?;
         self.go_on()?;
