@@ -21,7 +21,7 @@ use console::terminal;
 use settings::args::{Cli, Command};
 use settings::{Settings, env::Env, trust};
 
-/// Why the command ends with something other than success.
+/// Why the command failed.
 #[derive(Debug)]
 enum Failure {
     /// The trace or the observation has said why.
@@ -57,11 +57,24 @@ impl From<model::Error> for Failure {
 }
 
 impl Failure {
+    /// Adds `remedy` to a failure of the model service.
+    fn with_remedy(self, remedy: &str) -> Self {
+        match self {
+            Self::Service(message) => Self::Service(message + remedy),
+            other => other,
+        }
+    }
+
+    fn message(&self) -> &str {
+        match self {
+            Self::Usage(message) | Self::Service(message) => message,
+            _ => "",
+        }
+    }
+
     fn show(&self) {
-        if let Self::Usage(message) | Self::Service(message) = self
-            && !message.is_empty()
-        {
-            terminal::error(message);
+        if !self.message().is_empty() {
+            terminal::error(self.message());
         }
     }
 }
@@ -97,14 +110,14 @@ fn run(cli: Cli) -> Result<(), Failure> {
     }
     let mut env = Env::load()?;
     trust::decide(&mut env)?;
-    let mut settings = Settings::new(&cli, env, cancel)?;
+    let settings = Settings::new(&cli, env, cancel)?;
 
     match cli.command {
         Some(Command::Tool { name, input }) => inspect::tool(&settings, &name, input),
         Some(Command::Parse { tools }) => inspect::parse(&settings, &tools),
-        Some(Command::Replay(replay)) => replay::run(&replay, &settings),
+        Some(Command::Replay(replay)) => replay::run(&replay, settings),
         Some(Command::View { runs, out }) => view::run(&runs, out, &settings),
-        Some(Command::Eval(eval)) => eval::run(&eval, &settings),
+        Some(Command::Eval(eval)) => eval::run(&eval, settings),
         Some(Command::Doctor) => doctor::run(&settings),
         Some(Command::Code { undo: true, .. }) => {
             terminal::print(&chat::changes::undo_last(&settings)?)
@@ -112,16 +125,16 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Some(Command::Code { redo: true, .. }) => {
             terminal::print(&chat::changes::redo_last(&settings)?)
         }
-        Some(Command::Code { task, .. }) => converse(&settings, &task),
-        _ if cli.demo => demo::run(&mut settings, cli.lang),
+        Some(Command::Code { task, .. }) => converse(settings, &task),
+        _ if cli.demo => demo::run(settings, cli.lang),
         _ if cli.compare => compare::run(&settings, Question::given(&settings, &cli.question)?),
-        _ => converse(&settings, &cli.question),
+        _ => converse(settings, &cli.question),
     }
 }
 
-/// One question if there is one, and otherwise the REPL.
-fn converse(settings: &Settings, words: &[String]) -> Result<(), Failure> {
-    match Question::given(settings, words)? {
+/// Asks the question if there is one, and otherwise starts the REPL.
+fn converse(settings: Settings, words: &[String]) -> Result<(), Failure> {
+    match Question::given(&settings, words)? {
         Some(question) => Session::start(settings)?.ask(&question),
         None => repl::run(Session::start(settings)?),
     }

@@ -1,36 +1,32 @@
-//! What a loop has to beat: one model call, and no agent. It reports the same events, so its runs replay too.
+//! The baseline that an agent should beat: one model call, with no loop. It reports the same events
+//! as an agent, so `replay` can show its runs.
 
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-
-use regex::Regex;
 
 use super::judge::LONGEST;
 use crate::model::retry::{self, Listener};
 use crate::model::{Chunk, Error, ErrorKind, Flow, Model, Request};
-use crate::tool::ToolError;
 use crate::tools::web::Web;
-use crate::{Cancel, Event, Message, Mode, Outcome, Role, text};
+use crate::types::event::Report;
+use crate::{Cancel, Event, Message, Mode, Outcome, Reply, Role, text};
 
-const HITS: usize = 5;
-const LONGEST_REPLY: usize = 1024;
-
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"(?:(?-u:\B)-)?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?"));
+const MAX_HITS: usize = 5;
+const MAX_REPLY_TOKENS: usize = 1024;
+const NUMBER: &str = r"(?:(?-u:\B)-)?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?";
 
 pub struct Baseline<'a> {
     pub model: &'a dyn Model,
-    /// Where to search once. With none, the model gets room to reason.
+    /// Where to search once. Without it, the model is asked to reason step by step.
     pub web: Option<&'a dyn Web>,
     pub cancel: &'a Cancel,
     pub secrets: &'a [String],
 }
 
 impl Baseline<'_> {
-    pub fn ask(&self, question: &str, on_event: &mut dyn FnMut(&Event)) -> Result<Outcome, Error> {
-        let (started, model) = (Instant::now(), self.model.name().into());
+    pub fn ask(&self, question: &str, on_event: Report) -> Result<Outcome, Error> {
+        let started = Instant::now();
         on_event(&Event::Prompt {
-            model,
+            model: self.model.name().into(),
             mode: Mode::React,
             messages: vec![],
             tools: vec![],
@@ -43,30 +39,11 @@ impl Baseline<'_> {
             number: 1,
             limit: 1,
         });
-
-        let reply = self.request(question).and_then(|request| {
-            on_event(&Event::Message {
-                message: request.messages[0].clone(),
-            });
-            let used = request.tokens();
-            on_event(&Event::Context {
-                used,
-                window: self.model.window().unwrap_or(used),
-            });
-            retry::chat(self.model, &request, &mut Silent)
-        });
-        let (outcome, usage) = match reply {
-            Ok(reply) => {
-                let ending = (
-                    Outcome::Answered(self.answer(reply.content.trim())),
-                    reply.usage,
-                );
-                on_event(&Event::Thought {
-                    text: reply.content.clone(),
-                });
-                on_event(&Event::Reply { reply });
-                ending
-            }
+        let (outcome, usage) = match self.chat(question, on_event) {
+            Ok(reply) => (
+                Outcome::Answered(self.answer(reply.content.trim())),
+                reply.usage,
+            ),
             Err(error) if error.kind() == ErrorKind::Cancelled || self.cancel.is_cancelled() => {
                 (Outcome::Cancelled, Default::default())
             }
@@ -77,50 +54,60 @@ impl Baseline<'_> {
                 return Err(error);
             }
         };
-        let seconds = started.elapsed().as_secs_f64();
         on_event(&Event::End {
             outcome: outcome.clone(),
             steps: 1,
             usage,
-            seconds,
-            sources: Vec::new(),
+            seconds: started.elapsed().as_secs_f64(),
+            sources: vec![],
         });
         Ok(outcome)
     }
 
-    fn request(&self, question: &str) -> Result<Request, Error> {
-        let prompt = match self.web {
-            None => {
-                format!("{question}\nWork it out step by step, briefly, and end with the answer.")
-            }
-            Some(web) => {
-                let failed = |error: ToolError| Error::fatal(format!("The search failed: {error}"));
-                let hits = web.search(question, self.cancel).map_err(failed)?;
-                let lines = hits
-                    .iter()
-                    .take(HITS)
-                    .map(|hit| format!("{}: {}\n", hit.title, hit.snippet));
-                format!(
-                    "{}\nAnswer from the text above, in one short sentence, in the question's language.\n\
-                     Question: {question}",
-                    lines.collect::<String>()
-                )
-            }
-        };
-        let message = Message::new(Role::User, text::redact(&prompt, self.secrets));
-        Ok(Request {
-            max_tokens: Some(LONGEST_REPLY),
-            cancel: self.cancel.clone(),
-            ..Request::new(vec![message])
-        })
+    fn chat(&self, question: &str, on_event: Report) -> Result<Reply, Error> {
+        let prompt = text::redact(&self.prompt(question)?, self.secrets);
+        let message = Message::new(Role::User, prompt);
+        let mut request = Request::new(vec![message.clone()]);
+        request.max_tokens = Some(MAX_REPLY_TOKENS);
+        request.cancel = self.cancel.clone();
+        let used = request.tokens();
+        let window = self.model.window().unwrap_or(used);
+        on_event(&Event::Message { message });
+        on_event(&Event::Context { used, window });
+        let reply = retry::chat(self.model, &request, &mut Silent)?;
+        on_event(&Event::Thought {
+            text: reply.content.clone(),
+        });
+        on_event(&Event::Reply {
+            reply: reply.clone(),
+        });
+        Ok(reply)
     }
 
-    /// The working is not the answer: its last number is, or else its last line.
+    fn prompt(&self, question: &str) -> Result<String, Error> {
+        let Some(web) = self.web else {
+            return Ok(format!(
+                "{question}\nWork it out step by step, briefly, and end with the answer."
+            ));
+        };
+        let hits = web.search(question, self.cancel);
+        let hits = hits.map_err(|error| Error::fatal(format!("The search failed: {error}")))?;
+        let mut snippets = String::new();
+        for hit in hits.iter().take(MAX_HITS) {
+            snippets += &format!("{}: {}\n", hit.title, hit.snippet);
+        }
+        Ok(format!(
+            "{snippets}\nAnswer from the text above, in one short sentence, in the question's language.\n\
+             Question: {question}"
+        ))
+    }
+
+    /// After reasoning, the answer is the reply's last number, or else its last line.
     fn answer(&self, reply: &str) -> String {
-        let answer = match (self.web, NUMBER.find_iter(reply).last()) {
-            (Some(_), _) => reply,
-            (None, Some(number)) => number.as_str(),
-            (None, None) => reply.lines().last().unwrap_or_default(),
+        let answer = match text::pattern(NUMBER).find_iter(reply).last() {
+            _ if self.web.is_some() => reply,
+            Some(number) => number.as_str(),
+            None => reply.lines().last().unwrap_or_default(),
         };
         answer.chars().take(LONGEST).collect()
     }

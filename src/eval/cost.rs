@@ -1,17 +1,19 @@
-//! What a run cost, from its events.
+//! Counts a run's steps, tokens and time from its events.
 
 use serde::Serialize;
 
-use crate::run::{self, Entry, Fold, Part};
+use crate::run::Entry;
+use crate::run::requests::{Part, Requests, common_prefix, parts};
 use crate::{Event, Guard, text};
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Cost {
     pub steps: usize,
     pub malformed: usize,
     pub repeats: usize,
     pub prompt_tokens: u64,
-    /// What each request added to the one before. A server that keeps its last prompt reads only these.
+    /// The tokens that each request added to the one before. A server with a prefix cache reads
+    /// only these.
     pub new_tokens: u64,
     pub generated_tokens: u64,
     pub seconds: f64,
@@ -19,24 +21,25 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(entries: &[Entry]) -> Self {
-        let (mut cost, mut fold) = (Self::default(), Fold::default());
-        // The request that is out, and the one before it with its tokens.
-        let (mut sent, mut before, mut tokens_before) = (Vec::new(), Vec::new(), 0);
+        let mut cost = Self::default();
+        let mut requests = Requests::default();
+        let (mut current, mut previous) = (Vec::new(), Vec::new());
+        let mut previous_tokens = 0;
         for Entry { event, ms } in entries {
-            cost.seconds = *ms as f64 / 1000.0;
             let usage = event.usage().unwrap_or_default();
-            cost.prompt_tokens += usage.prompt;
-            cost.generated_tokens += usage.generated;
+            let mut cached = 0;
             if is_reply(event) {
-                let kept = (tokens_before as f64 * share_kept(&before, &sent)) as u64;
-                cost.new_tokens += usage.prompt.saturating_sub(kept);
-                (before, tokens_before) = (std::mem::take(&mut sent), usage.prompt);
-            } else {
-                cost.new_tokens += usage.prompt;
+                cached = (previous_tokens as f64 * cached_share(&previous, &current)) as u64;
+                previous = std::mem::take(&mut current);
+                previous_tokens = usage.prompt;
             }
-            if let Some(request) = fold.apply(event) {
-                sent = run::parts(&request);
+            if let Some(request) = requests.apply(event) {
+                current = parts(&request);
             }
+            cost.prompt_tokens += usage.prompt;
+            cost.new_tokens += usage.prompt.saturating_sub(cached);
+            cost.generated_tokens += usage.generated;
+            cost.seconds = *ms as f64 / 1000.0;
             match event {
                 Event::Step { .. } => cost.steps += 1,
                 Event::Malformed { .. } => cost.malformed += 1,
@@ -68,15 +71,12 @@ fn is_reply(event: &Event) -> bool {
     }
 }
 
-/// How much of the request `before` the next one starts with: all of it, unless the history was rewritten.
-fn share_kept(before: &[Part], now: &[Part]) -> f64 {
-    let size = |parts: &[Part]| {
-        parts
-            .iter()
-            .map(|part| text::tokens(&part.text))
-            .sum::<usize>()
-    };
-    size(&before[..run::shared(before, now)]) as f64 / size(before).max(1) as f64
+/// The share of the request `before` that also starts the next one. It is 1, unless the history was
+/// rewritten.
+fn cached_share(before: &[Part], now: &[Part]) -> f64 {
+    let size =
+        |parts: &[Part]| -> usize { parts.iter().map(|part| text::tokens(&part.text)).sum() };
+    size(&before[..common_prefix(before, now)]) as f64 / size(before).max(1) as f64
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Measuring an agent: tasks, scoring, and the comparison. docs/eval.md has the rules.
+//! Measures an agent: reads tasks, runs and scores each, and compares the results. docs/eval.md
+//! has the rules.
 //!
 //! ```
 //! use thinkloop::Agent;
@@ -22,12 +23,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cli")]
 pub(crate) mod baseline;
+pub(crate) mod coding_task;
 mod cost;
-pub(crate) mod job;
 mod judge;
 mod report;
-mod score;
+pub(crate) mod score;
 mod stats;
 mod table;
 mod task;
@@ -35,12 +37,11 @@ mod tasks;
 
 pub use report::Report;
 pub(crate) use report::{Attempt, Combination};
-pub(crate) use score::ends_the_evaluation;
 pub use score::{score, score_coding};
 pub use task::Task;
 pub use tasks::Tasks;
 
-/// Why an evaluation could not be done. A wrong answer is no error.
+/// Why an evaluation failed. A wrong answer is not an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -53,6 +54,7 @@ pub enum Error {
 }
 
 /// The bundled worlds: each has pages, cities, and tasks that they answer.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) const WORLDS: [(&str, &str); 6] = [
     ("practice", include_str!("../../data/worlds/practice.json")),
     ("reworded", include_str!("../../data/worlds/reworded.json")),

@@ -1,21 +1,22 @@
-//! From runs to numbers. No score is stored, so each can be checked against its run file.
+//! Adds up the runs of an evaluation. No score is stored: each is computed from its run file.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use chrono::NaiveDate;
 use serde::Serialize;
 
+use super::coding_task::CheckResult;
 use super::cost::Cost;
-use super::job::Checked;
-use super::judge::Verdict;
+use super::judge::{Verdict, judge};
 use super::stats;
 use super::task::Task;
 use crate::run::Entry;
 use crate::{Event, Guard};
 
 /// One run of one task.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Attempt {
     /// The task's number, from 1.
     pub task: usize,
@@ -24,13 +25,13 @@ pub struct Attempt {
     pub seed: Option<u32>,
     pub answer: Option<String>,
     pub right: bool,
-    /// Whether the answer is wrong for its length alone.
+    /// Whether the answer is wrong only because it is too long.
     pub too_long: bool,
     /// How the model service failed, if it did.
     pub error: Option<String>,
-    /// What became of a coding task.
+    /// The result of a coding task's check.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub check: Option<Checked>,
+    pub check: Option<CheckResult>,
     #[serde(flatten)]
     pub cost: Cost,
     pub run: Option<PathBuf>,
@@ -39,7 +40,7 @@ pub struct Attempt {
 impl Attempt {
     /// `today` is the day on which the answer was given.
     pub fn of_answer(number: usize, task: &Task, answer: Option<&str>, today: NaiveDate) -> Self {
-        let verdict = answer.map(|answer| task.judge(answer, today));
+        let verdict = answer.map(|answer| judge(task, answer, today));
         Self {
             task: number,
             kind: task.kind.clone(),
@@ -51,38 +52,32 @@ impl Attempt {
         }
     }
 
-    pub fn of_run(
-        number: usize,
-        task: &Task,
-        entries: &[Entry],
-        check: Option<Checked>,
-        today: NaiveDate,
-    ) -> Self {
-        let (mut answer, mut failure) = (None, None);
-        for entry in entries {
-            match &entry.event {
-                Event::End { outcome, .. } => answer = outcome.answer(),
-                Event::Failure { error } => failure = Some(error.clone()),
-                _ => {}
-            }
+    pub fn of_run(number: usize, task: &Task, entries: &[Entry], today: NaiveDate) -> Self {
+        let last = entries.last().map(|entry| &entry.event);
+        let answer = match last {
+            Some(Event::End { outcome, .. }) => outcome.answer(),
+            _ => None,
+        };
+        let mut attempt = Self::of_answer(number, task, answer, today);
+        attempt.cost = Cost::of(entries);
+        if let Some(Event::Failure { error }) = last {
+            attempt.error = Some(error.clone());
         }
-        let attempt = Self::of_answer(number, task, answer, today);
-        let right = check.as_ref().map_or(attempt.right, |check| check.passed);
-        Self {
-            right,
-            check,
-            error: failure,
-            cost: Cost::of(entries),
-            ..attempt
-        }
+        attempt
+    }
+
+    /// The check alone decides whether a coding task is right.
+    pub fn set_check(&mut self, check: CheckResult) {
+        self.right = check.passed;
+        self.check = Some(check);
     }
 }
 
-/// One model in one mode, over all tasks. Its cost is the sum of its runs'.
-#[derive(Debug, Serialize)]
+/// One model in one mode, over all tasks. Its cost is the total of its runs.
+#[derive(Debug, Default, Serialize)]
 pub struct Combination {
     pub model: String,
-    /// The protocol, or what stood in for the agent.
+    /// The protocol, or what replaced the agent.
     pub mode: String,
     /// The agent's profile.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,6 +93,9 @@ pub struct Combination {
     pub cost: Cost,
     pub kinds: BTreeMap<String, Score>,
     pub runs: Vec<Attempt>,
+    /// How many runs of each task were right.
+    #[serde(skip)]
+    right_by_task: BTreeMap<usize, usize>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -107,41 +105,25 @@ pub struct Score {
 }
 
 impl Combination {
-    pub fn new(model: &str, mode: &str, runs: Vec<Attempt>) -> Self {
-        let (mut score, mut cost, mut kinds) = (
-            Score::default(),
-            Cost::default(),
-            BTreeMap::<_, Score>::new(),
-        );
-        for run in &runs {
-            for score in [&mut score, kinds.entry(run.kind.clone()).or_default()] {
-                score.right += usize::from(run.right);
-                score.total += 1;
-            }
-            cost.add(&run.cost);
+    pub fn add(&mut self, run: Attempt) {
+        let right = usize::from(run.right);
+        for score in [
+            &mut self.score,
+            self.kinds.entry(run.kind.clone()).or_default(),
+        ] {
+            score.right += right;
+            score.total += 1;
         }
+        *self.right_by_task.entry(run.task).or_default() += right;
         // Repeats of a task are not independent trials, so only more tasks narrow the interval.
-        let interval = stats::interval(
-            score.right as f64 / score.total.max(1) as f64,
-            right_by_task(&runs).len(),
-        );
-        let too_long = runs.iter().filter(|run| run.too_long).count();
-        let damaged = runs
-            .iter()
-            .filter_map(|run| Some(run.check.as_ref()?.damaged.len()))
-            .reduce(|a, b| a + b);
-        Self {
-            model: model.into(),
-            mode: mode.into(),
-            profile: None,
-            score,
-            interval,
-            too_long,
-            damaged,
-            cost,
-            kinds,
-            runs,
+        let share = self.score.right as f64 / self.score.total as f64;
+        self.interval = stats::interval(share, self.right_by_task.len());
+        self.too_long += usize::from(run.too_long);
+        if let Some(check) = &run.check {
+            *self.damaged.get_or_insert(0) += check.damaged.len();
         }
+        self.cost.add(&run.cost);
+        self.runs.push(run);
     }
 
     pub fn name(&self) -> String {
@@ -152,14 +134,7 @@ impl Combination {
     }
 }
 
-fn right_by_task(runs: &[Attempt]) -> BTreeMap<usize, usize> {
-    let mut right = BTreeMap::new();
-    runs.iter()
-        .for_each(|run| *right.entry(run.task).or_default() += usize::from(run.right));
-    right
-}
-
-/// Two combinations, task by task.
+/// A comparison of two combinations, task by task.
 #[derive(Debug, Serialize)]
 pub struct Difference {
     pub better: String,
@@ -167,11 +142,32 @@ pub struct Difference {
     pub wins: usize,
     pub losses: usize,
     pub p: f64,
-    /// Whether it is too large to be chance.
+    /// Whether it is too large to come from chance.
     pub significant: bool,
 }
 
-/// The result of an evaluation. It prints as Markdown tables, and serializes as `thinkloop eval --json` does.
+impl Difference {
+    fn between(a: &Combination, b: &Combination) -> Self {
+        let pairs = a.right_by_task.values().zip(b.right_by_task.values());
+        let count = |order| pairs.clone().filter(|(a, b)| a.cmp(b) == order).count();
+        let (wins, losses) = (count(Ordering::Greater), count(Ordering::Less));
+        if wins < losses {
+            return Self::between(b, a);
+        }
+        let p = stats::sign_test(wins, losses);
+        Self {
+            better: a.name(),
+            worse: b.name(),
+            wins,
+            losses,
+            p,
+            significant: p < 0.05,
+        }
+    }
+}
+
+/// The result of an evaluation. It prints as Markdown tables, and serializes to the JSON of
+/// `thinkloop eval --json`.
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub(crate) without: Vec<Guard>,
@@ -182,66 +178,32 @@ pub struct Report {
 impl Report {
     /// How many runs were right.
     pub fn right(&self) -> usize {
-        self.combinations
-            .iter()
-            .map(|combination| combination.score.right)
-            .sum()
+        self.runs().filter(|run| run.right).count()
     }
 
     /// How many runs there were.
     pub fn total(&self) -> usize {
-        self.combinations
-            .iter()
-            .map(|combination| combination.score.total)
-            .sum()
+        self.runs().count()
     }
 
-    /// For each wrong run, its question and what came of it: the answer, or how the service failed.
+    /// The question of each wrong run, with its answer or the service's error.
     pub fn mistakes(&self) -> Vec<String> {
-        let runs = self
-            .combinations
-            .iter()
-            .flat_map(|combination| &combination.runs);
         let line = |run: &Attempt| {
-            let result = run
-                .answer
-                .as_deref()
-                .or(run.error.as_deref())
-                .unwrap_or("(no answer)");
-            format!("{} → {result}", run.question)
+            let result = run.answer.as_deref().or(run.error.as_deref());
+            format!("{} → {}", run.question, result.unwrap_or("(no answer)"))
         };
-        runs.filter(|run| !run.right).map(line).collect()
+        self.runs().filter(|run| !run.right).map(line).collect()
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &Attempt> {
+        self.combinations.iter().flat_map(|row| &row.runs)
     }
 
     pub(crate) fn new(combinations: Vec<Combination>, without: Vec<Guard>) -> Self {
         let mut differences = Vec::new();
         for (at, a) in combinations.iter().enumerate() {
             for b in &combinations[at + 1..] {
-                let (of_a, of_b) = (right_by_task(&a.runs), right_by_task(&b.runs));
-                let count = |order| {
-                    of_a.values()
-                        .zip(of_b.values())
-                        .filter(|(a, b)| a.cmp(b) == order)
-                        .count()
-                };
-                let (more, fewer) = (
-                    count(std::cmp::Ordering::Greater),
-                    count(std::cmp::Ordering::Less),
-                );
-                let (better, worse, wins, losses) = if more >= fewer {
-                    (a, b, more, fewer)
-                } else {
-                    (b, a, fewer, more)
-                };
-                let p = stats::chance(wins, losses);
-                differences.push(Difference {
-                    better: better.name(),
-                    worse: worse.name(),
-                    wins,
-                    losses,
-                    p,
-                    significant: p < 0.05,
-                });
+                differences.push(Difference::between(a, b));
             }
         }
         Self {

@@ -1,44 +1,41 @@
-//! Scoring an agent from a program. `thinkloop eval` adds run files and resuming to the same parts.
+//! Scores an agent for a program that uses the library. `thinkloop eval` uses the same parts, and
+//! adds run files and resuming.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::report::{Attempt, Combination, Report};
-use super::{Error, Task, Tasks, job};
+use super::coding_task::with_time_limit;
+use super::{Attempt, Combination, Error, Report, Task, Tasks};
 use crate::model::{self, ErrorKind};
 use crate::run::Entry;
+use crate::tools::environment::secret_names;
 use crate::{Agent, Cancel, Event, Outcome};
 
-/// Asks each question of a fresh agent, which `agent` makes. An agent that is cancelled ends the evaluation, and
-/// the report has the tasks before.
+/// Asks each question of a new agent, which `agent` makes. If an agent is cancelled, the report has
+/// only the earlier tasks.
 pub fn score(tasks: &Tasks, mut agent: impl FnMut(&Task) -> Agent) -> Result<Report, Error> {
-    if tasks.are_coding() {
+    if tasks.are_coding {
         return Err(Error::Tasks(
             "These are coding tasks, which run commands. Use `score_coding`.".into(),
         ));
     }
-    let mut log = Log::default();
+    let mut row = Combination::default();
     for (number, task) in tasks.numbered() {
-        let mut agent = agent(&task);
-        let (entries, outcome) = log.follow(|on_event| agent.ask(&task.question, on_event))?;
-        if outcome == Some(Outcome::Cancelled) {
+        let (attempt, cancelled) = attempt(agent(&task), number, &task, &mut row)?;
+        if cancelled {
             break;
         }
-        log.attempts.push(Attempt::of_run(
-            number,
-            &task,
-            &entries,
-            None,
-            chrono::Local::now().date_naive(),
-        ));
+        row.add(attempt);
     }
-    Ok(log.report())
+    Ok(Report::new(vec![row], Vec::new()))
 }
 
-/// Gives each coding task to a fresh agent, which `agent` makes for the task's temporary folder, for at most `time`.
+/// Gives each coding task to a new agent for at most `time`. `agent` makes the agent for the task's
+/// temporary folder.
 ///
-/// This runs each task's `check` command, with this program's rights and environment. The check, and
-/// the commands of `tools::coding` in the task's folder, get a temporary home folder.
+/// This runs each task's `check` command with this program's rights. The check, and the commands of
+/// `tools::coding` in the task's folder, get a temporary home folder and no variable that looks like
+/// a secret.
 ///
 /// ```
 /// use std::time::Duration;
@@ -63,69 +60,62 @@ pub fn score_coding(
     time: Duration,
     mut agent: impl FnMut(&Path) -> Agent,
 ) -> Result<Report, Error> {
-    let (mut log, never) = (Log::default(), Cancel::default());
+    let mut row = Combination::default();
+    let never = Cancel::default();
     for (number, task) in tasks.numbered() {
-        let job = task
-            .job
-            .as_ref()
-            .ok_or(Error::Tasks("These are questions. Use `score`.".into()))?;
-        let folder = job.set_up().map_err(Error::Tasks)?;
-        let agent = agent(folder.path());
-        let (entries, outcome) =
-            log.follow(|on_event| job::work(agent, &task.question, time, &never, on_event))?;
-        let mut checked = job
-            .check(folder.path(), &[], &never)
+        let Some(coding) = &task.coding else {
+            return Err(Error::Tasks("These are questions. Use `score`.".into()));
+        };
+        let (folder, _home) = coding.set_up().map_err(Error::Tasks)?;
+        let (mut attempt, cancelled) = with_time_limit(time, &never, |stop| {
+            attempt(
+                agent(folder.path()).cancelled_by(stop),
+                number,
+                &task,
+                &mut row,
+            )
+        })?;
+        let mut check = coding
+            .check(folder.path(), &secret_names(), &never)
             .map_err(Error::Tasks)?;
-        checked.out_of_time = outcome == Some(Outcome::Cancelled);
-        log.attempts.push(Attempt::of_run(
-            number,
-            &task,
-            &entries,
-            Some(checked),
-            Default::default(),
-        ));
+        check.out_of_time = cancelled;
+        attempt.set_check(check);
+        row.add(attempt);
     }
-    Ok(log.report())
+    Ok(Report::new(vec![row], Vec::new()))
 }
 
-/// With no server, the remaining tasks would all score as wrong. Any other failure costs one task.
-pub fn ends_the_evaluation(error: &model::Error) -> bool {
-    error.kind() == ErrorKind::Unreachable
+/// Runs one task, and names the agent's model and mode in `row`. Also returns whether the run was
+/// cancelled.
+fn attempt(
+    mut agent: Agent,
+    number: usize,
+    task: &Task,
+    row: &mut Combination,
+) -> Result<(Attempt, bool), Error> {
+    let (model, _, setup) = agent.settings();
+    row.model = model.into();
+    row.mode = setup.mode().to_string();
+    let mut entries = Vec::new();
+    let started = Instant::now();
+    let result = agent.ask(&task.question, |event: &Event| {
+        entries.push(Entry {
+            event: event.clone(),
+            ms: started.elapsed().as_millis() as u64,
+        })
+    });
+    let today = chrono::Local::now().date_naive();
+    Ok((
+        Attempt::of_run(number, task, &entries, today),
+        was_cancelled(result)?,
+    ))
 }
 
-#[derive(Default)]
-struct Log {
-    model: String,
-    mode: String,
-    attempts: Vec<Attempt>,
-}
-
-impl Log {
-    /// The events of one run, and its outcome unless the service failed.
-    fn follow(
-        &mut self,
-        run: impl FnOnce(&mut dyn FnMut(&Event)) -> Result<Outcome, model::Error>,
-    ) -> Result<(Vec<Entry>, Option<Outcome>), Error> {
-        let (mut entries, started) = (Vec::new(), Instant::now());
-        let result = run(&mut |event| {
-            if let Event::Prompt { model, mode, .. } = event {
-                (self.model, self.mode) = (model.clone(), mode.to_string());
-            }
-            entries.push(Entry {
-                event: event.clone(),
-                ms: started.elapsed().as_millis() as u64,
-            });
-        });
-        match result {
-            Err(error) if ends_the_evaluation(&error) => Err(error.into()),
-            result => Ok((entries, result.ok())),
-        }
-    }
-
-    fn report(self) -> Report {
-        Report::new(
-            vec![Combination::new(&self.model, &self.mode, self.attempts)],
-            Vec::new(),
-        )
+/// Whether the run was cancelled. It fails only if the server is unreachable, because all later
+/// tasks would then score as wrong. Any other failure costs one task.
+pub fn was_cancelled(result: Result<Outcome, model::Error>) -> Result<bool, model::Error> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::Unreachable => Err(error),
+        result => Ok(matches!(result, Ok(Outcome::Cancelled))),
     }
 }

@@ -1,6 +1,6 @@
-//! How far a score can be trusted.
+//! The statistics of a report: a confidence interval for a score, and a test for a difference.
 
-/// Wilson's 95% interval for a `share` of `tasks`. Unlike "± two errors" it is honest near 0 and 1.
+/// Wilson's 95% interval for a `share` of `tasks`. It stays valid near 0 and 1.
 pub fn interval(share: f64, tasks: usize) -> [f64; 2] {
     let (z, n) = (1.959_964_f64, tasks.max(1) as f64);
     let middle = share + z * z / (2.0 * n);
@@ -8,10 +8,10 @@ pub fn interval(share: f64, tasks: usize) -> [f64; 2] {
     [middle - spread, middle + spread].map(|end| (end / (1.0 + z * z / n)).clamp(0.0, 1.0))
 }
 
-/// The sign test: how likely a split at least as uneven as `wins` to `losses` is between equals.
-pub fn chance(wins: usize, losses: usize) -> f64 {
+/// The probability that two equally good agents get a result at least this uneven.
+pub fn sign_test(wins: usize, losses: usize) -> f64 {
     let n = wins + losses;
-    // In logarithms, since 0.5 to the power of a few thousand is zero in an f64.
+    // Use logarithms, because 0.5 to the power of a few thousand is zero in an f64.
     let mut term = n as f64 * 0.5_f64.ln();
     let mut tail = 0.0;
     for k in 0..=wins.min(losses) {
@@ -30,7 +30,7 @@ mod tests {
         let rounded = |ends: [f64; 2]| ends.map(|end| (end * 1000.0).round() as u32);
         assert_eq!(rounded(interval(0.5, 24)), [314, 686]);
         assert_eq!(rounded(interval(1.0, 24)), [862, 1000]);
-        assert_eq!(rounded([chance(6, 0), chance(2, 8)]), [31, 109]);
-        assert_eq!(chance(0, 0), 1.0);
+        assert_eq!(rounded([sign_test(6, 0), sign_test(2, 8)]), [31, 109]);
+        assert_eq!(sign_test(0, 0), 1.0);
     }
 }

@@ -1,11 +1,11 @@
-//! One task, in each of the forms that people write it in.
+//! Parses one task: a question in our format or in GSM8K's, or a coding task.
 
 use serde_json::Value;
 
-use super::job::Job;
+use super::coding_task::CodingTask;
 use super::judge::{self, Verdict};
 
-/// A question and its right answers, or a coding job.
+/// A question and its right answers, or a coding task.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Task {
@@ -15,19 +15,15 @@ pub struct Task {
     pub question: String,
     /// An answer is right if it holds any one of these. A coding task has none.
     pub accept: Vec<String>,
-    /// The other side of a comparison, which a right answer does not name first.
+    /// The other side of a comparison, which a right answer must not name first.
     pub rival: Option<String>,
-    pub(crate) job: Option<Job>,
+    pub(crate) coding: Option<CodingTask>,
 }
 
 impl Task {
     /// Whether `answer`, given today, is right.
     pub fn is_right(&self, answer: &str) -> bool {
-        self.judge(answer, chrono::Local::now().date_naive()) == Verdict::Right
-    }
-
-    pub(crate) fn judge(&self, answer: &str, today: chrono::NaiveDate) -> Verdict {
-        judge::judge(self, answer, today)
+        judge::judge(self, answer, chrono::Local::now().date_naive()) == Verdict::Right
     }
 
     pub(super) fn parse(json: &str) -> Result<Self, String> {
@@ -36,28 +32,25 @@ impl Task {
         }
         let value: Value = serde_json::from_str(json)
             .map_err(|error| format!("it is not JSON (see column {})", error.column()))?;
-        let question = text(&value["question"]).filter(|_| value["question"].is_string());
         let mut task = Self {
-            question: question.ok_or("it has no \"question\"")?,
+            question: text(&value["question"]).ok_or("it has no \"question\"")?,
             ..Self::default()
         };
         let mut kind = "other";
-        let accept = ["accept", "answers", "answer"]
-            .iter()
-            .find_map(|name| value.get(name));
-        // GSM8K's answer is the working, then `#### 72`.
-        let worked = value["answer"]
+        if let Some(accept) = value.get("accept").or(value.get("answers")) {
+            task.accept = answers(accept)?;
+        } else if let Some((_, result)) = value["answer"]
             .as_str()
-            .and_then(|working| working.rsplit_once("#### "));
-        match (accept, worked) {
-            (None, _) if value.get("check").is_some() => {
-                (task.job, kind) = (Some(Job::parse(&value)?), "code")
-            }
-            (None, _) => return Err("it has no \"accept\"".into()),
-            (Some(accept), Some((_, result))) if *accept == value["answer"] => {
-                (task.accept, kind) = (answers(&result.into())?, "maths");
-            }
-            (Some(accept), _) => task.accept = answers(accept)?,
+            .and_then(|text| text.rsplit_once("#### "))
+        {
+            // GSM8K's answer is the calculation, and then `#### 72`.
+            task.accept = answers(&result.into())?;
+            kind = "maths";
+        } else if value.get("answer").is_none() && value.get("check").is_some() {
+            task.coding = Some(CodingTask::parse(&value)?);
+            kind = "code";
+        } else {
+            task.accept = answers(&value["answer"])?;
         }
         if !value["rival"].is_null() {
             task.rival = Some(text(&value["rival"]).ok_or("\"rival\" must be one name")?);

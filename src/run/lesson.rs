@@ -1,54 +1,29 @@
-//! A lesson's recording, `lessons/*/recordings/*.jsonl`. It is no run file: a lesson has a loop of its own, so
-//! it holds no events, only each request as it was posted and the chunks that came back.
+//! Reads a lesson's recording, `lessons/*/recordings/*.jsonl`. A lesson has its own loop, so the
+//! file holds no events: only each HTTP request, and the chunks of its response.
 
 use std::path::Path;
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::Part;
+use super::requests::Part;
 use crate::{Call, Reply};
 
+#[derive(Deserialize)]
 pub struct Lesson {
     pub model: String,
+    #[serde(default)]
     pub date: String,
     pub question: String,
     pub flags: Vec<String>,
+    #[serde(skip)]
     pub lines: Vec<Line>,
 }
 
-impl Lesson {
-    /// The command that plays the recording at `path`.
-    pub fn command(&self, path: &Path) -> String {
-        let path = path.canonicalize().unwrap_or_default();
-        let folder = path
-            .parent()
-            .filter(|folder| folder.ends_with("recordings"));
-        let name = folder
-            .and_then(|folder| folder.parent()?.file_name()?.to_str())
-            .unwrap_or("NAME");
-        let questions = self.question.lines().map(quoted);
-        let flags = self.flags.iter().map(|flag| quoted(flag));
-        let words: Vec<_> = questions.chain(["--".into()]).chain(flags).collect();
-        format!("cargo lesson {} {} --replay", quoted(name), words.join(" "))
-    }
-}
-
-/// A word for a shell, which must not act on anything in it.
-fn quoted(word: &str) -> String {
-    let is_plain = word
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if is_plain {
-        word.into()
-    } else {
-        format!("'{}'", word.replace('\'', "'\\''"))
-    }
-}
-
 pub enum Line {
-    /// An older recording of the library's requests has only the replies.
+    /// An older recording has only the replies.
     Exchange(Option<Sent>, Box<Reply>),
-    /// What a tool said, where that depends on the day or the machine.
+    /// A tool's result that depends on the day or the machine.
     Tool { name: String, result: String },
 }
 
@@ -60,86 +35,88 @@ pub struct Sent {
     pub settings: String,
 }
 
-/// `None` if `file` does not start as a lesson's recording does.
-pub fn parse(file: &str) -> Option<Result<Lesson, String>> {
-    let mut lines = file
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty());
-    let header: Value = serde_json::from_str(lines.next()?.0).ok()?;
-    let (model, question) = (
-        header["model"].as_str()?.into(),
-        header["question"].as_str()?.into(),
-    );
-    let flags = header["flags"].as_array()?.iter().map(text).collect();
+impl Lesson {
+    /// Returns `None` if the file is not a lesson's recording.
+    pub fn parse(bytes: &[u8]) -> Result<Option<Self>, String> {
+        let file = super::decode(bytes)?;
+        let numbered = file.lines().zip(1..);
+        let mut lines = numbered.filter(|(line, _)| !line.trim().is_empty());
+        let Ok(mut lesson) = serde_json::from_str::<Self>(lines.next().unwrap_or_default().0)
+        else {
+            return Ok(None);
+        };
+        for (json, number) in lines {
+            lesson.lines.push(line(json).ok_or(format!(
+                "line {number} is damaged. Restore the recording with `git restore`."
+            ))?);
+        }
+        Ok(Some(lesson))
+    }
 
-    let damaged =
-        |number| format!("line {number} is damaged. Restore the recording with `git restore`.");
-    let lines: Result<_, _> = lines
-        .map(|(json, number)| line(json).ok_or_else(|| damaged(number)))
-        .collect();
-    Some(lines.map(|lines| Lesson {
-        model,
-        date: text(&header["date"]),
-        question,
-        flags,
-        lines,
-    }))
+    /// The command that plays the recording at `path`.
+    pub fn command(&self, path: &Path) -> String {
+        let path = path.canonicalize().unwrap_or_default();
+        let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+        let mut words = match &names[..] {
+            [.., lesson, folder, _] if folder == "recordings" => vec![quoted(lesson)],
+            _ => vec!["NAME".into()],
+        };
+        words.extend(self.question.lines().map(quoted));
+        words.push("--".into());
+        words.extend(self.flags.iter().map(|flag| quoted(flag)));
+        format!("cargo lesson {} --replay", words.join(" "))
+    }
+}
+
+/// Quotes a word for a shell.
+fn quoted(word: &str) -> String {
+    if word
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+    {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', "'\\''"))
+    }
 }
 
 fn line(json: &str) -> Option<Line> {
     let line: Value = serde_json::from_str(json).ok()?;
-    if let Some(chunks) = line["chunks"].as_array() {
-        return Some(Line::Exchange(
-            sent(&line["request"]),
-            Box::new(reply(chunks)),
-        ));
-    }
-    Some(Line::Tool {
-        name: line["tool"].as_str()?.into(),
-        result: line["result"].as_str()?.into(),
+    Some(match line["chunks"].as_array() {
+        Some(chunks) => Line::Exchange(sent(&line["request"]), Box::new(reply(chunks))),
+        None => Line::Tool {
+            name: line["tool"].as_str()?.into(),
+            result: line["result"].as_str()?.into(),
+        },
     })
 }
 
 fn sent(request: &Value) -> Option<Sent> {
     let mut settings = request.as_object()?.clone();
     settings.retain(|name, _| name != "messages" && name != "tools");
+    let function = |tool: &Value| {
+        Part::function(
+            &text(&tool["name"]),
+            &text(&tool["description"]),
+            &tool["parameters"],
+        )
+    };
+    let message = |message: &Value| {
+        let (role, content) = (text(&message["role"]), text(&message["content"]));
+        Part::message(&role, &thinking(message), &content, &calls(message))
+    };
     Some(Sent {
-        functions: list(&request["tools"])
+        functions: functions(&request["tools"]).map(function).collect(),
+        messages: request["messages"]
+            .as_array()?
             .iter()
-            .map(|tool| function(&tool["function"]))
+            .map(message)
             .collect(),
-        messages: list(&request["messages"]).iter().map(message).collect(),
         settings: Value::Object(settings).to_string(),
     })
 }
 
-fn function(function: &Value) -> Part {
-    let label = format!("function {}", text(&function["name"]));
-    Part {
-        label,
-        text: format!(
-            "{}\n{}",
-            text(&function["description"]),
-            function["parameters"]
-        ),
-    }
-}
-
-fn message(message: &Value) -> Part {
-    let mut lines = vec![text(&message["content"])];
-    if !thinking(message).is_empty() {
-        lines.insert(0, format!("(thinking) {}", thinking(message)));
-    }
-    lines.extend(calls(message).map(|call| format!("{} {}", call.tool, call.input)));
-    lines.retain(|line| !line.is_empty());
-    Part {
-        label: text(&message["role"]),
-        text: lines.join("\n"),
-    }
-}
-
-/// Joins the chunks. Ollama's hold `message`, and the other API's hold it inside `choices`.
+/// Joins the chunks. Ollama's have `message` at the top, and OpenAI's have it inside `choices`.
 fn reply(chunks: &[Value]) -> Reply {
     let mut reply = Reply::default();
     for chunk in chunks {
@@ -152,19 +129,17 @@ fn reply(chunks: &[Value]) -> Reply {
 
         let count =
             |ollama: &str, openai: &str| chunk[ollama].as_u64().or(chunk["usage"][openai].as_u64());
-        reply.usage.prompt =
-            count("prompt_eval_count", "prompt_tokens").unwrap_or(reply.usage.prompt);
-        reply.usage.generated =
-            count("eval_count", "completion_tokens").unwrap_or(reply.usage.generated);
+        let usage = &mut reply.usage;
+        usage.prompt = count("prompt_eval_count", "prompt_tokens").unwrap_or(usage.prompt);
+        usage.generated = count("eval_count", "completion_tokens").unwrap_or(usage.generated);
     }
     reply
 }
 
-fn calls(message: &Value) -> impl Iterator<Item = Call> {
-    let functions = list(&message["tool_calls"])
-        .iter()
-        .map(|call| &call["function"]);
-    functions.map(|function| Call::new(text(&function["name"]), text(&function["arguments"])))
+fn calls(message: &Value) -> Vec<Call> {
+    functions(&message["tool_calls"])
+        .map(|call| Call::new(text(&call["name"]), text(&call["arguments"])))
+        .collect()
 }
 
 fn thinking(message: &Value) -> String {
@@ -173,11 +148,14 @@ fn thinking(message: &Value) -> String {
         .concat()
 }
 
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+/// The `function` of each item in a list of tools or calls.
+fn functions(list: &Value) -> impl Iterator<Item = &Value> {
+    let items = list.as_array().into_iter().flatten();
+    items.map(|item| &item["function"])
 }
 
-/// A string as it is, and anything else as JSON: one API sends arguments as a string, and the other as an object.
+/// A string as it is, and any other value as JSON. OpenAI sends arguments as a string, and Ollama
+/// as an object.
 fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

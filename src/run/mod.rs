@@ -1,33 +1,35 @@
 //! The run file: a header, then the run's events, as JSON Lines. docs/run-file.md has the format.
+//!
+//! A program writes one with [`Recorder`]. The command also forks, stores and draws run files.
 
-mod fork;
-mod lesson;
-mod privacy;
+#[cfg(feature = "cli")]
+pub(crate) mod fork;
+#[cfg(feature = "cli")]
+pub(crate) mod lesson;
 mod read;
 mod recorder;
-mod seen;
-mod store;
+#[cfg(feature = "eval")]
+pub(crate) mod requests;
+#[cfg(feature = "cli")]
+pub(crate) mod store;
+#[cfg(feature = "cli")]
 pub(crate) mod view;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fork::{Branch, Fork, Place};
-pub(crate) use privacy::PRIVATE_NOTE;
-pub(crate) use read::{Recording, Run, open, open_any, parse};
+pub(crate) use read::*;
 pub use recorder::Recorder;
-pub(crate) use seen::{Fold, Part, parts, shared};
-pub(crate) use store::{Store, private_folder};
-pub(crate) use write::{Writer, line, make_private, write_private};
+pub(crate) use write::*;
 
 use crate::types::message::is_default;
-use crate::{Event, Guard, Mode, Profile};
+use crate::{Event, Mode, Profile};
 
-/// Raised when a change would make an older file mean something else.
-pub(crate) const VERSION: u64 = 1;
+/// Increase this if a change would give an older file another meaning.
+const VERSION: u64 = 1;
 
 /// The first line. It holds no key, and no password from a URL.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(tag = "type", rename = "run", default)]
 pub(crate) struct Header {
     pub version: u64,
@@ -36,7 +38,6 @@ pub(crate) struct Header {
     pub provider: String,
     pub model: String,
     pub settings: Settings,
-    /// The results that a fork has replaced.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forks: Vec<Fork>,
 }
@@ -57,15 +58,15 @@ pub(crate) struct Settings {
     pub without: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<UsedProfile>,
-    /// Whether the web was the bundled sample data.
+    /// Whether the bundled sample data replaced the web.
     pub offline: bool,
-    /// Whether it was `thinkloop code`.
+    /// Whether the command was `thinkloop code`.
     #[serde(skip_serializing_if = "is_default")]
     pub coding: bool,
-    /// Whether `--web` was given.
+    /// Whether the user gave `--web`.
     #[serde(skip_serializing_if = "is_default")]
     pub web: bool,
-    /// The folders of `--docs`, as whole paths.
+    /// The folders of `--docs`, as absolute paths.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub docs: Vec<String>,
 }
@@ -75,7 +76,7 @@ pub(crate) struct Settings {
 #[serde(default)]
 pub(crate) struct UsedProfile {
     pub name: String,
-    /// Why the run had this profile, as the trace says it.
+    /// Why the run had this profile, in the words of the trace.
     pub reason: String,
     /// Whether the user chose it. Otherwise it was the default for the model.
     pub given: bool,
@@ -84,71 +85,21 @@ pub(crate) struct UsedProfile {
     pub text: Option<String>,
 }
 
-impl UsedProfile {
-    pub fn new(profile: &Profile, reason: &str, given: bool) -> Self {
-        let is_built_in = Profile::built_in(profile.name())
-            .is_some_and(|built_in| built_in.text() == profile.text());
-        let text = (!is_built_in).then(|| profile.text().into());
-        Self {
-            name: profile.name().into(),
-            reason: reason.into(),
-            given,
-            text,
-        }
-    }
-
-    pub fn restore(&self) -> Result<Profile, String> {
-        let profile = match &self.text {
-            Some(text) => Profile::parse(&self.name, text).map_err(|error| error.to_string()),
-            None => {
-                Profile::built_in(&self.name).ok_or(format!("there is no profile `{}`.", self.name))
-            }
-        };
-        profile.map_err(|problem| {
-            format!("The run's profile cannot be used: {problem} Choose one with --profile.")
-        })
-    }
+/// A tool's result that the user replaced with `replay --fork`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Fork {
+    pub step: usize,
+    /// Which of the file's `observation` events it is, from 1.
+    pub observation: usize,
+    /// The original result.
+    pub was: String,
+    /// The model that had called the tool.
+    pub model: String,
 }
 
-impl std::fmt::Display for UsedProfile {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "Profile: {}, {}.", self.name, self.reason)
-    }
-}
-
-impl Settings {
-    /// Those of `without` that still exist.
-    pub fn guards_off(&self) -> Vec<Guard> {
-        self.without
-            .iter()
-            .filter_map(|name| Guard::named(name))
-            .collect()
-    }
-
-    /// Takes from `now` the settings that a conversation keeps, and says if that changed any.
-    pub fn keep(&mut self, now: Self) -> bool {
-        let before = self.clone();
-        if now.context_given || self.context_given {
-            (self.context, self.context_given) = (now.context, now.context_given);
-        }
-        if now.docs != self.docs || !now.docs.is_empty() {
-            (self.docs, self.web) = (now.docs, now.web);
-        }
-        if let Some(profile) = now.profile.filter(|profile| profile.given) {
-            let is_same = |old: &UsedProfile| {
-                old.given && old.name == profile.name && old.text == profile.text
-            };
-            if !self.profile.as_ref().is_some_and(is_same) {
-                self.profile = Some(profile);
-            }
-        }
-        self.offline = now.offline;
-        *self != before
-    }
-}
-
-/// Every later line.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// Each line after the header.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Entry<E = Event> {
     #[serde(flatten)]
     pub event: E,
@@ -157,47 +108,58 @@ pub(crate) struct Entry<E = Event> {
     pub ms: u64,
 }
 
+impl UsedProfile {
+    pub fn new(profile: &Profile, reason: &str, given: bool) -> Self {
+        let is_built_in = Profile::built_in(profile.name())
+            .is_some_and(|built_in| built_in.text() == profile.text());
+        Self {
+            name: profile.name().into(),
+            reason: reason.into(),
+            given,
+            text: (!is_built_in).then(|| profile.text().into()),
+        }
+    }
+}
+
 impl Header {
     pub fn new(provider: &str, model: &str, settings: Settings) -> Self {
-        let date = chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, false);
         Self {
             version: VERSION,
-            date,
+            date: chrono::Local::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, false),
             provider: provider.into(),
             model: model.into(),
             settings,
             forks: Vec::new(),
         }
     }
+}
 
+#[cfg(feature = "cli")]
+impl Header {
     /// The day on which the run began, such as `2026-01-31`.
     pub fn day(&self) -> &str {
         self.date.get(..10).unwrap_or(&self.date)
     }
 
-    /// Where the replies came from, so that nobody takes a script or a fork for a model's own run.
+    /// Says where the replies came from, so that nobody mistakes a script or a fork for a model's
+    /// own run.
     pub fn origin(&self) -> String {
-        let date = self.day();
-        let data = if self.settings.offline {
-            ", with sample data for the web"
-        } else {
-            ""
+        let mut when = self.day().to_string();
+        if self.settings.offline {
+            when += ", with sample data for the web";
+        }
+        let mut origin = match &*self.provider {
+            "scripted" => format!(
+                "a scripted run of {when}. The replies were written beforehand; the tools really ran."
+            ),
+            "human" => format!("a run of {when}. The replies were typed in place of a model's."),
+            _ => format!("a run recorded with {} on {when}.", self.model),
         };
-        let made = match &*self.provider {
-            "scripted" => {
-                format!(
-                    "a scripted run of {date}{data}. The replies were written beforehand; the tools really ran."
-                )
-            }
-            "human" => {
-                format!("a run of {date}{data}. The replies were typed in place of a model's.")
-            }
-            _ => format!("a run recorded with {} on {date}{data}.", self.model),
-        };
-        self.forks.iter().fold(made, |said, Fork { step, model, .. }| {
-            format!(
-                "{said} It is a fork: a result of step {step} was replaced, and the replies before that are from {model}."
-            )
-        })
+        for Fork { step, model, .. } in &self.forks {
+            origin += &format!(
+                " It is a fork: a result of step {step} was replaced, and the replies before that are from {model}."
+            );
+        }
+        origin
     }
 }

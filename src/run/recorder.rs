@@ -1,4 +1,4 @@
-//! Run files for a program of your own.
+//! Lets a program that uses the library write run files, through `write`.
 
 use std::io;
 use std::path::Path;
@@ -20,7 +20,7 @@ use crate::{Agent, Event};
 /// agent.ask("I am Ada.", |event| recorder.record(event))?;
 /// recorder.finish()?;
 ///
-/// // Another day, another agent goes on with the conversation, and with the file.
+/// // Later, another agent continues the conversation and the file.
 /// let mut agent = Agent::new(Scripted::new(["Action: Finish[You are Ada.]"]));
 /// let mut recorder = Recorder::resume(&path, &mut agent)?;
 /// agent.ask("Who am I?", |event| recorder.record(event))?;
@@ -36,7 +36,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts a run file with what `agent` has said so far. It replaces an older run file, and no other kind.
+    /// Starts a run file with the conversation that `agent` has had so far. It replaces an older
+    /// run file, but no other file.
     pub fn create(path: impl AsRef<Path>, agent: &Agent) -> io::Result<Self> {
         let (model, max_steps, setup) = agent.settings();
         let settings = Settings {
@@ -49,67 +50,56 @@ impl Recorder {
             ..Settings::default()
         };
         let provider = if model == "scripted" {
-            "scripted"
+            model
         } else {
             "library"
         };
-
-        let header = Header::new(provider, model, settings);
-        let mut recorder = Self::with_header(path.as_ref(), &header).map_err(io::Error::other)?;
-        agent
-            .conversation()
-            .retell()
-            .iter()
-            .for_each(|event| recorder.record(event));
+        let mut file = Writer::create(path.as_ref()).map_err(io::Error::other)?;
+        file.write(&line(&Header::new(provider, model, settings)))
+            .map_err(io::Error::other)?;
+        let mut recorder = Self::new(file);
+        for event in agent.conversation().retell() {
+            recorder.record(&event);
+        }
         Ok(recorder)
     }
 
-    pub(crate) fn with_header(path: &Path, header: &Header) -> Result<Self, String> {
-        let mut file = Writer::create(path)?;
-        file.write(&line(header))?;
-        Ok(Self {
+    pub(crate) fn new(file: Writer) -> Self {
+        Self {
             file,
             started: Instant::now(),
             written: Ok(()),
-        })
+        }
     }
 
-    /// Gives `agent` the conversation in a run file, and goes on writing there.
+    /// Gives `agent` the conversation in a run file, and continues to write that file.
     pub fn resume(path: impl AsRef<Path>, agent: &mut Agent) -> io::Result<Self> {
         let path = path.as_ref();
-        let run = super::open(path).map_err(io::Error::other)?;
-        let mut file = Writer::open(path).map_err(io::Error::other)?;
-        let bytes = file.read().map_err(io::Error::other)?;
-        // New lines cannot follow half a line, or text that an editor has saved in its own way.
-        if !bytes.starts_with(b"{\"") || !bytes.ends_with(b"\n") {
-            let mut clean =
-                tempfile::NamedTempFile::new_in(path.canonicalize()?.with_file_name(""))?;
-            let text = line(&run.header) + &run.entries.iter().map(line).collect::<String>();
-            io::Write::write_all(&mut clean, text.as_bytes())?;
-            drop(file);
-            clean.persist(path)?;
-            file = Writer::open(path).map_err(io::Error::other)?;
-        }
-        let mut recorder = Self {
-            file,
-            started: Instant::now(),
-            written: Ok(()),
+        let path = path.canonicalize().map_err(|error| {
+            io::Error::other(format!(
+                "Cannot read {}: {error}. Check the path.",
+                path.display()
+            ))
+        })?;
+        let (run, file) = Writer::resume(&path).map_err(io::Error::other)?;
+        let rewrite = || {
+            super::replace(&path, super::to_text(&run.header, &run.entries).as_bytes())?;
+            Writer::open(&path)
         };
+        let mut recorder = Self::new(file.map_or_else(rewrite, Ok).map_err(io::Error::other)?);
         agent.resume(run.history(), &mut |event| recorder.record(event));
         Ok(recorder)
     }
 
-    /// Adds an event. If that fails, [`finish`](Self::finish) says why.
+    /// Adds an event. If that fails, [`finish`](Self::finish) returns the error.
     pub fn record(&mut self, event: &Event) {
+        let ms = self.started.elapsed().as_millis() as u64;
         if self.written.is_ok() {
-            self.written = self.file.write(&line(&Entry {
-                event,
-                ms: self.started.elapsed().as_millis() as u64,
-            }));
+            self.written = self.file.write(&line(&Entry { event, ms }));
         }
     }
 
-    /// Closes the file, and says whether every event is in it.
+    /// Closes the file. Fails if an event could not be written.
     pub fn finish(self) -> io::Result<()> {
         self.written.map_err(io::Error::other)
     }

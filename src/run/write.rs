@@ -1,4 +1,4 @@
-//! Writing a run file as the run goes.
+//! Writes run files, line by line. Only their owner can read them.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, Write};
@@ -6,105 +6,110 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::{Entry, Header, Run};
 use crate::text;
 
+/// An open run file. It is locked, so that no other process adds to it.
 pub struct Writer {
-    file: File,
+    pub file: File,
     path: PathBuf,
 }
 
 impl Writer {
-    /// Starts a run file. It replaces an older run file, and no other kind.
+    /// Starts a run file. It replaces an older run file, but no other file.
     pub fn create(path: &Path) -> Result<Self, String> {
-        let mut writer = Self::open(path)?;
-        if writer
-            .file
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() > 0)
-        {
-            let mut start = [0; 13];
-            if writer.file.read_exact(&mut start).is_err() || &start != br#"{"type":"run""# {
-                return Err(format!(
-                    "{} exists and is not a run file. Choose another name.",
-                    path.display()
-                ));
-            }
+        let writer = Self::open(path)?;
+        if holds_other_data(&writer.file, r#"{"type":"run""#) {
+            return Err(format!(
+                "{} exists and is not a run file. Choose another name.",
+                path.display()
+            ));
+        }
+        if path.is_file() {
             make_private(&writer.file);
-            writer
-                .file
-                .set_len(0)
-                .map_err(|error| writer.explain(&error))?;
+            writer.file.set_len(0).map_err(cannot_write(path))?;
         }
         Ok(writer)
     }
 
-    /// Opens `path` for adding lines, for this process alone. A new file is private to its owner.
+    /// Opens or creates `path`, to add lines to it.
     pub fn open(path: &Path) -> Result<Self, String> {
-        // Windows cannot empty a file that is open for appending, so `write` finds the end itself.
-        let file = private_options().read(true).open(path).map_err(|error| {
-            format!(
-                "Cannot write {}: {error}. Check the folder.",
-                path.display()
-            )
-        })?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) if path.is_file() => Err(format!(
+        // Windows cannot empty a file that is open for appending, so `write` seeks to the end.
+        let file = private_options().read(true).open(path);
+        let file = file.map_err(cannot_write(path))?;
+        // Some file systems have no locks, so any other error is ignored.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && path.is_file() {
+            return Err(format!(
                 "{} is in use by another thinkloop. Close that one first.",
                 path.display()
-            )),
-            // Some file systems have no locks.
-            _ => Ok(Self {
-                file,
-                path: path.into(),
-            }),
+            ));
         }
+        let path = path.into();
+        Ok(Self { file, path })
     }
 
-    /// Each line is one unbuffered write, so a killed process loses at most the line that it was
-    /// writing.
-    pub fn write(&mut self, line: &str) -> Result<(), String> {
-        // A pipe has no end to go to.
+    /// Opens and reads a run file. There is no writer if new lines cannot follow: after half a
+    /// line, or after an editor has changed the encoding.
+    pub fn resume(path: &Path) -> Result<(Run, Option<Self>), String> {
+        let mut writer = Self::open(path)?;
+        let bytes = writer.read()?;
+        let run =
+            super::parse(&bytes).map_err(|problem| format!("{}: {problem}", path.display()))?;
+        let can_append = bytes.starts_with(b"{\"") && bytes.ends_with(b"\n");
+        Ok((run, can_append.then_some(writer)))
+    }
+
+    /// Nothing is buffered, so a killed process loses at most the line that it was writing.
+    pub fn write(&mut self, lines: &str) -> Result<(), String> {
+        // A pipe cannot seek.
         _ = self.file.seek(io::SeekFrom::End(0));
-        self.file
-            .write_all(line.as_bytes())
-            .map_err(|error| self.explain(&error))
+        let written = self.file.write_all(lines.as_bytes());
+        written.map_err(cannot_write(&self.path))
     }
 
-    /// Waits until the lines are on the disk, so that they survive a power cut.
-    pub fn sync(&self) {
-        // Some file systems cannot do this.
-        _ = self.file.sync_data();
-    }
-
-    /// All that the file holds.
+    /// Reads the whole file.
     pub fn read(&mut self) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
-        let read = self
-            .file
+        self.file
             .rewind()
-            .and_then(|()| self.file.read_to_end(&mut bytes));
-        read.map(|_| bytes)
-            .map_err(|error| format!("Cannot read {}: {error}.", self.path.display()))
-    }
-
-    fn explain(&self, error: &io::Error) -> String {
-        format!(
-            "Cannot write {}: {error}. Free some space, or choose another place.",
-            self.path.display()
-        )
+            .and_then(|()| self.file.read_to_end(&mut bytes))
+            .map_err(|error| format!("Cannot read {}: {error}.", self.path.display()))?;
+        Ok(bytes)
     }
 }
 
-/// Writes a file that only its owner can read, even if it replaces one that others could read.
-pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
-    let mut file = private_options().truncate(true).open(path)?;
+/// Whether `file` is a regular file with content that does not begin with `start`.
+pub fn holds_other_data(mut file: &File, start: &str) -> bool {
+    let mut bytes = vec![0; start.len()];
+    file.metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
+        && (file.read_exact(&mut bytes).is_err() || bytes != start.as_bytes())
+}
+
+/// Replaces `path` in one step, so that a failure leaves the old file whole.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let replace = || {
+        let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    replace().map_err(cannot_write(path))
+}
+
+/// Writes a file that only its owner can read, even if others could read the old one.
+#[cfg(feature = "cli")]
+pub fn write_private(path: &Path, text: &str) -> Result<(), String> {
+    let file = private_options().truncate(true).open(path);
+    let mut file = file.map_err(cannot_write(path))?;
     make_private(&file);
-    file.write_all(text.as_bytes())
+    file.write_all(text.as_bytes()).map_err(cannot_write(path))
 }
 
 /// Lets only the owner read `file`, if it is a regular file. On Windows, its folder decides.
 pub fn make_private(file: &File) {
-    if file.metadata().is_ok_and(|about| about.is_file()) {
+    if file.metadata().is_ok_and(|file| file.is_file()) {
         // Some file systems have no permissions.
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
@@ -120,7 +125,23 @@ fn private_options() -> OpenOptions {
     options
 }
 
-/// `value` as one line of JSON. It may go to a terminal, so it escapes more than JSON demands.
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
+    |error| {
+        let remedy = match error.kind() {
+            io::ErrorKind::StorageFull => "Free some space",
+            _ => "Check the folder",
+        };
+        let path = path.display();
+        format!("Cannot write {path}: {error}. {remedy}, or choose another place.")
+    }
+}
+
+/// The text of a whole run file.
+pub fn to_text(header: &Header, entries: &[Entry]) -> String {
+    line(header) + &entries.iter().map(line).collect::<String>()
+}
+
+/// `value` as one line of JSON. It may go to a terminal, so it escapes more than JSON requires.
 pub fn line(value: &impl Serialize) -> String {
     let mut line = String::new();
     for c in serde_json::to_string(value).unwrap_or_default().chars() {

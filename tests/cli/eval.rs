@@ -136,7 +136,7 @@ fn an_interrupted_evaluation_goes_on_where_it_stopped() {
     let child = user.start(&["eval", "tasks.jsonl", "--offline"]);
     crate::user::wait_until(|| server.chats().len() == 2);
     crate::user::interrupt(&child);
-    crate::user::finish(child).failed(130, "goes on from here");
+    crate::user::finish(child).failed(130, "continues from here");
     has(
         &user.run(&["eval", "tasks.jsonl", "--offline"]).out,
         "| 2/2 ",

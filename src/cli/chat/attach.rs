@@ -8,7 +8,7 @@ use crate::cli::console::{input, terminal};
 use crate::cli::settings::env::expand_home;
 use crate::text;
 
-const LARGEST: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
 /// The name and text of each file that `typed` attaches. Together they are cut to `room` tokens.
 pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
@@ -17,7 +17,7 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
         if files.iter().any(|(attached, _)| attached == name) {
             continue;
         }
-        let whole = match input::read_file(&expand_home(name), LARGEST) {
+        let whole = match input::read_file(&expand_home(name), MAX_BYTES) {
             Ok(whole) => whole,
             Err(problem) => {
                 terminal::notice(&format!("@{name} is not attached. {problem}"));
@@ -37,7 +37,7 @@ pub fn files(typed: &str, mut room: usize) -> Vec<(String, String)> {
     files
 }
 
-/// Where each `@` that can start a path ends. One inside a word, as in an e-mail address, cannot.
+/// The position after each `@`, unless it is inside a word, as in an e-mail address.
 pub fn starts(typed: &str) -> impl Iterator<Item = usize> {
     let is_in_a_word =
         |at: usize| typed[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`');
@@ -86,16 +86,12 @@ fn notice_a_missing_file(written: &str) {
         .next()
         .unwrap_or_default();
     let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
-    if word.is_empty() {
-        return;
-    }
-    if expand_home(word).is_dir() {
-        terminal::notice(&format!(
-            "@{word} is not attached, because it is a folder. Name a file, or use --docs."
-        ));
+    let cause = if expand_home(word).is_dir() {
+        "it is a folder. Name a file, or use --docs"
     } else if word.contains('/') || Path::new(word).extension().is_some() {
-        terminal::notice(&format!(
-            "@{word} is not attached, because there is no such file."
-        ));
-    }
+        "there is no such file"
+    } else {
+        return;
+    };
+    terminal::notice(&format!("@{word} is not attached, because {cause}."));
 }

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::offer;
 use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
 use crate::cli::settings::Settings;
@@ -22,14 +21,7 @@ pub fn tools(
     if settings.flags.web || !settings.flags.docs.is_empty() {
         tools.extend(web::tools(settings.web()?));
     }
-    offer::tools(settings, tools)
-}
-
-/// The current folder, for a user who calls the tools by hand.
-pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
-    let mut workspace = workspace_in(Path::new("."), settings, asker)?;
-    workspace.by_hand = true;
-    Ok(Arc::new(workspace))
+    super::tools::picked(settings, tools)
 }
 
 pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Workspace, String> {

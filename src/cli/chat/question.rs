@@ -1,4 +1,4 @@
-//! What the user asks: in the arguments, in a pipe, or both.
+//! Reads the user's question from the arguments, from a pipe, or from both.
 
 use std::io::IsTerminal;
 

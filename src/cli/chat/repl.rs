@@ -8,11 +8,10 @@ use rustyline::{CompletionType, history::FileHistory};
 
 use super::completion::Completion;
 use super::question::Question;
-use super::session::Session;
+use super::session::{Session, store};
 use super::slash;
 use crate::cli::Failure;
-use crate::cli::console::input;
-use crate::cli::console::terminal::{self, DIM, PLAIN};
+use crate::cli::console::{input, terminal};
 use crate::cli::settings::args::Provider;
 use crate::{run, text};
 
@@ -29,23 +28,20 @@ static BEFORE_STRING: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn run(mut session: Session) -> Result<(), Failure> {
-    let unreadable = |error| {
-        Failure::Usage(format!(
-            "Cannot read the terminal: {error}. Give the question as an argument."
-        ))
-    };
+    let unreadable =
+        |error| format!("Cannot read the terminal: {error}. Give the question as an argument.");
     let mut editor = Editor::with_config(
         input::editing()
             .completion_type(CompletionType::List)
             .build(),
     )
     .map_err(unreadable)?;
-    // The line history is a convenience, so failing to keep it is no reason to stop.
+    // The line history is a convenience, so its errors are ignored.
     let home = session
         .settings
         .home()
         .ok()
-        .filter(|home| run::private_folder(home).is_ok());
+        .filter(|home| run::store::private_folder(home).is_ok());
     let history = home.map(|home| home.join("history"));
     if let Some(path) = &history {
         editor.load_history(path).ok();
@@ -55,18 +51,14 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
     if session.settings.provider == Provider::Ollama {
         session.agent.warm_up();
     }
-    terminal::line(
-        DIM,
-        if session.settings.coding {
-            "Give a task, or type /help."
-        } else {
-            "Ask a question, or type /help."
-        },
-    );
+    terminal::dim(if session.settings.coding {
+        "Give a task, or type /help."
+    } else {
+        "Ask a question, or type /help."
+    });
 
     loop {
-        let conversations = session
-            .store
+        let conversations = store(&session.settings)
             .iter()
             .flat_map(|store| store.list())
             .map(|(name, _)| name)
@@ -80,7 +72,7 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
-            Err(error) => return Err(unreadable(error)),
+            Err(error) => return Err(unreadable(error).into()),
         };
         if ["quit", "exit", "q", "/bye", "/quit", "/exit"].contains(&&*line.to_lowercase()) {
             return Ok(());
@@ -102,11 +94,11 @@ pub fn run(mut session: Session) -> Result<(), Failure> {
         {
             return Err(failure);
         }
-        terminal::show(PLAIN, "\n");
+        terminal::plain("");
     }
 }
 
-/// Whether a line is meant as a command, however badly typed. A question may start with a path,
+/// Whether a line is a command, even a mistyped one. A question may start with a path,
 /// such as `/tmp`.
 fn is_command(first: &str, rest: &str) -> bool {
     let Some(word) = first

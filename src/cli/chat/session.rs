@@ -1,21 +1,21 @@
-//! One conversation: an agent, where its events go, and its file in the store.
+//! One conversation. It connects the agent to its tools, its output and its file in the store.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::question::Question;
-use super::{attach, changes, code, offer, resume};
+use super::tools::{self, Tools};
+use super::{attach, changes, code, resume};
 use crate::agent::History;
-use crate::cli::console::permission::Asker;
 use crate::cli::console::terminal;
-use crate::cli::settings::Settings;
-use crate::cli::show::output::Output;
+use crate::cli::settings::{Settings, env};
+use crate::cli::show::{output::Output, trace};
 use crate::cli::{Failure, connect};
 use crate::coding::Workspace;
 use crate::model::{Error, Model};
-use crate::run::{PRIVATE_NOTE, Run, Store, Writer};
-use crate::tool::Tool;
-use crate::{Agent, Event, Mode, Outcome};
+use crate::run::store::Store;
+use crate::run::{self, Entry, Run, Writer};
+use crate::{Agent, Event, Mode, Outcome, text};
 
 pub struct Session {
     pub agent: Agent,
@@ -23,73 +23,57 @@ pub struct Session {
     pub mode: Mode,
     pub output: Output,
     pub settings: Settings,
-    tools: Vec<Arc<dyn Tool>>,
+    tools: Tools,
     /// The working folder, if the agent is the coding agent.
     pub workspace: Option<Arc<Workspace>>,
-    /// `None` for a run that is not worth keeping, such as the demo.
-    pub store: Option<Store>,
+    /// The demo, a comparison and a fork are not saved.
+    is_saved: bool,
+}
+
+pub fn store(settings: &Settings) -> Result<Store, String> {
+    let kind = if settings.coding { "code" } else { "ask" };
+    Ok(Store::new(&settings.home()?, &env::current_folder()?, kind))
 }
 
 impl Session {
-    /// A conversation that is saved as it goes. With `-c` it is this folder's last one.
-    pub fn start(settings: &Settings) -> Result<Self, Failure> {
-        let folder = std::env::current_dir()
-            .map_err(|error| format!("Cannot find the current folder: {error}."));
-        let store = settings.home().and_then(|home| {
-            Ok(Store::new(
-                &home,
-                &folder?,
-                if settings.coding { "code" } else { "ask" },
-            ))
-        });
-        let last = settings
-            .flags
-            .resume
-            .then(|| store.as_ref().map_err(Clone::clone)?.last())
-            .transpose()?;
-        let settings = &match &last {
-            Some((run, _)) => resume::settings(settings, &run.header.settings)?,
-            None => settings.clone(),
-        };
-        let mut session = Self::unsaved(settings, connect::model(settings)?)?;
-        session.store = store.inspect_err(|problem| terminal::notice(problem)).ok();
+    /// Starts a conversation that is saved as it goes. With `-c`, continues this folder's last one.
+    pub fn start(mut settings: Settings) -> Result<Self, Failure> {
+        let mut last = None;
+        if settings.flags.resume {
+            let (run, _) = last.insert(store(&settings)?.last()?);
+            settings.resume(&run.header.settings)?;
+        }
+        let mut session = Self::unsaved(&settings, connect::model(&settings)?)?;
+        session.is_saved = true;
         if let Some((run, file)) = last {
-            session.take_up(run, Some(file))?;
+            session.resume(run, file)?;
         }
         Ok(session)
     }
 
     pub fn unsaved(settings: &Settings, model: Arc<dyn Model>) -> Result<Self, Failure> {
-        let mode = settings.mode(&*model)?;
+        let mode = settings.mode(&*model);
         let header = settings.header(&*model, mode);
         let output = Output::new(settings, &header)?;
         let mut workspace = None;
         let tools = if settings.coding {
-            let asker = Asker::new(settings.flags.yes, output.trace.diff_shown.clone())
-                .allowing(&settings.flags.allow_tool);
-            let folder = workspace.insert(Arc::new(code::workspace_in(
-                Path::new("."),
-                settings,
-                asker,
-            )?));
+            let folder = code::workspace_in(Path::new("."), settings, settings.asker())?;
+            let folder = workspace.insert(Arc::new(folder));
             changes::keep(folder, settings);
             code::tools(folder, settings)?
         } else {
-            offer::tools(settings, settings.tools()?)?
+            tools::picked(settings, crate::tools::over(settings.web()?))?
         };
         let agent = settings.agent(model.clone(), mode, tools.clone());
-        if let Some(profile) = &header.settings.profile
-            && settings.forks.is_empty()
-        {
-            terminal::line(terminal::DIM, &profile.to_string());
+        if settings.forks.is_empty() {
+            trace::profile(&header);
         }
-        if let Some(problem) = workspace
-            .as_ref()
-            .and_then(|folder| folder.facts().problem(agent.room_for_facts()))
+        if let Some(workspace) = &workspace
+            && let Some(problem) = workspace.facts().problem(agent.room_for_facts())
         {
             terminal::notice(&problem);
         }
-        offer::warn_if_too_many(settings, &agent, mode);
+        tools::warn_if_too_many(settings, &agent, mode);
         Ok(Self {
             agent,
             model,
@@ -98,25 +82,19 @@ impl Session {
             settings: settings.clone(),
             tools,
             workspace,
-            store: None,
+            is_saved: false,
         })
     }
 
     /// Asks the agent, with the files that `@path` names. Succeeds if the question gets an answer.
     pub fn ask(&mut self, question: &Question) -> Result<(), Failure> {
-        if let (None, Some(store)) = (&self.output.saved, &self.store) {
-            match store.start(&self.settings.header(&*self.model, self.mode)) {
+        if self.is_saved && self.output.saved.is_none() {
+            match self.start_file() {
                 Ok(file) => self.output.saved = Some(file),
                 Err(problem) => {
                     terminal::notice(&format!("This conversation is not being saved. {problem}"))
                 }
             }
-            // The file must hold all that came before it, the prompt included.
-            self.agent
-                .conversation()
-                .retell()
-                .iter()
-                .for_each(|event| self.output.save(event));
         }
         self.agent
             .begin(&question.text(), |event| self.output.event(event));
@@ -161,13 +139,13 @@ impl Session {
         self.model = model;
         self.mode = mode;
         self.rebuild_agent(self.agent.conversation());
-        offer::warn_if_too_many(&self.settings, &self.agent, mode);
+        tools::warn_if_too_many(&self.settings, &self.agent, mode);
     }
 
-    /// Continues `run`: in `file`, which holds it, or else in a copy.
-    pub fn take_up(&mut self, mut run: Run, file: Option<Writer>) -> Result<(), String> {
-        resume::keep_profile(&mut self.settings, &run.header.settings)?;
-        let saved = &run.header.settings;
+    /// Continues `run` in `file`, which holds it, or else in a copy.
+    pub fn resume(&mut self, mut run: Run, file: Option<Writer>) -> Result<(), String> {
+        let saved = &mut run.header.settings;
+        self.settings.keep_given_profile(saved)?;
         let now = self.settings.header(&*self.model, self.mode).settings;
         if saved.offline && !now.offline || !saved.docs.is_empty() && now.docs.is_empty() {
             terminal::notice(
@@ -175,26 +153,18 @@ impl Session {
             );
         }
         // The next `-c` reads the header, so other settings need a new file.
-        let changed = run.header.settings.keep(now);
-        let file = match file {
-            Some(file) if !changed => file,
-            _ => self
-                .store
-                .as_ref()
-                .ok_or("There is nowhere to keep conversations. Set THINKLOOP_HOME.")?
-                .copy(&run)?,
+        let file = match (resume::update(saved, now), file) {
+            (false, Some(file)) => file,
+            _ => store(&self.settings)?.start(&run::to_text(&run.header, &run.entries))?,
         };
         self.clear();
+        run.events().for_each(|event| self.output.tally.add(event));
         let history = run.history();
-        run.entries
-            .iter()
-            .for_each(|entry| self.output.tally.add(&entry.event));
         // A `--record` file does not hold the earlier messages yet.
-        history
-            .retell()
-            .iter()
-            .for_each(|event| self.output.event(event));
-        if run.is_private_at(run.entries.len()) && !self.settings.coding {
+        for event in history.retell() {
+            self.output.event(&event);
+        }
+        if resume::is_private_at(&run, run.entries.len()) && !self.settings.coding {
             self.mark_private();
         }
         self.output.saved = Some(file);
@@ -202,19 +172,17 @@ impl Session {
             self.mode = history.mode().unwrap_or(self.mode);
         }
         self.rebuild_agent(history);
-        let questions = run
-            .entries
-            .iter()
-            .filter(|entry| matches!(entry.event, Event::Question { .. }))
-            .count();
-        terminal::line(
-            terminal::DIM,
-            &format!(
-                "Continuing a conversation of {}.",
-                terminal::counted(questions, "question")
-            ),
-        );
+        let questions = terminal::counted(run.questions().len(), "question");
+        terminal::dim(&format!("Continuing a conversation of {questions}."));
         Ok(())
+    }
+
+    /// Starts the conversation's file with the history so far, including the prompt.
+    fn start_file(&self) -> Result<Writer, String> {
+        let events = self.agent.conversation().retell().into_iter();
+        let entries: Vec<_> = events.map(|event| Entry { event, ms: 0 }).collect();
+        let lines = run::to_text(&self.settings.header(&*self.model, self.mode), &entries);
+        store(&self.settings)?.start(&text::redact(&lines, &self.settings.secrets()))
     }
 
     /// Makes web requests ask first, and notes that in the run file for `-c` and for forks.
@@ -222,7 +190,7 @@ impl Session {
         self.settings.privacy.mark_private();
         let text = "This conversation holds private text. Without --web, a web request asks first.";
         self.output
-            .event(&Event::said_by(PRIVATE_NOTE, text, false));
+            .event(&Event::said_by(resume::PRIVATE_NOTE, text, false));
     }
 
     fn rebuild_agent(&mut self, history: History) {

@@ -2,15 +2,13 @@
 
 use clap::ValueEnum;
 
-use super::changes;
-use super::offer;
-use super::session::Session;
-use crate::cli::console::terminal::{self, DIM, PLAIN};
+use super::session::{Session, store};
+use super::{changes, tools};
+use crate::cli::console::{spinner, terminal};
 use crate::cli::settings::args::Provider;
 use crate::cli::{Failure, connect};
 use crate::coding::{Direction, Scope, Workspace};
-use crate::run::{self, Store};
-use crate::{Event, Mode, text};
+use crate::{Mode, run, text};
 
 /// Each command, its argument and its line of help.
 pub const COMMANDS: [(&str, &str, &str); 14] = [
@@ -24,31 +22,23 @@ pub const COMMANDS: [(&str, &str, &str); 14] = [
     ("/redo", "", "take back the last undo"),
     ("/save", "[NAME]", "keep this conversation under a name"),
     ("/sessions", "", "list the saved conversations"),
-    ("/load", "NAME", "go on with one of them"),
+    ("/load", "NAME", "continue one of them"),
     ("/clear", "", "start a new conversation"),
     ("/help", "", "show this"),
     ("/bye", "", "leave (also quit, exit, q and Ctrl-D)"),
 ];
 
 pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), Failure> {
-    let said = match command {
+    let message = match command {
         "/model" => model(session, argument)?,
         "/mode" => mode(session, argument)?,
-        "/tools" => offer::list(&session.agent, session.mode),
+        "/tools" => tools::list(&session.agent, session.mode),
         "/compact" => compact(session)?,
         "/tokens" => {
-            let costs = session.output.tally.report(
-                &session
-                    .settings
-                    .env
-                    .get("THINKLOOP_PRICES")
-                    .unwrap_or_default(),
-            )?;
-            format!(
-                "{costs}The context holds {} of {} tokens.",
-                session.agent.used(),
-                session.agent.window()
-            )
+            let prices = session.settings.env.get("THINKLOOP_PRICES");
+            let costs = session.output.tally.report(&prices.unwrap_or_default())?;
+            let (used, window) = (session.agent.used(), session.agent.window());
+            format!("{costs}The context holds {used} of {window} tokens.")
         }
         "/diff" => changes::diff(
             workspace(session)?,
@@ -58,11 +48,11 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
         "/undo" => changes::reverse(workspace(session)?, Direction::Undo, Scope::Conversation)?,
         "/redo" => changes::reverse(workspace(session)?, Direction::Redo, Scope::Conversation)?,
         "/save" => save(session, argument)?,
-        "/sessions" => sessions(store(&session.store)?),
+        "/sessions" => sessions(session)?,
         "/load" if argument.is_empty() => "Say which: /load NAME. /sessions lists them.".into(),
         "/load" => {
-            let run = store(&session.store)?.load(argument)?;
-            session.take_up(run, None)?;
+            let run = store(&session.settings)?.load(argument)?;
+            session.resume(run, None)?;
             if let Some(workspace) = &session.workspace {
                 workspace.begin_conversation(false);
                 // `-c` now continues the loaded conversation, which has no note yet.
@@ -80,8 +70,8 @@ pub fn run(session: &mut Session, command: &str, argument: &str) -> Result<(), F
         "/help" | "/?" => help(),
         other => return Err(format!("There is no command {other}. /help lists them.").into()),
     };
-    if !said.is_empty() {
-        terminal::line(PLAIN, &said);
+    if !message.is_empty() {
+        terminal::plain(&message);
     }
     session.output.check()
 }
@@ -117,7 +107,10 @@ fn model(session: &mut Session, name: &str) -> Result<String, Failure> {
     if installed.is_some_and(|names| !connect::is_among(name, &names)) {
         return Err(format!("{name} is not installed. Get it with: ollama pull {name}").into());
     }
-    session.switch(connect::named(&session.settings, Some(name))?, session.mode);
+    session.switch(
+        connect::named(&session.settings, Some(name.into()))?,
+        session.mode,
+    );
     let chosen = session.settings.profile_for(&*session.model);
     Ok(format!(
         "The model is now {name}. Its profile is {}, {}.",
@@ -140,11 +133,11 @@ fn mode(session: &mut Session, name: &str) -> Result<String, Failure> {
 }
 
 fn compact(session: &mut Session) -> Result<String, Failure> {
-    session.output.trace.spin("summarising");
+    spinner::start("summarising");
     let summarised = session
         .agent
         .summarise(&mut |event| session.output.event(event));
-    session.output.trace.settle();
+    session.output.trace.end_line();
     Ok(if summarised? {
         String::new()
     } else {
@@ -159,12 +152,6 @@ fn workspace(session: &Session) -> Result<&Workspace, String> {
         .ok_or("Only `thinkloop code` changes files.".into())
 }
 
-fn store(store: &Option<Store>) -> Result<&Store, String> {
-    store
-        .as_ref()
-        .ok_or("There is nowhere to keep conversations. Set THINKLOOP_HOME.".into())
-}
-
 fn save(session: &mut Session, name: &str) -> Result<String, String> {
     let file = session
         .output
@@ -176,37 +163,28 @@ fn save(session: &mut Session, name: &str) -> Result<String, String> {
     } else {
         name.into()
     };
-    store(&session.store)?.save(&name, file)?;
-    Ok(format!("Saved. Go on from here with: /load {name}"))
+    store(&session.settings)?.save(&name, file)?;
+    Ok(format!("Saved. Continue from here with: /load {name}"))
 }
 
-fn sessions(store: &Store) -> String {
-    let all = store.list();
-    for (name, path) in &all {
-        terminal::show(PLAIN, &format!("{name}  "));
-        terminal::line(
-            DIM,
-            &run::open(path).map_or_else(|problem| problem, |run| first_question(&run)),
-        );
+fn sessions(session: &Session) -> Result<String, String> {
+    let mut lines = Vec::new();
+    for (name, path) in store(&session.settings)?.list() {
+        let summary = run::open(&path).map_or_else(|problem| problem, summary);
+        lines.push(format!("{name}  {summary}"));
     }
-    if all.is_empty() {
-        "There are no saved conversations.".into()
-    } else {
-        String::new()
+    if lines.is_empty() {
+        return Ok("There are no saved conversations.".into());
     }
+    Ok(lines.join("\n"))
 }
 
-fn first_question(run: &run::Run) -> String {
-    let first = run.entries.iter().find_map(|entry| {
-        if let Event::Question { text } = &entry.event {
-            Some(&**text)
-        } else {
-            None
-        }
-    });
+/// The day of a conversation, and the start of its first question.
+fn summary(run: run::Run) -> String {
+    let (_, question) = run.questions().first().copied().unwrap_or_default();
     format!(
         "{}  {}",
         run.header.day(),
-        text::shorten(&text::one_line(first.unwrap_or_default()), 15)
+        text::shorten(&text::one_line(question), 15)
     )
 }

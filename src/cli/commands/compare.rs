@@ -1,9 +1,9 @@
-//! `--compare`: one question in both modes.
+//! `--compare`: asks one question in both modes, and compares the costs.
 
 use crate::Mode;
 use crate::cli::chat::question::Question;
 use crate::cli::chat::session::Session;
-use crate::cli::console::terminal::{self, BOLD, PLAIN};
+use crate::cli::console::terminal::{self, BOLD};
 use crate::cli::settings::Settings;
 use crate::cli::{Failure, connect};
 
@@ -25,16 +25,18 @@ pub fn run(settings: &Settings, question: Option<Question>) -> Result<(), Failur
             Err(Failure::Service(_)) => "failed",
             Err(stop) => return Err(stop),
         };
-        let (steps, usage) = session.output.cost;
-        let seconds = started.elapsed().as_secs_f64();
+        let tally = &session.output.tally;
+        let usage = tally.by_model.values().next().copied().unwrap_or_default();
         table += &format!(
-            "\n{:<5} {steps:>6} {:>14} {:>10} {seconds:>8.1}  {outcome}",
+            "\n{:<5} {:>6} {:>14} {:>10} {:>8.1}  {outcome}",
             mode.to_string(),
+            tally.steps,
             usage.prompt,
-            usage.generated
+            usage.generated,
+            started.elapsed().as_secs_f64()
         );
         result = result.and(asked);
     }
-    terminal::line(PLAIN, &table);
+    terminal::plain(&table);
     result
 }

@@ -1,16 +1,16 @@
 //! `--demo`: four questions, live if there is a model, and from recordings if there is none.
 
-use super::play;
-use crate::cli::chat::question::Question;
-use crate::cli::chat::session::Session;
+use std::sync::Arc;
+
+use super::replay::play;
+use crate::cli::chat::{question::Question, session::Session};
 use crate::cli::console::terminal;
-use crate::cli::settings::Settings;
 use crate::cli::settings::args::{Lang, Provider};
-use crate::cli::settings::env;
+use crate::cli::settings::{Settings, env};
 use crate::cli::show::output::Output;
 use crate::cli::{Failure, connect};
 use crate::tools::web::Live;
-use crate::{Event, run};
+use crate::{Event, model::Model, run};
 
 macro_rules! recordings {
     ($($name:literal),*) => { [$(include_str!(concat!("../../../data/demo/", $name, ".jsonl"))),*] };
@@ -20,33 +20,30 @@ macro_rules! recordings {
 const ENGLISH: [&str; 4] = recordings!("en-1", "en-2", "en-3", "en-4");
 const CHINESE: [&str; 4] = recordings!("zh-1", "zh-2", "zh-3", "zh-4");
 
-pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
-    let recordings = if lang.unwrap_or_else(locale) == Lang::Zh {
-        CHINESE
-    } else {
-        ENGLISH
+pub fn run(mut settings: Settings, lang: Option<Lang>) -> Result<(), Failure> {
+    let recordings = match lang {
+        Some(Lang::Zh) => CHINESE,
+        None if has_chinese_locale() => CHINESE,
+        _ => ENGLISH,
     };
-    let runs = recordings
-        .iter()
-        .map(|text| run::parse(text.as_bytes()))
-        .collect::<Result<Vec<_>, _>>()?;
-    let model = match server_answers(settings).and_then(|()| connect::model(settings)) {
-        Err(Failure::Service(why)) => return replay(&runs, &why, settings),
+    let mut runs = Vec::new();
+    for text in recordings {
+        runs.push(run::parse(text.as_bytes())?);
+    }
+    let model = match live_model(&settings) {
+        Err(Failure::Service(why)) => return replay(&runs, &why, &settings),
         model => model?,
     };
     if !settings.flags.offline && !Live::new(settings.sources()?).reachable(&settings.cancel) {
         terminal::notice("The web is out of reach, so the demo runs offline.");
         settings.flags.offline = true;
     }
-    let mut session = Session::unsaved(settings, model)?;
+    let mut session = Session::unsaved(&settings, model)?;
     session.output.trace.echo = true;
     let mut unanswered = 0;
-    for entry in runs.iter().flat_map(|run| &run.entries) {
-        let Event::Question { text } = &entry.event else {
-            continue;
-        };
+    for (_, question) in runs.iter().flat_map(run::Run::questions) {
         session.clear();
-        match session.ask(&Question::typed(text)) {
+        match session.ask(&Question::typed(question)) {
             Err(Failure::NoAnswer) => unanswered += 1,
             other => other?,
         }
@@ -65,12 +62,12 @@ pub fn run(settings: &mut Settings, lang: Option<Lang>) -> Result<(), Failure> {
     }
 }
 
-/// Connecting to a named model may succeed with no server, so ask the server for its list.
-fn server_answers(settings: &Settings) -> Result<(), Failure> {
+fn live_model(settings: &Settings) -> Result<Arc<dyn Model>, Failure> {
+    // Connecting to a named model succeeds with no server, so ask the server for its list first.
     if settings.provider == Provider::Ollama {
         connect::installed(settings)?;
     }
-    Ok(())
+    connect::model(settings)
 }
 
 fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failure> {
@@ -80,8 +77,8 @@ fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failu
     ));
     let mut output = Output::new(settings, &runs[0].header)?;
     for run in runs {
-        terminal::show(terminal::PLAIN, "\n");
-        play::all(run, false, &mut output, settings)?;
+        terminal::plain("");
+        play(run, run.entries.len(), false, &mut output, settings)?;
         // Each recording starts from an empty history, and so must its part of a new run file.
         output.event(&Event::Rewrite {
             start: 0,
@@ -93,14 +90,10 @@ fn replay(runs: &[run::Run], why: &str, settings: &Settings) -> Result<(), Failu
     Ok(())
 }
 
-fn locale() -> Lang {
-    let name = ["LC_ALL", "LC_MESSAGES", "LANG"]
+fn has_chinese_locale() -> bool {
+    ["LC_ALL", "LC_MESSAGES", "LANG"]
         .into_iter()
         .find_map(env::own)
-        .or_else(sys_locale::get_locale);
-    if name.is_some_and(|name| name.starts_with("zh")) {
-        Lang::Zh
-    } else {
-        Lang::En
-    }
+        .or_else(sys_locale::get_locale)
+        .is_some_and(|name| name.starts_with("zh"))
 }

@@ -1,109 +1,98 @@
-//! `replay --fork`: what would the model have done, had the tool said something else?
+//! `replay --fork`: shows what the model would have done with another result from a tool.
+//! `run/fork.rs` cuts the run, and a session continues it.
+
+use std::time::Instant;
 
 use clap::ValueEnum;
 
-use super::play;
-use crate::cli::chat::resume;
-use crate::cli::chat::session::Session;
+use super::replay::play;
+use crate::cli::chat::{resume, session::Session};
 use crate::cli::console::terminal;
-use crate::cli::settings::args::Provider;
-use crate::cli::settings::precedence::Source;
-use crate::cli::settings::{Chosen, Settings, env};
+use crate::cli::settings::args::{Provider, Replay};
+use crate::cli::settings::{Settings, env, precedence::Source};
 use crate::cli::{Failure, connect};
-use crate::run::{Branch, Header, Place, Run};
-use crate::{Event, text};
+use crate::run::fork::{Branch, Place};
+use crate::run::{self, Header, Run};
+use crate::{Event, Guard, text};
 
-pub fn run(
-    run: &Run,
-    place: &Place,
-    said: &str,
-    stepping: bool,
-    settings: &Settings,
-) -> Result<(), Failure> {
-    let said = text::redact(said, &settings.secrets());
-    if said.trim().is_empty() {
+pub fn run(run: &Run, step: usize, args: &Replay, mut settings: Settings) -> Result<(), Failure> {
+    let result = text::redact(
+        args.observation.as_deref().unwrap_or_default(),
+        &settings.secrets(),
+    );
+    if result.trim().is_empty() {
         return Err("--observation is empty. Give what the tool should say.".into());
     }
-    let branch = run.branch(place, &said)?;
-    let mut settings = inherit(settings, &run.header, &branch, place.step)?;
+    let place = Place {
+        question: args.question,
+        step,
+        result: args.result.unwrap_or(1),
+    };
+    let branch = run.branch(&place, &result)?;
+    inherit(&mut settings, &run.header.settings, &branch, step)?;
     choose_model(&mut settings, &run.header)?;
-    if run.is_private_at(branch.kept.len()) {
+    if resume::is_private_at(run, branch.kept.len()) {
         settings.privacy.mark_private();
     }
     let mut session = Session::unsaved(&settings, connect::model(&settings)?)?;
-
-    if !play::part(run, branch.kept, stepping, &mut session.output, &settings)? {
+    let output = &mut session.output;
+    if !play(run, branch.kept.len(), args.step, output, &settings)? {
         return Ok(());
     }
-    let was = branch
-        .forks
-        .last()
-        .map(|fork| text::shorten(&text::one_line(&fork.was), 40))
-        .unwrap_or_default();
-    let files = if settings.coding {
-        " The tools work on this folder's files as they are now."
-    } else {
-        ""
-    };
-    let live = format!(
-        "The tool had said: {was}\nFrom here on the run is live, with {}.{files}",
+
+    let mut message = format!(
+        "The tool had said: {}\nFrom here on the run is live, with {}.",
+        text::shorten(
+            &text::one_line(branch.forks.last().map_or("", |fork| &fork.was)),
+            40
+        ),
         session.model.name()
     );
-    session
-        .output
-        .trace
-        .labelled(terminal::MAGENTA, "Fork", &live);
-    session
-        .output
-        .set_clock(branch.kept.last().map_or(0, |entry| entry.ms));
-    branch.graft(&mut session.agent, &mut |event| session.output.event(event));
-    let result = session
-        .agent
-        .finish(&mut |event| session.output.event(event));
+    if settings.coding {
+        message += " The tools work on this folder's files as they are now.";
+    }
+    output.trace.labelled(terminal::MAGENTA, "Fork", &message);
+    output.clock = (
+        branch.kept.last().map_or(0, |entry| entry.ms),
+        Instant::now(),
+    );
+    let on_event = &mut |event: &Event| output.event(event);
+    branch.restore(&mut session.agent, on_event);
+    let result = session.agent.finish(on_event);
     session.conclude(result)
 }
 
-/// The recording's settings, except where a flag says otherwise.
+/// Takes the `recorded` settings, wherever no flag is given.
 fn inherit(
-    given: &Settings,
-    header: &Header,
+    settings: &mut Settings,
+    recorded: &run::Settings,
     branch: &Branch,
     step: usize,
-) -> Result<Settings, String> {
-    let mut settings = given.clone();
-    let recorded = &header.settings;
-    // A conversation may have changed its mode since the header was written.
-    let mode = branch
-        .kept
+) -> Result<(), String> {
+    // A conversation may have changed its mode after the header was written.
+    let mode = branch.history.mode().unwrap_or(recorded.mode);
+    let without: Vec<_> = recorded
+        .without
         .iter()
-        .rev()
-        .find_map(|entry| match entry.event {
-            Event::Prompt { mode, .. } => Some(mode),
-            _ => None,
-        });
-    let mode = mode.unwrap_or(recorded.mode);
+        .filter_map(|name| Guard::named(name))
+        .collect();
+    let given = settings.clone();
     let flags = &mut settings.flags;
-    let clashes = [
-        (
-            "--mode",
-            given.has_flag("mode") && flags.mode.iter().any(|given| *given != mode),
-        ),
+    for (flag, conflicts) in [
+        ("--mode", given.has_flag("mode") && flags.mode != [mode]),
         (
             "--without",
-            given.has_flag("without")
-                && flags
-                    .without
-                    .iter()
-                    .any(|guard| !recorded.guards_off().contains(guard)),
+            given.has_flag("without") && !flags.without.iter().all(|guard| without.contains(guard)),
         ),
         ("--system", given.has_flag("system")),
         ("--prompt", flags.prompt.is_some()),
         ("--continue", flags.resume),
-    ];
-    if let Some((flag, _)) = clashes.iter().find(|(_, clashes)| *clashes) {
-        return Err(format!(
-            "A fork keeps the recording's question, prompt and guards. Leave out {flag}."
-        ));
+    ] {
+        if conflicts {
+            return Err(format!(
+                "A fork keeps the recording's question, prompt and guards. Leave out {flag}."
+            ));
+        }
     }
     let next = step.saturating_add(1);
     if !given.has_flag("max_steps") {
@@ -114,63 +103,57 @@ fn inherit(
         ));
     }
     flags.mode = vec![mode];
-    flags.without = recorded.guards_off();
+    flags.without = without;
     if !given.has_flag("temperature") {
         flags.temperature = recorded.temperature;
     }
     flags.seed = flags.seed.or(recorded.seed);
-    resume::require_folders(recorded, flags)?;
-    if recorded.docs.is_empty() && given.source("docs") == Source::File {
+    given.require_folders(recorded)?;
+    if recorded.docs.is_empty() && !given.has_flag("docs") {
         flags.docs.clear();
     }
     flags.offline |= recorded.offline;
-    // A recording may add the web tools, but not beside a folder.
+    // A recording may add the web tools, but not to a run that reads a folder.
     flags.web |= recorded.web && flags.docs.is_empty();
     settings.coding = recorded.coding;
     settings.forks = branch.forks.clone();
-    // The recorded prompt stays in any case, so a profile decides only sizes, notes and guards
-    // here.
-    if let Some(used) = &recorded.profile
-        && !given.has_flag("profile")
-    {
-        settings.profiles = vec![Chosen::from_run(used, "from the recording")?];
+    // The recorded prompt always stays, so here a profile decides only sizes, notes and guards.
+    if let Some(used) = &recorded.profile {
+        settings.keep_profile(used, "from the recording")?;
     }
-    Ok(settings)
+    Ok(())
 }
 
-/// The user's own choice comes first. With none, it is the recording's model if that is available.
+/// Uses the recording's model, if it is available and the user has not named one.
+///
+/// The file may be a stranger's, so it can choose neither a paid service nor a cloud model.
 fn choose_model(settings: &mut Settings, header: &Header) -> Result<(), Failure> {
     let recorded = Provider::from_str(&header.provider, true).ok();
-    // Only `human` is taken from the file, which should not be able to start a paid service.
-    let named = settings.source("provider") != Source::Default;
-    if recorded == Some(Provider::Human) && !named {
+    if recorded == Some(Provider::Human) && settings.source("provider") == Source::Default {
         settings.provider = Provider::Human;
     }
     if recorded != Some(settings.provider) || settings.flags.script.is_some() {
         return Ok(());
     }
-    let mut name = settings.model.clone();
-    // A stranger's file must not send this folder's data to ollama.com either.
-    if name.is_none()
-        && !env::is_cloud_model(&header.model)
-        && (settings.provider != Provider::Ollama || is_installed(settings, &header.model)?)
+    let model = &header.model;
+    if settings.flags.model.is_empty()
+        && !env::is_cloud_model(model)
+        && is_available(settings, model)?
     {
-        name = Some(header.model.clone());
-        settings.flags.model.extend(name.clone());
+        settings.flags.model.push(model.clone());
     }
-    if name.as_ref() == Some(&header.model) {
-        resume::keep_window(settings, &header.settings);
+    if settings.flags.model.contains(model) {
+        settings.keep_window(&header.settings);
         settings.flags.think |= header.settings.think;
     }
     Ok(())
 }
 
-fn is_installed(settings: &Settings, model: &str) -> Result<bool, Failure> {
-    let installed = connect::installed(settings).map_err(|failure| match failure {
-        Failure::Service(why) => Failure::Service(format!(
-            "{why}\nWith no model, play it yourself: --provider human"
-        )),
-        other => other,
-    })?;
+fn is_available(settings: &Settings, model: &str) -> Result<bool, Failure> {
+    if settings.provider != Provider::Ollama {
+        return Ok(true);
+    }
+    let remedy = "\nWith no model, play it yourself: --provider human";
+    let installed = connect::installed(settings).map_err(|failure| failure.with_remedy(remedy))?;
     Ok(connect::is_among(model, &installed))
 }

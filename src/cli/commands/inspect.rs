@@ -1,44 +1,33 @@
-//! `tool` and `parse`: one part of the agent at a time, with no model.
+//! `tool` and `parse`: run one part of the agent, with no model.
 
 use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use crate::cli::Failure;
-use crate::cli::chat::{code, offer};
-use crate::cli::console::permission::Asker;
+use crate::cli::chat::code;
+use crate::cli::chat::tools::{names, with_servers};
 use crate::cli::console::{pipe, terminal};
 use crate::cli::settings::Settings;
 use crate::profile::Job;
 use crate::protocol::{Decision, react};
 use crate::tool::{Args, Context, Toolbox};
-use crate::tools::{self};
-use crate::{Guard, Reply, Spec, run, text};
+use crate::{Guard, Reply, Spec, coding, run, text, tools};
 
 pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<(), Failure> {
+    let mut workspace = code::workspace_in(Path::new("."), settings, settings.asker())?;
+    workspace.by_hand = true;
+    let mut all = with_servers(settings, tools::over(settings.web()?))?;
+    // A name means what it does in a question, so a server's `edit_file` replaces the coding agent's.
+    let taken = names(&all);
+    let coding = coding::file_and_shell_tools(&Arc::new(workspace)).into_iter();
+    all.extend(coding.filter(|tool| !taken.contains(&tool.spec().name)));
     let mut toolbox = Toolbox::default();
-    let asker =
-        Asker::new(settings.flags.yes, Default::default()).allowing(&settings.flags.allow_tool);
-    // A name means what it does in a question, so a server's `edit_file` takes the place of the
-    // coding agent's.
-    let mut coding = crate::coding::file_and_shell_tools(&code::workspace(settings, asker)?);
-    let asking = offer::with_servers(settings, settings.tools()?)?;
-    coding.retain(|tool| {
-        asking
-            .iter()
-            .all(|other| other.spec().name != tool.spec().name)
-    });
-    asking
-        .into_iter()
-        .chain(coding)
-        .for_each(|tool| toolbox.add(tool));
-    let off: Vec<Guard> = settings
-        .flags
-        .without
-        .iter()
-        .copied()
-        .filter(|guard| *guard != Guard::Tools)
-        .collect();
+    all.into_iter().for_each(|tool| toolbox.add(tool));
+    let mut off = settings.flags.without.clone();
+    off.retain(|guard| *guard != Guard::Tools);
     toolbox.switch_off(&off);
     let (spec, tool) = toolbox.find(name).map_err(|unknown| unknown.to_string())?;
     let input = match input {
@@ -83,13 +72,8 @@ pub fn parse(settings: &Settings, more_tools: &[String]) -> Result<(), Failure> 
         .chain(more_tools.iter().map(|name| Spec::new(name, "")))
         .collect();
     let reply = Reply::new(pipe::all(&settings.cancel)?);
-    let result = match react::parse(
-        &reply,
-        &specs,
-        !settings.flags.without.contains(&Guard::Tolerance),
-    )
-    .decision
-    {
+    let tolerant = !settings.flags.without.contains(&Guard::Tolerance);
+    let result = match react::parse(&reply, &specs, tolerant).decision {
         Decision::Act(calls) => {
             json!({"type": "action", "tool": calls[0].tool, "input": calls[0].input})
         }

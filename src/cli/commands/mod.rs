@@ -6,7 +6,5 @@ pub mod doctor;
 pub mod eval;
 mod fork;
 pub mod inspect;
-mod play;
 pub mod replay;
-mod report;
 pub mod view;

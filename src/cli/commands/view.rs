@@ -1,24 +1,32 @@
-//! `thinkloop view`: run files or lessons' recordings in, one HTML page out.
+//! `thinkloop view`: writes the page that `run/view` draws.
 
-use std::io::{IsTerminal, Read};
+use std::fs::File;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use crate::cli::Failure;
-use crate::cli::console::terminal;
-use crate::cli::settings::Settings;
-use crate::run::{self, view};
-use crate::text;
+use crate::cli::{Failure, console::terminal, settings::Settings};
+use crate::run::view::{self, Column};
+use crate::{run, text};
 
-pub fn run(paths: &[PathBuf], out: Option<PathBuf>, settings: &Settings) -> Result<(), Failure> {
-    let open = |path: &PathBuf| Ok((name(path, paths), run::open_any(path)?));
-    let runs = paths.iter().map(open).collect::<Result<Vec<_>, String>>()?;
-    let page = text::redact(&view::page(&runs), &settings.secrets());
-    let usual = || Some(Path::new(paths.first()?.file_name()?).with_extension("html"));
-    let out = if std::io::stdout().is_terminal() {
-        out.or_else(usual)
-    } else {
-        out
-    };
+pub fn run(
+    paths: &[PathBuf],
+    mut out: Option<PathBuf>,
+    settings: &Settings,
+) -> Result<(), Failure> {
+    let names: Vec<_> = paths.iter().map(|path| name(path, paths)).collect();
+    let mut columns = Vec::new();
+    for (path, number) in paths.iter().zip(1..) {
+        columns.push(run::read_with(path, |bytes| {
+            Column::parse(&format!("run{number}"), bytes)
+        })?);
+    }
+    let page = text::redact(&view::page(&names, &columns), &settings.secrets());
+    if out.is_none() && std::io::stdout().is_terminal() {
+        out = paths[0]
+            .with_extension("html")
+            .file_name()
+            .map(PathBuf::from);
+    }
     let Some(out) = out.filter(|out| out != "-") else {
         // With `> FILE`, the shell has created the file.
         #[cfg(unix)]
@@ -27,42 +35,25 @@ pub fn run(paths: &[PathBuf], out: Option<PathBuf>, settings: &Settings) -> Resu
         }
         return terminal::print(&page);
     };
-    if holds_something_else(&out) {
-        return Err(format!(
-            "{} exists and is not such a page. Choose another name with -o.",
-            out.display()
-        )
-        .into());
+    let name = out.display();
+    if out.is_file()
+        && File::open(&out).map_or(true, |file| run::holds_other_data(&file, view::START))
+    {
+        return Err(
+            format!("{name} exists and is not such a page. Choose another name with -o.").into(),
+        );
     }
-    run::write_private(&out, &page).map_err(|error| {
-        format!(
-            "Cannot write {}: {error}. Choose another place with -o.",
-            out.display()
-        )
-    })?;
-    terminal::line(
-        terminal::PLAIN,
-        &format!("Wrote {}. Open it in a browser.", out.display()),
-    );
+    run::write_private(&out, &page)?;
+    terminal::plain(&format!("Wrote {name}. Open it in a browser."));
     Ok(())
 }
 
-/// A page gets shared, so it names a file's folder only to tell two files apart.
+/// People share a page, so it names a file's folder only to tell two files apart.
 fn name(path: &Path, all: &[PathBuf]) -> String {
-    let has_same_name = all
+    let is_ambiguous = all
         .iter()
         .any(|other| other != path && other.file_name() == path.file_name());
     let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
-    names[names
-        .len()
-        .saturating_sub(if has_same_name { 2 } else { 1 })..]
-        .join("/")
-}
-
-fn holds_something_else(path: &Path) -> bool {
-    let mut start = vec![0; view::START.len()];
-    let read = |start: &mut [u8]| std::fs::File::open(path)?.read_exact(start);
-    path.metadata()
-        .is_ok_and(|file| file.is_file() && file.len() > 0)
-        && (read(&mut start).is_err() || start != view::START.as_bytes())
+    let count = if is_ambiguous { 2 } else { 1 };
+    names[names.len().saturating_sub(count)..].join("/")
 }

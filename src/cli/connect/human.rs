@@ -1,5 +1,4 @@
-//! `--provider human`: the learner plays the model. It is one more [`Model`], and the loop cannot
-//! tell.
+//! `--provider human`: the learner plays the model. The loop sees an ordinary [`Model`].
 
 use std::io::IsTerminal;
 use std::sync::{Mutex, Once, PoisonError};
@@ -11,15 +10,14 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use serde_json::Value;
 
 use crate::cli::Failure;
-use crate::cli::console::spinner::Spinner;
-use crate::cli::console::terminal::{self, BOLD, DIM};
-use crate::cli::console::{input, pipe};
+use crate::cli::console::terminal::{self, BOLD};
+use crate::cli::console::{input, pipe, spinner};
 use crate::cli::settings::Settings;
 use crate::cli::show::prompt::Printer;
 use crate::model::{Chunk, Error, Flow, Model, Request};
 use crate::{Call, Cancel, Reply, Spec};
 
-/// Questions about what data/worlds/demo.json holds.
+/// Questions that data/worlds/demo.json can answer.
 const SUGGESTIONS: &str = "\
 The sample data can answer these:
   What is the weather in Beijing?
@@ -32,7 +30,6 @@ pub struct Human {
     /// Whether each request is shown whole, and not only its new part.
     whole: bool,
     window: Option<usize>,
-    spinner: Spinner,
     welcome: Once,
 }
 
@@ -42,13 +39,12 @@ impl Human {
         let has_samples =
             settings.flags.offline && settings.flags.docs.is_empty() && !settings.coding;
         if has_samples && std::io::stdin().is_terminal() {
-            terminal::line(DIM, SUGGESTIONS);
+            terminal::dim(SUGGESTIONS);
         }
         Self {
             printer: Mutex::new(Printer::new(settings)),
             whole: settings.flags.show_prompt,
             window: settings.flags.context.map(|tokens| tokens as usize),
-            spinner: settings.spinner.clone(),
             welcome: Once::new(),
         }
     }
@@ -64,7 +60,7 @@ impl Model for Human {
         request: &Request,
         on_chunk: &mut dyn FnMut(Chunk) -> Flow,
     ) -> Result<Reply, Error> {
-        self.spinner.stop();
+        spinner::stop();
         self.printer
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -73,13 +69,16 @@ impl Model for Human {
             terminal::line(BOLD, "You are the model, and that is all that you know.")
         });
         if let Some(tool) = request.tools.first() {
-            let call = example(tool);
-            terminal::line(
-                DIM,
-                &format!("To call a function, give it a line: {call}. Other text is the answer."),
-            );
+            let argument = tool
+                .bare()
+                .map(|param| format!("\"{}\": \"…\"", param.name));
+            terminal::dim(&format!(
+                "To call a function, give it a line: {} {{{}}}. Other text is the answer.",
+                tool.name,
+                argument.unwrap_or_default()
+            ));
         }
-        terminal::line(DIM, "Write your reply, and end it with a blank line.");
+        terminal::dim("Write your reply, and end it with a blank line.");
 
         let mut typed = if std::io::stdin().is_terminal() {
             read_from_terminal(&request.cancel)?
@@ -117,7 +116,7 @@ impl Model for Human {
     }
 }
 
-/// The lines up to a blank one. Blank lines before the first are skipped.
+/// Reads the lines up to a blank one. Leading blank lines are skipped.
 fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
     let mut lines = Vec::new();
     loop {
@@ -126,10 +125,9 @@ fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
             Ok(_) if !lines.is_empty() => return Ok(lines.join("\n")),
             Ok(Some(_)) => {}
             Ok(None) => {
-                let remedy = "Pipe in one for each step, each ended by a blank line.";
-                return Err(Error::fatal(format!(
-                    "Standard input has no reply left. {remedy}"
-                )));
+                return Err(Error::fatal(
+                    "Standard input has no reply left. Pipe in one for each step, each ended by a blank line.",
+                ));
             }
             Err(Failure::Usage(problem)) => return Err(Error::fatal(problem)),
             Err(_) => return Err(Error::cancelled()),
@@ -137,8 +135,7 @@ fn read_from_pipe(cancel: &Cancel) -> Result<String, Error> {
     }
 }
 
-/// The same at a terminal. It is one edit, because the editor drops what is pasted beyond the end
-/// of one.
+/// Reads all the lines as one edit, because the editor drops pasted text after the end of an edit.
 fn read_from_terminal(cancel: &Cancel) -> Result<String, Error> {
     let edit =
         Editor::<_, FileHistory>::with_config(input::editing().build()).and_then(|mut editor| {
@@ -207,11 +204,4 @@ fn call(line: &str, tools: &[Spec]) -> Option<Call> {
         .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     (is_name && (json.is_some() || tools.iter().any(|tool| tool.answers_to(name))))
         .then(|| Call::new(name, arguments))
-}
-
-fn example(tool: &Spec) -> String {
-    let argument = tool
-        .bare()
-        .map(|param| format!("\"{}\": \"…\"", param.name));
-    format!("{} {{{}}}", tool.name, argument.unwrap_or_default())
 }

@@ -1,18 +1,16 @@
-//! From the settings to a model: which service, with which key, and which of its models.
+//! Makes a model client from the settings: chooses the service, its key and one of its models.
 
 mod human;
 
 use std::sync::Arc;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use url::Url;
 
 use crate::cli::Failure;
-use crate::cli::console::{input, terminal};
+use crate::cli::console::{input, spinner, terminal};
 use crate::cli::settings::args::Provider;
-use crate::cli::settings::env;
-use crate::cli::settings::precedence::Source;
-use crate::cli::settings::{Settings, only, variables_of};
+use crate::cli::settings::precedence::{Source, variables_of};
+use crate::cli::settings::{Settings, env};
 use crate::cli::show::prompt;
 use crate::model::{
     self, Anthropic, ErrorKind, Model, Ollama, OpenAi, Options, Scripted, anthropic, ollama,
@@ -33,44 +31,32 @@ const HOSTED: &[(&str, &str)] = &[
 ];
 const CLAUDE: &str = "claude-sonnet-5";
 
-/// The one model that the settings name, or else the default.
+/// The model that the settings name, or else the default.
 pub fn model(settings: &Settings) -> Result<Arc<dyn Model>, Failure> {
-    named(
-        settings,
-        only(&settings.flags.model, "--model")?.map(String::as_str),
-    )
+    named(settings, settings.flags.model.first().cloned())
 }
 
-pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, Failure> {
+pub fn named(settings: &Settings, name: Option<String>) -> Result<Arc<dyn Model>, Failure> {
     if let Some(path) = &settings.flags.script {
-        let replies = serde_json::from_str::<Vec<String>>(&text::read(path, 1 << 20)?);
-        return Ok(Arc::new(Scripted::new(replies.map_err(|error| {
-            format!("{} is not a JSON list of replies: {error}.", path.display())
-        })?)));
+        let replies: Vec<String> = serde_json::from_str(&input::read_file(path, 1 << 20)?)
+            .map_err(|error| {
+                format!("{} is not a JSON list of replies: {error}.", path.display())
+            })?;
+        return Ok(Arc::new(Scripted::new(replies)));
     }
     let mut options = options(settings)?;
-    options.tap = settings
-        .flags
-        .show_prompt
-        .then(|| prompt::tap(settings, &options));
-    let name = name
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .map(String::from)
-        .or(settings.model.clone());
-    let usage = |error: model::Error| Failure::Usage(error.to_string());
+    if settings.flags.show_prompt {
+        options.tap = Some(prompt::tap(settings, &options));
+    }
+    let usage = |error: model::Error| error.to_string();
     Ok(match settings.provider {
         Provider::Ollama => {
             let name = name.map_or_else(|| choose_installed(settings, &options), Ok)?;
             let model = Ollama::new(&name, options).map_err(usage)?;
-            // Asked for here, where Ctrl-C can end the wait.
+            // Fetch the details now, while Ctrl-C can end the wait.
             retry_while_busy(settings, || model.details(&settings.cancel))?;
-            if let Some(tokens) = settings
-                .profile_for(&model)
-                .profile
-                .table(settings.job())
-                .window
-            {
+            let profile = settings.profile_for(&model).profile;
+            if let Some(tokens) = profile.table(settings.job()).window {
                 model.prefer_window(tokens.into());
             }
             Arc::new(model)
@@ -86,18 +72,21 @@ pub fn named(settings: &Settings, name: Option<&str>) -> Result<Arc<dyn Model>, 
     })
 }
 
-/// Waits for a busy server, and says so. In a run, the agent does that.
+/// Waits for a busy server, with a notice. During a run, the agent does this itself.
 pub fn retry_while_busy<T>(
     settings: &Settings,
     ask: impl Fn() -> Result<T, model::Error>,
 ) -> Result<T, model::Error> {
-    let mut say = |error: &model::Error, wait: std::time::Duration| {
-        terminal::notice(&format!(
-            "{error} Trying again in {:.1} s.",
-            wait.as_secs_f64()
-        ))
-    };
-    retry::while_busy(&settings.cancel, &mut say, ask)
+    retry::while_busy(
+        &settings.cancel,
+        &mut |error, wait| {
+            terminal::notice(&format!(
+                "{error} Trying again in {:.1} s.",
+                wait.as_secs_f64()
+            ))
+        },
+        ask,
+    )
 }
 
 pub fn options(settings: &Settings) -> Result<Options, String> {
@@ -113,7 +102,7 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     )?;
     let mut api_key = key_for(settings, key_name, &url);
     let is_ollama = settings.provider == Provider::Ollama;
-    // A server on this machine rarely wants a key.
+    // A server on this machine rarely needs a key.
     let needs_key = if is_ollama {
         http::is_at(&url, "ollama.com") && url.scheme() == "https"
     } else {
@@ -121,19 +110,14 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     };
     if needs_key && api_key.is_none() {
         let address = http::shown(&url);
-        return Err(if settings.env.dot_env.contains_key(key_name) {
-            format!(
+        if settings.env.dot_env.contains_key(key_name) {
+            return Err(format!(
                 "{key_name} in .env is for the address in that file, not {address}. To use both: thinkloop trust"
-            )
-        } else if is_ollama {
-            format!(
-                "{key_name} is not set, and ollama.com needs it. Put it in the environment or in .env."
-            )
-        } else {
-            format!(
-                "{key_name} is not set. Put it in the environment or in .env (any text, if the server needs no key)."
-            )
-        });
+            ));
+        }
+        return Err(format!(
+            "{key_name} is not set. Put it in the environment or in .env (any text, if {address} needs no key)."
+        ));
     }
     // A password in the address goes in the same header as a key.
     if is_ollama && !needs_key && !url.username().is_empty() {
@@ -185,7 +169,7 @@ fn key_for(settings: &Settings, name: &str, url: &Url) -> Option<String> {
     }
 }
 
-/// The model to use when none is named: a known service's usual one, or else one that the server
+/// The model to use when none is named: a known service's default, or else one that the server
 /// lists.
 fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failure> {
     let base = http::parse_base(options.base_url.as_deref().unwrap_or(openai::BASE_URL))?;
@@ -213,13 +197,10 @@ fn choose_served(settings: &Settings, options: &Options) -> Result<String, Failu
         )
         .into());
     }
-    terminal::line(
-        terminal::DIM,
-        &format!(
-            "Using the server's model {}. Choose another with -m.",
-            names[0]
-        ),
-    );
+    terminal::dim(&format!(
+        "Using the server's model {}. Choose another with -m.",
+        names[0]
+    ));
     Ok(names[0].clone())
 }
 
@@ -242,27 +223,22 @@ pub fn is_among(name: &str, installed: &[String]) -> bool {
 fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Failure> {
     let server = Ollama::new(SMALL, options.clone())?;
     let cancel = &settings.cancel;
-    let installed = retry_while_busy(settings, || server.installed(cancel))?;
-    let preferred = installed.iter().find(|name| *name == PREFERRED);
-    // A cloud model needs a sign-in, so one that runs here comes first.
-    let (cloud, local): (Vec<_>, Vec<_>) =
-        installed.iter().partition(|name| env::is_cloud_model(name));
-    if let Some(name) = preferred.or_else(|| {
-        local
-            .into_iter()
-            .chain(cloud)
-            .find(|name| server.can_chat(name, cancel))
-    }) {
-        terminal::line(
-            terminal::DIM,
-            &format!("Using the installed model {name}. Choose another with -m."),
-        );
-        return Ok(name.clone());
+    let mut installed = installed(settings)?;
+    // The preferred model comes first, and a model that runs on ollama.com comes last.
+    installed.sort_by_key(|name| (name != PREFERRED, env::is_cloud_model(name)));
+    if let Some(name) = installed
+        .into_iter()
+        .find(|name| server.can_chat(name, cancel))
+    {
+        terminal::dim(&format!(
+            "Using the installed model {name}. Choose another with -m."
+        ));
+        return Ok(name);
     }
     let offer = format!("Ollama has no chat model. Download {SMALL} (about 3.4 GB)? [Y/n] ");
     let agrees =
         || input::choice(&offer).is_some_and(|answer| answer.is_empty() || answer.starts_with('y'));
-    if !(settings.flags.yes || terminal::attended() && agrees()) {
+    if !(settings.flags.yes || terminal::is_attended() && agrees()) {
         return Err(Failure::Service(format!(
             "Ollama has no chat model. Get one with: ollama pull {SMALL}"
         )));
@@ -272,23 +248,17 @@ fn choose_installed(settings: &Settings, options: &Options) -> Result<String, Fa
 }
 
 fn pull(server: &Ollama, settings: &Settings) -> Result<(), Failure> {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes} {eta}");
-    let bar =
-        ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = spinner::bar("{msg} {wide_bar} {bytes}/{total_bytes} {eta}");
     let pulled = server.pull(&settings.cancel, &mut |status, done, total| {
         let status = text::printable(status);
         if bar.is_hidden() && bar.message() != status {
-            terminal::line(terminal::DIM, &status);
+            terminal::dim(&status);
         }
         bar.set_message(status);
         bar.set_length(total);
         bar.set_position(done);
     });
     bar.finish_and_clear();
-    pulled.map_err(|error| match error.into() {
-        Failure::Service(message) => {
-            Failure::Service(format!("{message} To continue: ollama pull {SMALL}"))
-        }
-        other => other,
-    })
+    let remedy = format!(" To continue: ollama pull {SMALL}");
+    pulled.map_err(|error| Failure::from(error).with_remedy(&remedy))
 }

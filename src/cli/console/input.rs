@@ -20,8 +20,7 @@ pub fn editing() -> rustyline::config::Builder {
     Config::builder().behavior(Behavior::PreferTerm)
 }
 
-/// Throws away what was typed and not yet read, so that it cannot answer a question that nobody has
-/// seen.
+/// Discards unread keystrokes, so that they cannot answer a question that the user has not seen.
 pub fn discard_typed() {
     #[cfg(unix)]
     // SAFETY: no memory is involved.
@@ -35,7 +34,7 @@ pub fn discard_typed() {
         unsafe extern "system" {
             fn FlushConsoleInputBuffer(console: RawHandle) -> i32;
         }
-        // SAFETY: no memory is involved, and a handle that is no console's is only an error.
+        // SAFETY: no memory is involved, and a handle that is not a console only returns an error.
         unsafe { FlushConsoleInputBuffer(std::io::stdin().as_raw_handle()) };
     }
 }
@@ -45,7 +44,7 @@ pub fn choice(prompt: &str) -> Option<String> {
     line(prompt).map(|answer| answer.to_lowercase())
 }
 
-/// The same, with the answer as it was typed.
+/// Asks a short question, and returns the answer as it was typed.
 pub fn line(prompt: &str) -> Option<String> {
     let mut editor = rustyline::DefaultEditor::with_config(editing().build()).ok()?;
     editor

@@ -3,6 +3,5 @@
 pub mod input;
 pub mod permission;
 pub mod pipe;
-pub mod privacy;
 pub mod spinner;
 pub mod terminal;

@@ -1,5 +1,5 @@
-//! Piped standard input: whole, or a line at a time, so that another program can answer during the
-//! run.
+//! Reads piped standard input: all at once, or line by line, so that another program can answer
+//! during the run.
 
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver};
@@ -12,7 +12,7 @@ use crate::types::cancel::Nothing;
 use crate::{Cancel, text};
 
 /// Far more than fits in a model's window.
-const LARGEST: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 const NOT_TEXT: &str = "Standard input is not text. Pipe in text, such as UTF-8.";
 
 /// A process has one standard input, however many models `eval` makes.
@@ -23,18 +23,17 @@ struct Pipe {
     /// All the bytes so far. The encoding is detected from all of them.
     bytes: Vec<u8>,
     ended: bool,
-    lines_given: usize,
+    lines_read: usize,
 }
 
-/// All of it, once it has ended.
+/// Waits for the end of the input, and returns all of it.
 pub fn all(cancel: &Cancel) -> Result<String, Failure> {
     let mut pipe = STDIN.lock().unwrap_or_else(PoisonError::into_inner);
     let mut hint_at = Some(Instant::now() + Duration::from_secs(2));
     while !pipe.ended {
         pipe.wait(cancel, hint_at)?;
         if hint_at.take_if(|at| *at <= Instant::now()).is_some() {
-            terminal::line(
-                terminal::DIM,
+            terminal::dim(
                 "Waiting for standard input to end (Ctrl-D). If there is none, add </dev/null.",
             );
         }
@@ -53,9 +52,9 @@ pub fn line(cancel: &Cancel) -> Result<Option<String>, Failure> {
             None if pipe.ended => return Err(NOT_TEXT.into()),
             text => text.unwrap_or_default(),
         };
-        match text.split_inclusive('\n').nth(pipe.lines_given) {
+        match text.split_inclusive('\n').nth(pipe.lines_read) {
             Some(line) if pipe.ended || line.ends_with('\n') => {
-                pipe.lines_given += 1;
+                pipe.lines_read += 1;
                 return Ok(Some(line.trim_end_matches('\n').into()));
             }
             None if pipe.ended => return Ok(None),
@@ -65,33 +64,30 @@ pub fn line(cancel: &Cancel) -> Result<Option<String>, Failure> {
 }
 
 impl Pipe {
-    /// It is read on a thread, so that Ctrl-C need not wait for it.
+    /// Reads on another thread, so that Ctrl-C can end the wait.
     fn open() -> Self {
         let (sender, chunks) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
             let mut buffer = vec![0; 1 << 16];
-            loop {
-                let read = std::io::stdin().read(&mut buffer);
-                if matches!(read, Ok(0))
-                    || sender
-                        .send(read.map(|count| buffer[..count].to_vec()))
-                        .is_err()
-                {
-                    break;
-                }
-            }
+            let mut read = || {
+                std::io::stdin()
+                    .read(&mut buffer)
+                    .map(|count| buffer[..count].to_vec())
+            };
+            while sender.send(read()).is_ok() {}
         });
         Self {
             chunks,
             bytes: Vec::new(),
             ended: false,
-            lines_given: 0,
+            lines_read: 0,
         }
     }
 
     /// Waits for more bytes, for the end, or until the `deadline`.
     fn wait(&mut self, cancel: &Cancel, deadline: Option<Instant>) -> Result<(), Failure> {
         match cancel.receive(&self.chunks, deadline) {
+            Ok(Ok(chunk)) if chunk.is_empty() => self.ended = true,
             Ok(Ok(chunk)) => self.bytes.extend(chunk),
             Ok(Err(error)) => {
                 return Err(format!(
@@ -100,10 +96,9 @@ impl Pipe {
                 .into());
             }
             Err(Nothing::Cancelled) => return Err(Failure::Interrupted),
-            Err(Nothing::Ended) => self.ended = true,
-            Err(Nothing::Late) => {}
+            Err(_) => {}
         }
-        if self.bytes.len() > LARGEST {
+        if self.bytes.len() > MAX_BYTES {
             return Err(
                 "Standard input is larger than 4 MB. Pipe in only the part that matters.".into(),
             );

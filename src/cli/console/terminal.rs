@@ -1,11 +1,11 @@
-//! Everything that is printed goes through here, where it loses its control codes.
+//! Prints to the terminal. All output passes through here, which removes its control codes.
 
 use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
 use crate::cli::Failure;
-use crate::text::printable;
+use crate::text::{self, printable};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -29,13 +29,21 @@ pub fn line(style: Style, text: &str) {
     show(PLAIN, "\n");
 }
 
+pub fn plain(text: &str) {
+    line(PLAIN, text);
+}
+
+pub fn dim(text: &str) {
+    line(DIM, text);
+}
+
 pub fn notice(text: &str) {
     line(YELLOW, text);
 }
 
-/// A few words are too little to tell one old encoding from another, so a guess is never silent.
+/// A short text may fit several encodings, so the user is told about every guess.
 pub fn notice_guess(what: &str, bytes: &[u8]) {
-    if let Some(encoding) = crate::text::guessed(bytes) {
+    if let Some(encoding) = text::guessed(bytes) {
         notice(&format!(
             "{what} is not UTF-8, so it is read as {encoding}. If that garbles it, save it as UTF-8."
         ));
@@ -44,23 +52,18 @@ pub fn notice_guess(what: &str, bytes: &[u8]) {
 
 pub fn error(text: &str) {
     show(RED.bold(), "Error: ");
-    line(PLAIN, text);
+    plain(text);
 }
 
-/// Shows the start of a unified diff, and says whether that was all of it.
+/// Shows the start of a unified diff, and returns whether that was all of it.
 pub fn diff(diff: &str) -> bool {
     let lines: usize = diff.split_inclusive('\n').take(200).map(str::len).sum();
-    let start = crate::text::head(&diff[..lines], 8000);
+    let start = text::head(&diff[..lines], 8000);
     whole_diff(start);
     let rest = &diff[start.len()..];
     if !rest.is_empty() {
-        line(
-            YELLOW,
-            &format!(
-                "  … and {} of diff, not shown.",
-                counted(rest.lines().count(), "more line")
-            ),
-        );
+        let count = counted(rest.lines().count(), "more line");
+        notice(&format!("  … and {count} of diff, not shown."));
     }
     rest.is_empty()
 }
@@ -75,7 +78,7 @@ pub fn whole_diff(diff: &str) {
             Some('@') => CYAN,
             _ => PLAIN,
         };
-        line(style, &format!("  {}", crate::text::escaped(text)));
+        line(style, &format!("  {}", text::escaped(text)));
     }
 }
 
@@ -93,13 +96,13 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Whether the trace goes to a terminal.
-pub fn watched() -> bool {
+pub fn is_watched() -> bool {
     std::io::stderr().is_terminal()
 }
 
 /// Whether the user is at a terminal, and so can answer a question.
-pub fn attended() -> bool {
-    watched() && std::io::stdin().is_terminal()
+pub fn is_attended() -> bool {
+    is_watched() && std::io::stdin().is_terminal()
 }
 
 /// `count` and `noun`, in the plural unless it is 1.

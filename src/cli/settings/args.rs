@@ -1,7 +1,9 @@
 //! The subcommands and flags, and the parsers for their values. Scripts rely on these names.
 
 use std::ffi::OsString;
+use std::ops::RangeBounds;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{
@@ -35,7 +37,7 @@ pub struct Cli {
     #[arg(long)]
     pub compare: bool,
     /// The demo's language [default: your locale's]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     pub lang: Option<Lang>,
     #[command(flatten)]
     pub flags: Flags,
@@ -50,7 +52,7 @@ pub enum Command {
         /// Undo this folder's last turn, commands included. Repeat it to go further back
         #[arg(long, conflicts_with_all = ["task", "prompt"])]
         undo: bool,
-        /// Take back the last undo
+        /// Reverse the last undo
         #[arg(long, conflicts_with_all = ["task", "prompt", "undo"])]
         redo: bool,
     },
@@ -64,7 +66,7 @@ pub enum Command {
     },
     /// Parse the ReAct reply on standard input, and print the result as JSON
     Parse {
-        /// A tool's name to know beside the five
+        /// Another tool's name, besides the five bundled tools
         #[arg(id = "tool", long = "tool", value_name = "NAME")]
         tools: Vec<String>,
     },
@@ -88,7 +90,7 @@ pub enum Command {
     },
     /// Let this folder's .env choose services and folders
     Trust {
-        /// Take the trust back
+        /// Withdraw the trust
         #[arg(long)]
         revoke: bool,
     },
@@ -109,7 +111,7 @@ pub struct Replay {
     #[arg(long)]
     pub step: bool,
     /// Change what the tool said at step N, and continue live from there
-    #[arg(long, value_name = "N", value_parser = steps, requires = "observation")]
+    #[arg(long, value_name = "N", value_parser = count, requires = "observation")]
     pub fork: Option<usize>,
     /// What the tool says in the fork
     #[arg(
@@ -120,10 +122,10 @@ pub struct Replay {
     )]
     pub observation: Option<String>,
     /// Which question to fork, if the run has several [default: the last]
-    #[arg(long, value_name = "N", value_parser = steps, requires = "fork")]
+    #[arg(long, value_name = "N", value_parser = count, requires = "fork")]
     pub question: Option<usize>,
     /// Which result to change, if the step has several [default: the first]
-    #[arg(long, value_name = "N", value_parser = steps, requires = "fork")]
+    #[arg(long, value_name = "N", value_parser = count, requires = "fork")]
     pub result: Option<usize>,
 }
 
@@ -148,7 +150,7 @@ pub struct Eval {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub skip: usize,
     /// Run only this many tasks
-    #[arg(long, value_name = "N", value_parser = steps)]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub first: Option<usize>,
     /// Add a row for one model call with no agent
     #[arg(long)]
@@ -173,7 +175,7 @@ pub struct Eval {
 }
 
 /// The options that are accepted after a subcommand too.
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone)]
 pub struct Flags {
     /// The question, as an option
     #[arg(
@@ -188,7 +190,6 @@ pub struct Flags {
     #[arg(
         long,
         global = true,
-        value_enum,
         value_delimiter = ',',
         hide_possible_values = true,
         value_name = "react|calls"
@@ -199,16 +200,16 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "standard|small|FILE")]
     pub profile: Vec<String>,
     /// Who serves the model [default: ollama]. With human, you play the model
-    #[arg(long, global = true, value_enum)]
+    #[arg(long, global = true)]
     pub provider: Option<Provider>,
     /// The model
-    #[arg(short, long, global = true, value_delimiter = ',')]
+    #[arg(short, long, global = true, value_delimiter = ',', value_parser = text::<String>)]
     pub model: Vec<String>,
     /// The model service's address
     #[arg(long, global = true, value_name = "URL")]
     pub base_url: Option<String>,
     /// The most steps for one question [default: 10, and 50 for code]
-    #[arg(long, global = true, value_name = "N", value_parser = steps)]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
     pub max_steps: Option<usize>,
     /// The context window [default: the model's]
     #[arg(long, global = true, value_name = "TOKENS", value_parser = window)]
@@ -241,13 +242,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "HOST[:PORT]", value_delimiter = ',')]
     pub allow_host: Vec<String>,
     /// Switch a guard off, to see what it is for
-    #[arg(
-        long,
-        global = true,
-        value_name = "GUARD",
-        value_enum,
-        value_delimiter = ','
-    )]
+    #[arg(long, global = true, value_name = "GUARD", value_delimiter = ',')]
     pub without: Vec<Guard>,
     /// Show what is sent to the model at each step
     #[arg(long, global = true)]
@@ -265,10 +260,10 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "COMMAND")]
     pub mcp: Vec<String>,
     /// Give the model only these tools
-    #[arg(long, global = true, value_name = "NAME,…", value_delimiter = ',')]
+    #[arg(long, global = true, value_name = "NAME,…", value_delimiter = ',', value_parser = text::<String>)]
     pub tools: Vec<String>,
     /// Run this tool without asking
-    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = text::<String>)]
     pub allow_tool: Vec<String>,
     /// Let commands and MCP servers see this variable, although it looks like a secret
     #[arg(long, global = true, value_name = "NAME", value_delimiter = ',', value_parser = variable_name)]
@@ -358,7 +353,7 @@ fn prepend<T: PartialEq>(mut earlier: Vec<T>, list: &mut Vec<T>) {
 pub type Parse<T> = fn(&str) -> Result<T, String>;
 
 pub fn text<T: for<'a> From<&'a str>>(text: &str) -> Result<T, String> {
-    Ok(text.into())
+    Ok(text.trim().into())
 }
 
 pub fn boolean(text: &str) -> Result<bool, String> {
@@ -381,34 +376,29 @@ pub fn variable_name(text: &str) -> Result<String, String> {
     Ok(name.into())
 }
 
-pub fn steps(text: &str) -> Result<usize, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|steps| *steps > 0)
-        .ok_or("give a whole number from 1 up".into())
+pub fn count(text: &str) -> Result<usize, String> {
+    number(text, 1.., "give a whole number from 1 up")
 }
 
 pub fn window(text: &str) -> Result<u32, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|tokens| *tokens >= 256)
-        .ok_or("give a whole number of tokens from 256 up".into())
+    number(text, 256.., "give a whole number of tokens from 256 up")
 }
 
 pub fn temperature(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=2.0).contains(value))
-        .ok_or("give a number from 0 to 2".into())
+    number(text, 0.0..=2.0, "give a number from 0 to 2")
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let time = text
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero())
-        .ok_or("give a number of seconds above 0".into())
+    number(text, 1e-9..1e19, "give a number of seconds above 0").map(Duration::from_secs_f64)
+}
+
+pub fn number<T: FromStr + PartialOrd>(
+    text: &str,
+    range: impl RangeBounds<T>,
+    remedy: &str,
+) -> Result<T, String> {
+    match text.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(remedy.into()),
+    }
 }

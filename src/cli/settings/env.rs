@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::cli::console::{input, terminal};
 use crate::model::ollama;
-use crate::{Profile, http};
+use crate::{Profile, http, text};
 
 pub const KEYS: [&str; 3] = ["OLLAMA_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
 /// The other variables that `.env` may set.
@@ -40,18 +43,20 @@ pub struct Env {
 
 impl Env {
     pub fn load() -> Result<Self, String> {
-        // A Python environment is often a folder of that name.
         let path = Path::new(".env");
-        let (mut dot_env, unread) = if path.is_file() {
-            parse(&input::read_file(path, 1 << 20)?)
-        } else {
-            Default::default()
-        };
-        for (number, name) in unread {
-            // The line itself is not shown, since it may hold a key.
-            terminal::notice(&format!(
-                "Line {number} of .env is ignored. Write it as {name}=value, with any quotes closed."
-            ));
+        let mut dot_env = BTreeMap::new();
+        // A Python environment is often a folder of that name.
+        if path.is_file() {
+            for (line, number) in input::read_file(path, 1 << 20)?.lines().zip(1..) {
+                match parse(line) {
+                    Some((name, Some(value))) => _ = dot_env.insert(name.into(), value.to_string()),
+                    // The line itself is not shown, because it may hold a key.
+                    Some((name, None)) => terminal::notice(&format!(
+                        "Line {number} of .env is ignored. Write it as {name}=value, with any quotes closed."
+                    )),
+                    None => {}
+                }
+            }
         }
         dot_env.retain(|_, value| !value.is_empty());
         Ok(Self {
@@ -102,7 +107,7 @@ pub fn own(name: &str) -> Option<String> {
     Some(value.to_string_lossy().trim().to_string()).filter(|value| !value.is_empty())
 }
 
-/// The same, for an absolute path. A relative path would lead into the current folder.
+/// A variable that names a folder. A relative path is ignored, because it leads into the project.
 pub fn own_folder(name: &str) -> Option<PathBuf> {
     own(name)
         .map(PathBuf::from)
@@ -110,7 +115,7 @@ pub fn own_folder(name: &str) -> Option<PathBuf> {
 }
 
 /// `path` in the user's home folder.
-pub fn in_home(path: &str) -> Option<PathBuf> {
+pub fn in_home(path: impl AsRef<Path>) -> Option<PathBuf> {
     std::env::home_dir()
         .filter(|home| home.is_absolute())
         .map(|home| home.join(path))
@@ -118,9 +123,12 @@ pub fn in_home(path: &str) -> Option<PathBuf> {
 
 /// `path`, with `~/` expanded as a shell would.
 pub fn expand_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/")
-        .and_then(in_home)
-        .unwrap_or_else(|| path.into())
+    let in_home = Path::new(path).strip_prefix("~").ok().and_then(in_home);
+    in_home.unwrap_or(path.into())
+}
+
+pub fn current_folder() -> Result<PathBuf, String> {
+    std::env::current_dir().map_err(|error| format!("Cannot find the current folder: {error}."))
 }
 
 /// The default for `THINKLOOP_HOME`.
@@ -161,36 +169,18 @@ pub fn without_password(value: &str) -> String {
     }
 }
 
-/// The variables in a `.env` file, and the lines about one of ours that could not be read.
+/// If `line` is about one of our variables, returns its name, and its value if that is readable.
 ///
 /// `$NAME` is never expanded. Otherwise a cloned repository could put a key into a URL.
-fn parse(text: &str) -> (BTreeMap<String, String>, Vec<(usize, String)>) {
-    let (mut variables, mut unread) = (BTreeMap::new(), Vec::new());
-    for (index, line) in text.lines().enumerate() {
+fn parse(line: &str) -> Option<(&str, Option<&str>)> {
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
         // People paste lines that were meant for their shell.
-        let line = line.trim();
-        let commands = ["export ", "export\t", "set ", "SET ", "$env:", "$Env:"];
-        let line = commands
-            .iter()
-            .find_map(|command| line.strip_prefix(command))
-            .unwrap_or(line)
-            .trim_start();
-        let (name, rest) = line.split_at(
-            line.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .unwrap_or(line.len()),
-        );
-        if !["THINKLOOP_", "OLLAMA_", "OPENAI_", "ANTHROPIC_"]
-            .iter()
-            .any(|ours| name.starts_with(ours))
-        {
-            continue;
-        }
-        match rest.trim_start().strip_prefix('=').and_then(value) {
-            Some(value) => drop(variables.insert(name.to_string(), value.to_string())),
-            None => unread.push((index + 1, name.to_string())),
-        }
-    }
-    (variables, unread)
+        let command = r"(?:export\s|set |SET |\$[eE]nv:)?";
+        let name = r"(?:THINKLOOP|OLLAMA|OPENAI|ANTHROPIC)_\w*";
+        text::pattern(&format!(r"^\s*{command}\s*({name})\s*(.*)"))
+    });
+    let (_, [name, rest]) = LINE.captures(line)?.extract();
+    Some((name, rest.strip_prefix('=').and_then(value)))
 }
 
 fn value(text: &str) -> Option<&str> {
@@ -210,19 +200,27 @@ fn value(text: &str) -> Option<&str> {
 mod tests {
     #[test]
     fn reads_what_people_write_and_expands_nothing() {
-        let (variables, unread) = super::parse(
-            "# keys\n\nexport OPENAI_API_KEY = \"a b#c\" # mine\nOLLAMA_MODEL='m'\nOLLAMA_HOST=box:1 # lab\n\
-             OTHER: whatever\nTHINKLOOP_BING_URL=http://x/${OPENAI_API_KEY}\nANTHROPIC_API_KEY=\"open\n",
-        );
-        assert_eq!(variables["OPENAI_API_KEY"], "a b#c");
-        assert_eq!(
-            (&*variables["OLLAMA_MODEL"], &*variables["OLLAMA_HOST"]),
-            ("m", "box:1")
-        );
-        assert_eq!(
-            variables["THINKLOOP_BING_URL"],
-            "http://x/${OPENAI_API_KEY}"
-        );
-        assert_eq!(unread, [(8, "ANTHROPIC_API_KEY".to_string())]);
+        let url = "http://x/${OPENAI_API_KEY}";
+        for (line, name, value) in [
+            (
+                "export OPENAI_API_KEY = \"a b#c\" # mine",
+                "OPENAI_API_KEY",
+                Some("a b#c"),
+            ),
+            ("OLLAMA_MODEL='m'", "OLLAMA_MODEL", Some("m")),
+            ("OLLAMA_HOST=box:1 # lab", "OLLAMA_HOST", Some("box:1")),
+            (
+                &format!("THINKLOOP_BING_URL={url}"),
+                "THINKLOOP_BING_URL",
+                Some(url),
+            ),
+            ("ANTHROPIC_API_KEY=\"open", "ANTHROPIC_API_KEY", None),
+            ("OLLAMA_MODEL: m", "OLLAMA_MODEL", None),
+        ] {
+            assert_eq!(super::parse(line), Some((name, value)));
+        }
+        for line in ["# OLLAMA_MODEL=m", "", "OTHER: whatever"] {
+            assert_eq!(super::parse(line), None);
+        }
     }
 }

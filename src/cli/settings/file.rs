@@ -12,7 +12,8 @@ use crate::cli::console::input;
 use crate::{Profile, text};
 
 /// Names another file, or none. It is never taken from `.env`.
-pub const VARIABLE: &str = "THINKLOOP_CONFIG";
+const VARIABLE: &str = "THINKLOOP_CONFIG";
+const LISTS: [&str; 6] = ["without", "docs", "mcp", "tools", "allow_tool", "pass_env"];
 const EXAMPLE: &str = r#"Write a setting like model = "NAME", context = 8192 or docs = ['FOLDER']"#;
 
 #[derive(Default)]
@@ -61,10 +62,11 @@ impl File {
     }
 
     /// Removes `key`, and parses its values as the flag of that name would.
-    pub fn take<T>(&mut self, key: &str, is_list: bool, parse: Parse<T>) -> Result<Vec<T>, String> {
+    pub fn take<T>(&mut self, key: &str, parse: Parse<T>) -> Result<Vec<T>, String> {
         let Some((line, value)) = self.entries.remove(key) else {
             return Ok(Vec::new());
         };
+        let is_list = LISTS.contains(&key);
         let wrong_type = || self.error(line, &format!("{key} has the wrong type. {EXAMPLE}"));
         let values = match value {
             Value::Array(values) if is_list => values,
@@ -139,10 +141,7 @@ impl File {
                 "{text:?} is not a path. Put a Windows path in single quotes"
             ));
         }
-        let path = match (Path::new(&text).strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.path.with_file_name("").join(text),
-        };
+        let path = self.path.with_file_name("").join(env::expand_home(&text));
         Ok(path.display().to_string())
     }
 

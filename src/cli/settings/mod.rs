@@ -1,7 +1,6 @@
 //! The settings, and the web, agent and run header that are made from them.
 //!
-//! A flag beats the environment, which beats `.env`, which beats the user's settings file.
-//! To add a setting, add its flag in `args.rs` and one line in [`Settings::new`].
+//! `args.rs` defines the flags. `precedence.rs` fills them in from `env.rs` and `file.rs`.
 
 pub mod args;
 pub mod env;
@@ -12,20 +11,18 @@ pub mod trust;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cli::console::privacy::Privacy;
-use crate::cli::console::spinner::Spinner;
+use crate::cli::console::permission::{Asker, Privacy};
 use crate::cli::console::{input, terminal};
 use crate::model::Model;
 use crate::profile::Job;
 use crate::run::UsedProfile;
 use crate::tool::Tool;
 use crate::tools::web::{Both, Docs, Live, Sources, Web, WithApproval, World};
-use crate::tools::{self};
 use crate::{Agent, Cancel, Guard, Mode, Profile, http, run};
 use args::{Cli, Command, Flags, Provider};
 use env::Env;
 use file::File;
-use precedence::{Choice, Chooser, Source};
+use precedence::{Choice, Source};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -37,8 +34,6 @@ pub struct Settings {
     /// Where each setting came from.
     pub choices: Vec<Choice>,
     pub provider: Provider,
-    /// The model that any source names.
-    pub model: Option<String>,
     /// Whether the command is `thinkloop code`.
     pub coding: bool,
     /// The profile that the user or a run file chose, if any. Only `eval` takes several.
@@ -51,7 +46,6 @@ pub struct Settings {
     pub privacy: Privacy,
     /// Set by Ctrl-C.
     pub cancel: Cancel,
-    pub spinner: Spinner,
     /// For the header of a run that is a fork.
     pub forks: Vec<run::Fork>,
 }
@@ -65,100 +59,13 @@ pub struct Chosen {
     pub given: bool,
 }
 
-impl Chosen {
-    /// The profile that a run file names or holds.
-    pub fn from_run(used: &UsedProfile, reason: &str) -> Result<Self, String> {
-        Ok(Self {
-            profile: used.restore()?,
-            reason: reason.into(),
-            given: used.given,
-        })
-    }
-}
-
 impl Settings {
     pub fn new(cli: &Cli, env: Env, cancel: Cancel) -> Result<Self, String> {
-        let coding = matches!(cli.command, Some(Command::Code { .. }));
-        let is_eval = matches!(cli.command, Some(Command::Eval(_)));
-        let mut flags = cli.flags.clone();
-        let mut choose = Chooser {
-            env,
-            file: File::load()?,
-            choices: Vec::new(),
-        };
-
-        let file_provider = choose.file.provider();
-        let provider = choose.one(
-            "provider",
-            flags.provider,
-            &["THINKLOOP_PROVIDER"],
-            args::one_of,
-        )?;
-        let provider = provider.unwrap_or_default();
-        if file_provider.is_some_and(|other| other != provider) {
-            choose.file.ignore(&["model", "base_url"]);
-        }
-        // The demo and an evaluation bring their own questions, which are not about the user's
-        // notes.
-        if cli.demo || is_eval {
-            choose.file.ignore(&["docs", "mcp", "tools", "allow_tool"]);
-        }
-        // The file names the tools of its own servers. Another server may have a tool of the same
-        // name.
-        if !flags.mcp.is_empty() {
-            choose.file.ignore(&["tools", "allow_tool"]);
-        }
-        // A list of tools for questions would leave the coding agent with none.
-        if coding {
-            choose.file.ignore(&["tools"]);
-        }
-
-        let (model_variables, address_variables) = variables_of(provider);
-        let model = flags
-            .model
-            .last()
-            .map(|name| name.trim().to_string())
-            .filter(|name| !name.is_empty());
-        let model = choose.one("model", model, model_variables, args::text)?;
-        flags.base_url = choose.one("base_url", flags.base_url, address_variables, args::text)?;
-        flags.context = choose.one(
-            "context",
-            flags.context,
-            &["THINKLOOP_CONTEXT"],
-            args::window,
-        )?;
-        flags.max_steps = choose.one(
-            "max_steps",
-            flags.max_steps,
-            &["THINKLOOP_MAX_STEPS"],
-            args::steps,
-        )?;
-        let profiles = (!flags.profile.is_empty()).then(|| flags.profile.join(","));
-        let profiles = choose.one("profile", profiles, &["THINKLOOP_PROFILE"], args::text)?;
-        let mode = choose.one("mode", flags.mode.last().copied(), &[], args::one_of)?;
-        if flags.mode.is_empty() {
-            flags.mode.extend(mode);
-        }
-        flags.think = choose
-            .one("think", flags.think.then_some(true), &[], args::boolean)?
-            .unwrap_or(false);
-        flags.temperature = choose.one("temperature", flags.temperature, &[], args::temperature)?;
-        flags.system = choose.one("system", flags.system, &[], args::text)?;
-        choose.list("without", &mut flags.without, args::one_of)?;
-        choose.list("docs", &mut flags.docs, args::text)?;
-        choose.list("mcp", &mut flags.mcp, args::text)?;
-        choose.list("tools", &mut flags.tools, args::text)?;
-        choose.list("allow_tool", &mut flags.allow_tool, args::text)?;
-        choose.list("pass_env", &mut flags.pass_env, args::variable_name)?;
-        choose.file.reject_unknown(
-            &choose
-                .choices
-                .iter()
-                .map(|choice| choice.key)
-                .collect::<Vec<_>>(),
-        )?;
-
+        let file = File::load()?;
+        let path = file.path.clone();
+        let (flags, choices) = precedence::fill_in(cli, &env, file)?;
         let mut settings = Self {
+            provider: flags.provider.unwrap_or_default(),
             system: flags
                 .system
                 .as_deref()
@@ -166,36 +73,36 @@ impl Settings {
                 .transpose()?,
             web_is_approved: flags.web,
             flags,
-            env: choose.env,
-            file: choose.file.path,
-            choices: choose.choices,
-            provider,
-            model,
-            coding,
+            env,
+            file: path,
+            choices,
+            coding: matches!(cli.command, Some(Command::Code { .. })),
             profiles: Vec::new(),
             privacy: Privacy::default(),
             cancel,
-            spinner: Spinner::default(),
             forks: Vec::new(),
         };
-        if let Some(list) = &profiles {
-            // A file's own name may hold a comma too.
-            let names = if Path::new(list).is_file() {
-                vec![list.as_str()]
-            } else {
-                list.split(',').collect()
-            };
-            for name in names {
-                let reason = settings.source("profile").to_string();
+        for list in &settings.flags.profile {
+            // A file's name may contain a comma too.
+            let is_file = Path::new(list).is_file();
+            for name in list.split(|c| c == ',' && !is_file) {
                 settings.profiles.push(Chosen {
                     profile: open_profile(name.trim())?,
-                    reason,
+                    reason: settings.source("profile").to_string(),
                     given: true,
                 });
             }
         }
-        if !is_eval {
-            only(&settings.profiles, "--profile")?;
+        for (flag, count) in [
+            ("--model", settings.flags.model.len()),
+            ("--mode", settings.flags.mode.len()),
+            ("--profile", settings.profiles.len()),
+        ] {
+            if count > 1 && !matches!(cli.command, Some(Command::Eval(_))) {
+                return Err(format!(
+                    "Give {flag} one value. Only `thinkloop eval` takes several."
+                ));
+            }
         }
         Ok(settings)
     }
@@ -242,12 +149,16 @@ impl Settings {
     }
 
     /// The user's choice of mode, or else the mode of the profile for `model`.
-    pub fn mode(&self, model: &dyn Model) -> Result<Mode, String> {
-        let given = only(&self.flags.mode, "--mode")?.copied();
-        Ok(given.unwrap_or(self.profile_for(model).profile.table(self.job()).mode))
+    pub fn mode(&self, model: &dyn Model) -> Mode {
+        let given = self.flags.mode.first().copied();
+        given.unwrap_or(self.profile_for(model).profile.table(self.job()).mode)
     }
 
-    /// Every key that we know of, so that none is ever shown or stored.
+    pub fn asker(&self) -> Asker {
+        Asker::new(self.flags.yes, self.flags.allow_tool.clone())
+    }
+
+    /// Every API key that we know of. None is ever shown or stored.
     pub fn secrets(&self) -> Vec<String> {
         env::KEYS
             .iter()
@@ -263,14 +174,10 @@ impl Settings {
             .filter_map(env::proxy)
             .collect();
         proxies.dedup();
-        if proxies.is_empty() {
-            let any_site = http::parse_base("https://example.com").ok();
-            proxies.extend(
-                any_site
-                    .as_ref()
-                    .and_then(http::system_proxy)
-                    .map(|proxy| proxy.to_string()),
-            );
+        if proxies.is_empty()
+            && let Ok(any_site) = http::parse_base("https://example.com")
+        {
+            proxies.extend(http::system_proxy(&any_site).map(|proxy| proxy.to_string()));
         }
         proxies
     }
@@ -348,10 +255,6 @@ impl Settings {
         Ok(Arc::new(WithApproval { web, approve }))
     }
 
-    pub fn tools(&self) -> Result<Vec<Arc<dyn Tool>>, String> {
-        Ok(tools::over(self.web()?))
-    }
-
     pub fn agent(&self, model: Arc<dyn Model>, mode: Mode, tools: Vec<Arc<dyn Tool>>) -> Agent {
         let profile = self.profile_for(&*model).profile;
         let mut agent = Agent::for_job(model, self.job()).profile(profile);
@@ -375,10 +278,9 @@ impl Settings {
 
     pub fn header(&self, model: &dyn Model, mode: Mode) -> run::Header {
         let flags = &self.flags;
-        let provider = if flags.script.is_some() {
-            "scripted".into()
-        } else {
-            self.provider.to_string()
+        let provider = match flags.script {
+            Some(_) => "scripted".into(),
+            None => self.provider.to_string(),
         };
         let chosen = self.profile_for(model);
         // `/load` and a fork may read the header in another folder.
@@ -414,16 +316,6 @@ impl Settings {
     }
 }
 
-/// The variables that name a model of `provider`, and its address.
-pub fn variables_of(provider: Provider) -> (&'static [&'static str], &'static [&'static str]) {
-    match provider {
-        Provider::Ollama => (&["THINKLOOP_MODEL", "OLLAMA_MODEL"], &["OLLAMA_HOST"]),
-        Provider::Openai => (&["THINKLOOP_MODEL"], &["OPENAI_BASE_URL"]),
-        Provider::Anthropic => (&["THINKLOOP_MODEL"], &["ANTHROPIC_BASE_URL"]),
-        Provider::Human => (&[], &[]),
-    }
-}
-
 /// A built-in profile by its name, or else a file.
 pub fn open_profile(name: &str) -> Result<Profile, String> {
     if let Some(profile) = Profile::built_in(name) {
@@ -444,16 +336,5 @@ fn read_system_prompt(path: &Path) -> Result<String, String> {
             path.display()
         )),
         prompt => Ok(prompt.into()),
-    }
-}
-
-/// The value of a flag that only `eval` takes a list for.
-pub fn only<'a, T>(values: &'a [T], flag: &str) -> Result<Option<&'a T>, String> {
-    if values.len() > 1 {
-        Err(format!(
-            "Give {flag} one value. Only `thinkloop eval` takes several."
-        ))
-    } else {
-        Ok(values.first())
     }
 }

@@ -16,7 +16,7 @@ pub fn decide(env: &mut Env) -> Result<(), Failure> {
     }
     env.is_trusted = match saved_answer(env) {
         Some(answer) => answer,
-        None if terminal::attended() => ask(env)?,
+        None if terminal::is_attended() => ask(env)?,
         None => false,
     };
     if let Some(warning) = warning(env) {
@@ -41,18 +41,17 @@ pub fn warning(env: &Env) -> Option<String> {
     ))
 }
 
-/// `thinkloop trust`, or with `--revoke` the opposite.
+/// `thinkloop trust [--revoke]`.
 pub fn command(env: &Env, revoke: bool) -> Result<(), Failure> {
     if env.needing_trust().is_empty() {
         return terminal::print("This folder has no .env with a value that needs trust.");
     }
     save_answer(env, !revoke)?;
-    let title = if revoke {
-        "These values in .env are ignored:"
-    } else {
-        "These values in .env are now trusted:"
-    };
-    terminal::print(&format!("{title}{}", listing(env)))
+    let state = if revoke { "ignored" } else { "now trusted" };
+    terminal::print(&format!(
+        "These values in .env are {state}:{}",
+        listing(env)
+    ))
 }
 
 fn ask(env: &Env) -> Result<bool, Failure> {
@@ -60,10 +59,7 @@ fn ask(env: &Env) -> Result<bool, Failure> {
         terminal::BOLD,
         &format!("The .env in this folder would set:{}", listing(env)),
     );
-    terminal::line(
-        terminal::PLAIN,
-        "Such values decide where your questions, files and API keys go.",
-    );
+    terminal::plain("Such values decide where your questions, files and API keys go.");
     let answer = loop {
         input::discard_typed();
         match &*input::choice("Trust it? [y]es, [n]o: ").ok_or(Failure::Interrupted)? {
@@ -92,20 +88,14 @@ fn saved_answer(env: &Env) -> Option<bool> {
 
 fn save_answer(env: &Env, answer: bool) -> Result<(), String> {
     let (path, question) = record(env)?;
-    run::private_folder(&path.with_file_name(""))?;
-    run::write_private(&path, &format!("{question}{answer}")).map_err(|error| {
-        format!(
-            "Cannot write {}: {error}. Set THINKLOOP_HOME to a folder of yours.",
-            path.display()
-        )
-    })
+    run::store::private_folder(&path.with_file_name(""))?;
+    run::write_private(&path, &format!("{question}{answer}"))
 }
 
 /// The file for this folder's answer, and its first line: the folder and the values that the answer
 /// is about.
 fn record(env: &Env) -> Result<(PathBuf, String), String> {
-    let folder = std::env::current_dir()
-        .map_err(|error| format!("Cannot find the current folder: {error}."))?;
+    let folder = env::current_folder()?;
     let folder = folder.to_string_lossy();
     // Neither `.env` nor a relative path may choose this place, or a project could supply its own
     // answer.

@@ -1,4 +1,4 @@
-//! Where events go: the trace, the answer, and the run files.
+//! Sends each event to the trace and to the run files, and prints the answer.
 
 use std::io::IsTerminal;
 use std::time::Instant;
@@ -9,21 +9,18 @@ use crate::cli::Failure;
 use crate::cli::console::terminal::{self, BOLD};
 use crate::cli::settings::Settings;
 use crate::run::{self, Entry, Header, Writer};
-use crate::{Cancel, Event, Usage, text};
+use crate::{Cancel, Event, text};
 
 pub struct Output {
     pub trace: Trace,
     pub tally: Tally,
     /// The conversation's file in the store.
     pub saved: Option<Writer>,
-    /// The steps and tokens of the last question, however it ended.
-    pub cost: (usize, Usage),
+    /// The time of a fork's recorded part, and when its live part started.
+    pub clock: (u64, Instant),
     json: bool,
     record: Option<Writer>,
     secrets: Vec<String>,
-    started: Instant,
-    /// The time that a fork's recorded part took.
-    recorded_ms: u64,
     cancel: Cancel,
     /// The write that failed, and so stopped the run.
     failure: Option<Failure>,
@@ -31,102 +28,75 @@ pub struct Output {
 
 impl Output {
     pub fn new(settings: &Settings, header: &Header) -> Result<Self, Failure> {
-        let record = settings
-            .flags
-            .record
-            .as_deref()
-            .map(Writer::create)
-            .transpose()?;
         let mut output = Self {
             trace: Trace::default(),
             tally: Tally::default(),
             saved: None,
-            cost: Default::default(),
+            clock: (0, Instant::now()),
             json: settings.flags.json,
-            record,
+            record: settings
+                .flags
+                .record
+                .as_deref()
+                .map(Writer::create)
+                .transpose()?,
             secrets: settings.secrets(),
-            started: Instant::now(),
-            recorded_ms: 0,
             cancel: settings.cancel.clone(),
             failure: None,
         };
-        output.trace.spinner = settings.spinner.clone();
         output.write(&run::line(header))?;
         Ok(output)
     }
 
     pub fn event(&mut self, event: &Event) {
+        let (recorded_ms, started) = self.clock;
         self.entry(
             event,
-            self.recorded_ms
-                .saturating_add(self.started.elapsed().as_millis() as u64),
+            recorded_ms.saturating_add(started.elapsed().as_millis() as u64),
         );
-    }
-
-    /// Makes the time of later events count on from `ms`.
-    pub fn set_clock(&mut self, ms: u64) {
-        self.started = Instant::now();
-        self.recorded_ms = ms;
     }
 
     pub fn entry(&mut self, event: &Event, ms: u64) {
         let raw = run::line(&Entry { event, ms });
         let line = text::redact(&raw, &self.secrets);
-        let redacted = (line != raw)
-            .then(|| serde_json::from_str::<Event>(&line).ok())
-            .flatten();
-        let written = if self.failure.is_none() {
-            self.write(&line)
-        } else {
-            Ok(())
-        };
-        let shown = self.show(redacted.as_ref().unwrap_or(event));
-        self.stop_if_failed(written.and(shown));
-        if let (Event::End { .. }, Some(file)) = (event, &self.saved) {
-            file.sync();
+        let mut redacted = None;
+        if line != raw {
+            redacted = serde_json::from_str(&line).ok();
         }
-    }
-
-    /// Adds an event to the saved conversation alone.
-    pub fn save(&mut self, event: &Event) {
-        let line = text::redact(&run::line(&Entry { event, ms: 0 }), &self.secrets);
-        let written = self.saved.as_mut().map_or(Ok(()), |file| file.write(&line));
-        self.stop_if_failed(written.map_err(Failure::from));
-    }
-
-    /// A run that cannot be kept or seen must stop.
-    fn stop_if_failed(&mut self, result: Result<(), Failure>) {
-        if let Err(failure) = result {
+        let written = self.write(&line);
+        let shown = self.show(redacted.as_ref().unwrap_or(event));
+        // A run that cannot be saved or shown must stop.
+        if let Err(failure) = written.and(shown) {
             self.failure.get_or_insert(failure);
             self.cancel.cancel();
         }
+        if let (Event::End { .. }, Some(saved)) = (event, &self.saved) {
+            // The answer should survive a power cut. Some file systems cannot promise that.
+            _ = saved.file.sync_data();
+        }
     }
 
-    /// Fails if any output has.
+    /// Returns the error of the first write that failed, if any.
     pub fn check(&mut self) -> Result<(), Failure> {
         self.failure.take().map_or(Ok(()), Err)
     }
 
     fn write(&mut self, line: &str) -> Result<(), Failure> {
-        self.saved
-            .iter_mut()
-            .chain(&mut self.record)
-            .try_for_each(|file| file.write(line))?;
-        if self.json {
-            terminal::print(line)
-        } else {
-            Ok(())
+        if self.failure.is_some() {
+            return Ok(());
         }
+        for file in self.saved.iter_mut().chain(&mut self.record) {
+            file.write(line)?;
+        }
+        if self.json {
+            terminal::print(line)?;
+        }
+        Ok(())
     }
 
     fn show(&mut self, event: &Event) -> Result<(), Failure> {
         self.tally.add(event);
         self.trace.show(event);
-        match event {
-            Event::Question { .. } => self.cost = Default::default(),
-            Event::Step { number, .. } => self.cost.0 = *number,
-            _ => self.cost.1 += event.usage().unwrap_or_default(),
-        }
         if let Event::End {
             outcome,
             steps,
@@ -135,11 +105,10 @@ impl Output {
             sources,
         } = event
         {
-            outcome
-                .answer()
-                .map_or(Ok(()), |answer| self.answer(answer))?;
-            self.trace.sources(sources);
-            self.trace.totals(*steps, *usage, *seconds);
+            if let Some(answer) = outcome.answer() {
+                self.answer(answer)?;
+            }
+            self.trace.footer(sources, *steps, *usage, *seconds);
         }
         Ok(())
     }
@@ -149,8 +118,8 @@ impl Output {
             self.trace.labelled(BOLD, "Answer", answer);
             return Ok(());
         }
-        if terminal::watched() && std::io::stdout().is_terminal() {
-            // With function calling it has just streamed to this very screen.
+        if terminal::is_watched() && std::io::stdout().is_terminal() {
+            // With function calling, the answer has just streamed to the same screen.
             if self.trace.streamed == answer {
                 return Ok(());
             }

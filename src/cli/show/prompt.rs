@@ -1,15 +1,16 @@
-//! `--show-prompt`: each request as it is sent, with a `+` before what the last one did not have.
+//! `--show-prompt`: prints each request, with a `+` before what the last one did not have.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anstyle::Style;
 use serde_json::Value;
 
+use crate::cli::console::spinner;
 use crate::cli::console::terminal::{self, BOLD, DIM, GREEN};
 use crate::cli::settings::Settings;
 use crate::cli::settings::args::Provider;
 use crate::model::{Ollama, Options, Request, Tap};
-use crate::run::{self, Part};
+use crate::run::requests::{Part, common_prefix, parts};
 use crate::text;
 
 /// Shows requests, and remembers the last so as to mark what is new.
@@ -26,20 +27,19 @@ pub fn tap(settings: &Settings, options: &Options) -> Tap {
         .then(|| Ollama::new("", options.clone()).ok())
         .flatten();
     let printer = Mutex::new(Printer::new(settings));
-    let spinner = settings.spinner.clone();
     let cancel = settings.cancel.clone();
     Arc::new(move |path, body| {
         if !body["messages"].is_array() {
             return;
         }
         let mut printer = printer.lock().unwrap_or_else(PoisonError::into_inner);
-        spinner.hide_during(|| printer.body(path, body));
+        spinner::hide_during(|| printer.body(path, body));
         // If the server fails, the real request will say why.
         let rendered = ollama.as_ref().map(|ollama| ollama.rendered(body, &cancel));
         if let Some(text) = rendered
             && !cancel.is_cancelled()
         {
-            spinner.hide_during(|| printer.template(text.ok().flatten()));
+            spinner::hide_during(|| printer.template(text.ok().flatten()));
         }
     })
 }
@@ -56,52 +56,48 @@ impl Printer {
     /// Shows a request that goes to no service. Unless `whole`, what was shown before is only
     /// counted.
     pub fn request(&mut self, title: &str, request: &Request, whole: bool) {
-        let stop = (!request.stop.is_empty())
-            .then(|| format!("stop: {}", Value::from(request.stop.clone())));
-        self.show(title, stop, run::parts(request), whole);
+        let mut stop = String::new();
+        if !request.stop.is_empty() {
+            stop = format!("stop: {}", Value::from(request.stop.clone()));
+        }
+        self.show(title, &stop, parts(request), whole);
     }
 
     fn body(&mut self, path: &str, body: &Value) {
         let list = |name: &str| body[name].as_array().into_iter().flatten();
-        let tools = list("tools").map(|tool| Part {
-            label: "function".into(),
-            text: tool.to_string(),
-        });
-        let system = body["system"].as_str().map(|text| Part {
-            label: "system".into(),
-            text: text.into(),
-        });
-        let parts = tools
-            .chain(system)
-            .chain(list("messages").map(message))
-            .collect();
-        let others = fields(body, &["tools", "system", "messages"])
-            .collect::<Vec<_>>()
-            .join(", ");
-        self.show(&format!("Sent to {path}"), Some(others), parts, true);
+        let parts = list("tools")
+            .map(|tool| Part::new("function", tool))
+            .chain(
+                body["system"]
+                    .as_str()
+                    .map(|text| Part::new("system", text)),
+            )
+            .chain(list("messages").map(message));
+        let others = fields(body, &["tools", "system", "messages"]).join(", ");
+        self.show(&format!("Sent to {path}"), &others, parts.collect(), true);
     }
 
-    fn show(&mut self, title: &str, settings: Option<String>, parts: Vec<Part>, whole: bool) {
-        let old = run::shared(&self.last, &parts);
+    fn show(&mut self, title: &str, parameters: &str, parts: Vec<Part>, whole: bool) {
+        let old = common_prefix(&self.last, &parts);
         terminal::line(BOLD, &format!("┌ {title} (+ is new)"));
-        if let Some(settings) = &settings {
-            self.lines("│ ", DIM, settings);
+        if !parameters.is_empty() {
+            self.lines("│ ", DIM, parameters);
         }
         if !whole && old > 0 {
-            self.lines(
-                "│ ",
-                DIM,
-                "(It starts as before; --show-prompt repeats it all.)",
-            );
+            terminal::dim("│ (It starts as before; --show-prompt repeats it all.)");
         }
         for (at, part) in parts.iter().enumerate().skip(if whole { 0 } else { old }) {
-            let (mark, style) = if at < old { ('│', DIM) } else { ('+', GREEN) };
+            let (mark, style) = if at < old {
+                ("│ ", DIM)
+            } else {
+                ("+ ", GREEN)
+            };
             self.lines(
-                &format!("{mark} "),
+                mark,
                 style.bold(),
                 &format!("[{}]", text::one_line(&part.label)),
             );
-            self.lines(&format!("{mark}   "), style, &part.text);
+            self.lines(&format!("{mark}  "), style, &part.text);
         }
         terminal::line(BOLD, "└");
         self.last = parts;
@@ -109,10 +105,7 @@ impl Printer {
 
     fn template(&mut self, text: Option<String>) {
         let Some(text) = text else {
-            return terminal::line(
-                DIM,
-                "This server did not give the text after the chat template.",
-            );
+            return terminal::dim("This server did not give the text after the chat template.");
         };
         let lines = text
             .split_inclusive('\n')
@@ -126,11 +119,10 @@ impl Printer {
             "┌ After the chat template: the one text that the model reads",
         );
         if !old.is_empty() {
-            self.lines(
-                "│ ",
-                DIM,
-                &format!("({} as before)", terminal::counted(old.len(), "line")),
-            );
+            terminal::dim(&format!(
+                "│ ({} as before)",
+                terminal::counted(old.len(), "line")
+            ));
         }
         let new = &text[old.iter().sum::<usize>()..];
         if !new.is_empty() {
@@ -151,7 +143,7 @@ impl Printer {
 /// A message in any service's form: its text as text, and all else as JSON.
 fn message(message: &Value) -> Part {
     let block = |block: &Value| match block["text"].as_str() {
-        Some(text) if fields(block, &["type", "text"]).next().is_none() => text.to_string(),
+        Some(text) if fields(block, &["type", "text"]).is_empty() => text.to_string(),
         _ => block.to_string(),
     };
     let mut lines: Vec<String> = match &message["content"] {
@@ -160,15 +152,16 @@ fn message(message: &Value) -> Part {
         _ => Vec::new(),
     };
     lines.extend(fields(message, &["role", "content"]));
-    Part {
-        label: message["role"].as_str().unwrap_or_default().into(),
-        text: lines.join("\n"),
-    }
+    Part::new(
+        message["role"].as_str().unwrap_or_default(),
+        lines.join("\n"),
+    )
 }
 
-fn fields(object: &Value, except: &[&str]) -> impl Iterator<Item = String> {
+fn fields(object: &Value, except: &[&str]) -> Vec<String> {
     let fields = object.as_object().into_iter().flatten();
     fields
         .filter(|(name, _)| !except.contains(&name.as_str()))
         .map(|(name, value)| format!("{name}: {value}"))
+        .collect()
 }

@@ -1,13 +1,15 @@
-//! The tokens of a conversation, and their cost if the user has given a price.
+//! Counts the steps and tokens of a conversation, and their cost if the user has given a price.
 
 use std::collections::BTreeMap;
 
+use crate::cli::settings::args;
 use crate::{Event, Usage};
 
 #[derive(Default)]
 pub struct Tally {
     model: String,
-    by_model: BTreeMap<String, Usage>,
+    pub by_model: BTreeMap<String, Usage>,
+    pub steps: usize,
 }
 
 impl Tally {
@@ -15,6 +17,7 @@ impl Tally {
         if let Event::Prompt { model, .. } = event {
             self.model.clone_from(model);
         }
+        self.steps += usize::from(matches!(event, Event::Step { .. }));
         if let Some(usage) = event.usage() {
             *self.by_model.entry(self.model.clone()).or_default() += usage;
         }
@@ -22,18 +25,17 @@ impl Tally {
 
     pub fn clear(&mut self) {
         self.by_model.clear();
+        self.steps = 0;
     }
 
-    /// A line for each model. `prices` is `THINKLOOP_PRICES`. None is built in, since it would soon
-    /// be wrong.
+    /// A line for each model. `prices` is `THINKLOOP_PRICES`. No price is built in, because prices
+    /// change.
     pub fn report(&self, prices: &str) -> Result<String, String> {
-        let prices = prices
-            .split_whitespace()
-            .map(price)
-            .collect::<Option<BTreeMap<_, _>>>();
+        let prices: Option<BTreeMap<_, _>> = prices.split_whitespace().map(price).collect();
         let prices = prices
             .ok_or("THINKLOOP_PRICES is not like MODEL=0.5,2 (dollars for a million prompt and generated tokens).")?;
-        let line = |(model, usage): (&String, &Usage)| {
+        let mut lines = String::new();
+        for (model, usage) in &self.by_model {
             let cost = match prices.get(&**model) {
                 Some([read, written]) => format!(
                     "${:.4} at your price",
@@ -41,9 +43,9 @@ impl Tally {
                 ),
                 None => "no price is set (see THINKLOOP_PRICES)".into(),
             };
-            format!("{model}: {}; {cost}\n", describe(*usage))
-        };
-        Ok(self.by_model.iter().map(line).collect())
+            lines += &format!("{model}: {}; {cost}\n", describe(*usage));
+        }
+        Ok(lines)
     }
 }
 
@@ -58,11 +60,7 @@ pub fn describe(usage: Usage) -> String {
 
 fn price(entry: &str) -> Option<(&str, [f64; 2])> {
     let (model, prices) = entry.rsplit_once('=')?;
-    let dollars = |text: &str| {
-        text.parse()
-            .ok()
-            .filter(|price: &f64| price.is_finite() && *price >= 0.0)
-    };
+    let dollars = |text| args::number(text, 0.0..f64::INFINITY, "").ok();
     let (read, written) = prices.split_once(',')?;
     Some((model, [dollars(read)?, dollars(written)?]))
 }

@@ -1,30 +1,27 @@
-//! Showing events to a person, on standard error.
+//! The trace: shows events to a person, on standard error.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use anstyle::Style;
 
-use crate::cli::console::spinner::Spinner;
+use super::tally::describe;
+use crate::cli::console::permission::DIFF_SHOWN;
+use crate::cli::console::spinner;
 use crate::cli::console::terminal::{self, BOLD, CYAN, DIM, GREEN, MAGENTA, PLAIN, RED, YELLOW};
-use crate::{Event, Mode, Outcome, Source, Tier, Usage, text};
-
-const WRITING: &str = "the model is still writing";
+use crate::run::{Header, view::describe_compaction};
+use crate::{Event, Mode, Outcome, Source, Usage, text};
 
 #[derive(Default)]
 pub struct Trace {
-    /// Whether to show each question. The user who typed it knows it.
+    /// Whether to show each question, as in a replay.
     pub echo: bool,
     mode: Mode,
     /// The label of the line that is still streaming.
     open: Option<&'static str>,
     /// The text that streamed in this step.
     pub streamed: String,
-    /// The model's last reply, as it came.
+    /// The model's last raw reply.
     last_reply: String,
-    pub spinner: Spinner,
-    /// Set when the permission prompt has already shown the next diff.
-    pub diff_shown: Arc<AtomicBool>,
     /// What starts each line. A sub-agent's trace is indented.
     margin: &'static str,
     sub: Option<Box<Trace>>,
@@ -38,41 +35,31 @@ impl Trace {
             Event::Step { number, limit } => {
                 self.streamed.clear();
                 self.line(BOLD, &format!("--- Step {number}/{limit} ---"));
-                self.spin("making room in the context");
+                spinner::start("making room in the context");
             }
             Event::Context { used, window } => {
-                let full = (used.saturating_mul(10).div_ceil(*window.max(&1))).min(10);
-                self.line(
-                    DIM,
-                    &format!(
-                        "Context: {}{} {used}/{window} tokens",
-                        "█".repeat(full),
-                        "░".repeat(10 - full)
-                    ),
-                );
-                self.spin("waiting for the model");
+                let full = used.saturating_mul(10).div_ceil(*window.max(&1)).min(10);
+                let bar = "█".repeat(full);
+                self.line(DIM, &format!("Context: {bar:░<10} {used}/{window} tokens"));
+                spinner::start("waiting for the model");
             }
             Event::Compaction {
                 tier,
                 before,
                 after,
                 ..
-            } => self.compaction(*tier, *before, *after),
-            Event::Diff { diff, .. } if !self.diff_shown.swap(false, Ordering::Relaxed) => {
+            } => self.labelled(
+                MAGENTA,
+                "Compaction",
+                &describe_compaction(*tier, *before, *after),
+            ),
+            Event::Diff { diff, .. } if !DIFF_SHOWN.swap(false, Ordering::Relaxed) => {
                 _ = terminal::diff(diff)
             }
             Event::Sub { event } => {
-                let diff_shown = self.diff_shown.clone();
-                let spinner = self.spinner.clone();
-                let indented = || {
-                    Box::new(Self {
-                        margin: "    ",
-                        diff_shown,
-                        spinner,
-                        ..Self::default()
-                    })
-                };
-                self.sub.get_or_insert_with(indented).show(event);
+                let sub = self.sub.get_or_insert_default();
+                sub.margin = "    ";
+                sub.show(event);
             }
             Event::Thinking { text } => self.stream(DIM, "Thinking", DIM.italic(), text),
             Event::Thought { text } => {
@@ -94,11 +81,11 @@ impl Trace {
                     "Retry",
                     &format!("{reason} Trying again in {seconds:.1} s."),
                 );
-                self.spin("waiting for the model");
+                spinner::start("waiting for the model");
             }
             Event::Reply { reply } => {
                 self.last_reply.clone_from(&reply.content);
-                self.settle();
+                self.end_line();
             }
             Event::Malformed { text, problem } => {
                 let unseen = text
@@ -125,25 +112,11 @@ impl Trace {
             Event::Note { by, text, .. } => self.labelled(MAGENTA, &format!("Note ({by})"), text),
             Event::End { outcome, steps, .. } => self.ending(outcome, *steps),
             Event::Failure { error } => {
-                self.settle();
+                self.end_line();
                 terminal::error(error);
             }
             _ => {}
         }
-    }
-
-    fn compaction(&mut self, tier: Tier, before: usize, after: usize) {
-        let what = match tier {
-            Tier::Trim => "Trimmed old tool output",
-            Tier::Summary if after < before => "Summarised the old turns",
-            Tier::Summary => "The summary failed or was no shorter, so it was not used",
-            Tier::Essentials => "Kept only the essentials",
-        };
-        self.labelled(
-            MAGENTA,
-            "Compaction",
-            &format!("{what}: {before} → {after} tokens."),
-        );
     }
 
     fn ending(&mut self, outcome: &Outcome, steps: usize) {
@@ -160,7 +133,7 @@ impl Trace {
             );
         }
         let why = match outcome {
-            Outcome::Answered(_) => return self.settle(),
+            Outcome::Answered(_) => return self.end_line(),
             Outcome::Cancelled => return self.line(YELLOW, "Cancelled."),
             Outcome::Malformed(problem) => format!("The model's replies were malformed. {problem}"),
             Outcome::OutOfSteps(_) => {
@@ -176,60 +149,51 @@ impl Trace {
         self.line(YELLOW, &format!("{why} {what}"));
     }
 
-    pub fn sources(&mut self, sources: &[Source]) {
+    /// Shows the sources and the cost of an answer.
+    pub fn footer(&mut self, sources: &[Source], steps: usize, usage: Usage, seconds: f64) {
         for Source { title, url, .. } in sources {
             self.labelled(DIM, "Source", &text::one_line(&format!("{title} ({url})")));
         }
-    }
-
-    pub fn totals(&mut self, steps: usize, usage: Usage, seconds: f64) {
+        let steps = terminal::counted(steps, "step");
         self.line(
             DIM,
-            &format!(
-                "{}, {}, {seconds:.1} s",
-                terminal::counted(steps, "step"),
-                super::tally::describe(usage)
-            ),
+            &format!("{steps}, {}, {seconds:.1} s", describe(usage)),
         );
     }
 
     fn stream(&mut self, style: Style, label: &'static str, text_style: Style, mut text: &str) {
         // After a pause, the spinner has ended the line.
-        if self.open.is_some() && self.spinner.stop().is_some() {
+        if self.open.is_some() && spinner::stop().is_some() {
             self.open = None;
-            self.spin(WRITING);
+            spinner::start(spinner::WRITING);
         }
         if self.open != Some(label) {
             text = text.trim_start();
             if text.is_empty() {
                 return;
             }
-            self.settle();
+            self.end_line();
             terminal::show(style.bold(), &format!("{}{label}: ", self.margin));
             self.open = Some(label);
         }
         terminal::show(text_style, &self.indent(text));
-        self.spinner.start_after_a_pause(WRITING);
+        spinner::start_after_a_pause();
     }
 
     pub fn labelled(&mut self, style: Style, label: &str, text: &str) {
-        self.settle();
+        self.end_line();
         terminal::show(style.bold(), &format!("{}{label}: ", self.margin));
-        terminal::line(PLAIN, &self.indent(text.trim_end()));
+        terminal::plain(&self.indent(text.trim_end()));
     }
 
     fn line(&mut self, style: Style, text: &str) {
-        self.settle();
+        self.end_line();
         terminal::line(style, &format!("{}{text}", self.margin));
     }
 
-    pub fn spin(&mut self, message: &'static str) {
-        self.spinner.start(message);
-    }
-
     /// Hides the spinner and ends the streaming line.
-    pub fn settle(&mut self) {
-        let was_spinning = self.spinner.stop().is_some();
+    pub fn end_line(&mut self) {
+        let was_spinning = spinner::stop().is_some();
         if self.open.take().is_some() && !was_spinning {
             terminal::show(PLAIN, "\n");
         }
@@ -238,5 +202,12 @@ impl Trace {
     /// Later lines are indented, so that a page cannot imitate a line of the trace.
     fn indent(&self, text: &str) -> String {
         text.replace('\n', &format!("\n{}  ", self.margin))
+    }
+}
+
+/// Shows a run's profile, and the reason for it.
+pub fn profile(header: &Header) {
+    if let Some(profile) = &header.settings.profile {
+        terminal::dim(&format!("Profile: {}, {}.", profile.name, profile.reason));
     }
 }

@@ -1,12 +1,15 @@
-//! The tokens of each step, as bars. The whole history is sent each time, so they grow until a compaction.
+//! Draws the tokens of each step as bars. Each request holds the whole history, so the bars grow
+//! until a compaction.
 
+use super::when;
 use crate::Usage;
 
 /// With more bars than this, there is no room for their numbers.
-const ROOMY: usize = 10;
+const MAX_LABELLED: usize = 10;
 
+#[derive(Default)]
 pub struct Bar {
-    /// The id of its step.
+    /// The id of the step's element.
     pub target: String,
     pub step: usize,
     pub usage: Usage,
@@ -19,48 +22,39 @@ impl Bar {
         self.usage.prompt.saturating_add(self.usage.generated)
     }
 
-    fn html(&self, tallest: u64, roomy: bool) -> String {
+    fn html(&self, tallest: u64, labelled: bool) -> String {
         let Self {
             target,
             step,
-            usage:
-                Usage {
-                    prompt,
-                    generated,
-                    estimated,
-                },
-            guarded,
-            compacted,
+            usage,
+            ..
         } = self;
-        let height = |tokens: &u64| *tokens as f64 / tallest.max(1) as f64;
-        let when = |condition: &bool, text| if *condition { text } else { "" };
-        let label = format!(
-            "Step {step}: {}{prompt} prompt and {generated} generated tokens{}{}",
-            when(estimated, "about "),
-            when(guarded, "; a guard acted"),
-            when(compacted, "; compaction"),
+        let height = |tokens| tokens as f64 / tallest.max(1) as f64;
+        let title = format!(
+            "Step {step}: {}{} prompt and {} generated tokens{}{}",
+            when(usage.estimated, "about "),
+            usage.prompt,
+            usage.generated,
+            when(self.guarded, "; a guard acted"),
+            when(self.compacted, "; compaction"),
         );
-        // Nobody should have to tab through hundreds of bars. `j` and `k` reach every step.
-        let (value, tab) = match roomy {
-            true => (
-                format!("<small>{}{}</small>", when(estimated, "≈"), self.total()),
-                "",
-            ),
-            false => (String::new(), " tabindex=\"-1\""),
-        };
-        let number = if roomy || step % 5 == 0 {
-            step.to_string()
-        } else {
-            String::new()
-        };
+        let total = format!(
+            "<small>{}{}</small>",
+            when(usage.estimated, "≈"),
+            self.total()
+        );
         format!(
-            "<a href=\"#{target}\" title=\"{label}\" aria-label=\"{label}\"{tab}>{value}\
+            "<a href=\"#{target}\" title=\"{title}\" aria-label=\"{title}\"{}>{}\
              <i class=\"generated\" style=\"--share:{:.3}\"></i><i class=\"prompt\" style=\"--share:{:.3}\"></i>\
-             <span>{number}</span><span class=\"marks\">{}{}</span></a>\n",
-            height(generated),
-            height(prompt),
-            when(guarded, "◆"),
-            when(compacted, "▼"),
+             <span>{}</span><span class=\"marks\">{}{}</span></a>\n",
+            // Tab skips a long row of bars. `j` and `k` still reach every step.
+            when(!labelled, " tabindex=\"-1\""),
+            when(labelled, &total),
+            height(usage.generated),
+            height(usage.prompt),
+            when(labelled || step % 5 == 0, &step.to_string()),
+            when(self.guarded, "◆"),
+            when(self.compacted, "▼"),
         )
     }
 }
@@ -68,15 +62,15 @@ impl Bar {
 pub fn chart(bars: &[Bar], tallest: u64) -> String {
     let mut sum = Usage::default();
     bars.iter().for_each(|bar| sum += bar.usage);
-    let about = if sum.estimated { "about " } else { "" };
-    let roomy = bars.len() <= ROOMY;
-    let html: String = bars.iter().map(|bar| bar.html(tallest, roomy)).collect();
+    let about = when(sum.estimated, "about ");
+    let labelled = bars.len() <= MAX_LABELLED;
+    let html: String = bars.iter().map(|bar| bar.html(tallest, labelled)).collect();
     format!(
         "<figure><figcaption><b>Tokens for each step</b> <span><i class=\"prompt\"></i> prompt ({about}{})</span> \
          <span><i class=\"generated\"></i> generated ({about}{})</span> <span><span class=\"marks\">◆</span> guard</span> \
          <span><span class=\"marks\">▼</span> compaction</span></figcaption>\n<div class=\"bars\"{}>\n{html}</div></figure>\n",
         sum.prompt,
         sum.generated,
-        if roomy { "" } else { " tabindex=\"0\"" },
+        when(!labelled, " tabindex=\"0\""),
     )
 }

@@ -1,82 +1,65 @@
-//! Run files as one HTML page that needs nothing else. All text from a run passes through [`escape`].
+//! Draws run files as one self-contained HTML page. All text from a run passes through [`escape`].
 
 mod chart;
 mod lesson;
-mod saw;
+mod request;
 mod timeline;
 
-use super::{Recording, Run};
+use super::Run;
+use super::lesson::Lesson;
 use crate::{Event, Outcome, text};
-use timeline::Timeline;
+pub use timeline::describe_compaction;
 
-/// How every page starts, and so how an older one is known.
+/// Every page starts with this, so that we can recognise an older one.
 pub const START: &str = "<!doctype html>\n<!-- thinkloop view -->\n";
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
 /// One recording's part of the page.
-struct Column {
+#[derive(Default)]
+pub struct Column {
     about: String,
-    html: String,
+    /// The rows of neighbouring columns line up.
+    rows: Vec<String>,
     bars: Vec<chart::Bar>,
-    /// The elements in `html`.
-    rows: usize,
 }
 
 impl Column {
-    fn of(id: &str, recording: &Recording) -> Self {
-        match recording {
-            Recording::Lesson(lesson) => lesson::column(id, lesson),
-            Recording::Run(run) => {
-                let Timeline {
-                    html, bars, rows, ..
-                } = Timeline::of(id, run);
-                Self {
-                    about: about(run),
-                    html,
-                    bars,
-                    rows,
-                }
-            }
+    /// Draws a run file or a lesson's recording. `id` must be unique on the page.
+    pub fn parse(id: &str, bytes: &[u8]) -> Result<Self, String> {
+        if let Some(lesson) = Lesson::parse(bytes)? {
+            return Ok(Self::of_lesson(id, &lesson));
         }
+        let run = super::parse(bytes)?;
+        let events: Vec<_> = run.events().collect();
+        Ok(Self {
+            about: about(&run),
+            ..timeline::draw(id, &events, &run.header.forks)
+        })
     }
 }
 
-/// The page for `runs`, each with the name to show for it.
-pub fn page(runs: &[(String, Recording)]) -> String {
-    let columns: Vec<_> = runs
+/// The page for `columns`, which have these `names`.
+pub fn page(names: &[String], columns: &[Column]) -> String {
+    // All charts have one scale, so that the reader can compare them.
+    let bars = columns.iter().flat_map(|column| &column.bars);
+    let tallest = bars.map(chart::Bar::total).max().unwrap_or(0);
+    let rows = 2 + columns
         .iter()
-        .zip(1..)
-        .map(|((_, run), number)| Column::of(&format!("run{number}"), run))
-        .collect();
-    // One scale for all, so that bars can be compared across runs.
-    let tallest = columns
-        .iter()
-        .flat_map(|column| &column.bars)
-        .map(chart::Bar::total)
+        .map(|column| column.rows.len())
         .max()
         .unwrap_or(0);
-    let rows = 2 + columns.iter().map(|column| column.rows).max().unwrap_or(0);
-    let section = |(
-        (name, _),
-        Column {
-            about, html, bars, ..
-        },
-    ): (&(String, Recording), &Column)| {
-        let (name, chart) = (escape(name), chart::chart(bars, tallest));
-        format!(
-            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{chart}{html}</section>\n"
-        )
-    };
-    let body: String = runs.iter().zip(&columns).map(section).collect();
-    let title = escape(
-        &runs
-            .iter()
-            .map(|(name, _)| &**name)
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
-    // A second line of defence: the browser runs no script but ours, and fetches nothing.
+    let mut body = String::new();
+    for (name, Column { about, rows, bars }) in names.iter().zip(columns) {
+        let name = escape(name);
+        body += &format!(
+            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{}{}</section>\n",
+            chart::chart(bars, tallest),
+            rows.concat()
+        );
+    }
+    let title = escape(&names.join(", "));
+    // Even if `escape` missed something, the browser runs only our script, and fetches nothing.
     let nonce = text::fingerprint(&body);
     format!(
         r#"{START}<html lang="en">
@@ -100,44 +83,30 @@ pub fn page(runs: &[(String, Recording)]) -> String {
     )
 }
 
-/// Who answered, with which settings, and how it ended.
+/// The model, the settings and the outcome of the last question.
 fn about(run: &Run) -> String {
+    let outcome = run.events().rev().find_map(|event| match event {
+        Event::End { outcome, .. } => Some(chip(
+            when(outcome.answer().is_none(), "bad"),
+            verdict(outcome),
+        )),
+        Event::Failure { .. } => Some(chip("bad", "The service failed")),
+        Event::Question { .. } => Some(chip("bad", "The file ends before the question does")),
+        _ => None,
+    });
     let settings = &run.header.settings;
-    let mut chips = vec![chip("", &format!("mode {}", settings.mode))];
-    chips.extend(
-        settings
-            .temperature
-            .map(|temperature| chip("", &format!("temperature {temperature}"))),
-    );
-    chips.extend(
-        settings
-            .without
-            .iter()
-            .map(|guard| chip("off", &format!("without {guard}"))),
-    );
-    let last = run
-        .entries
-        .iter()
-        .rev()
-        .find_map(|entry| match &entry.event {
-            Event::End { outcome, .. } => Some(chip(
-                if outcome.answer().is_some() {
-                    ""
-                } else {
-                    "bad"
-                },
-                verdict(outcome),
-            )),
-            Event::Failure { .. } => Some(chip("bad", "The service failed")),
-            Event::Question { .. } => Some(chip("bad", "The file ends before the question does")),
-            _ => None,
-        });
-    let last = last.unwrap_or_else(|| chip("", "No question was asked"));
-    format!(
-        "<p class=\"note\">From {}</p><p>{last} {}</p>",
-        escape(&run.header.origin()),
-        chips.join(" ")
-    )
+    let mut chips = vec![
+        outcome.unwrap_or(chip("", "No question was asked")),
+        chip("", &format!("mode {}", settings.mode)),
+    ];
+    if let Some(temperature) = settings.temperature {
+        chips.push(chip("", &format!("temperature {temperature}")));
+    }
+    for guard in &settings.without {
+        chips.push(chip("off", &format!("without {guard}")));
+    }
+    let origin = note(&format!("From {}", escape(&run.header.origin())));
+    format!("{origin}<p>{}</p>", chips.join(" "))
 }
 
 fn verdict(outcome: &Outcome) -> &'static str {
@@ -155,21 +124,45 @@ fn chip(class: &str, text: &str) -> String {
     format!("<span class=\"chip {class}\">{}</span>", escape(text))
 }
 
-/// A label, and under it `html` with its line ends kept.
-fn block(class: &str, label: &str, html: &str) -> String {
+fn when(condition: bool, text: &str) -> &str {
+    if condition { text } else { "" }
+}
+
+fn note(html: &str) -> String {
+    format!("<p class=\"note\">{html}</p>\n")
+}
+
+/// The row of a step. All arguments are HTML.
+fn card(id: &str, title: &str, body: &str) -> String {
+    format!(
+        "<article class=\"step\" id=\"{id}\" tabindex=\"-1\"><h3>{title}</h3>\n{body}</article>\n"
+    )
+}
+
+/// A row that is not a step.
+fn between(html: &str) -> String {
+    format!("<div class=\"between\">{html}</div>\n")
+}
+
+/// A label, and `text` under it.
+fn block(class: &str, label: &str, text: &str) -> String {
+    html_block(class, label, &escape(text))
+}
+
+fn html_block(class: &str, label: &str, html: &str) -> String {
     // A long text scrolls, so the keyboard must be able to reach it.
-    let long = if html.len() > 1200 || html.lines().count() > 16 {
-        " long\" tabindex=\"0"
-    } else {
-        ""
-    };
+    let long = when(
+        html.len() > 1200 || html.lines().count() > 16,
+        " long\" tabindex=\"0",
+    );
     format!(
         "<div class=\"{class}\"><b>{}</b><div class=\"text{long}\">{html}</div></div>\n",
         escape(label)
     )
 }
 
-/// `text` for an element or a quoted attribute. Control codes are spelled out, since some would reorder it.
+/// Escapes `text` for an element or a quoted attribute. Control codes are spelled out, because some
+/// of them reorder text.
 fn escape(text: &str) -> String {
     let text = text::escaped(&text.replace("\r\n", "\n"));
     text.replace('&', "&amp;")

@@ -1,7 +1,8 @@
-//! The protocol: agree on a version, list the tools, call one.
+//! The protocol: agree on a version, list the tools, call one. `rpc` carries the messages.
 //!
-//! MCP has two eras. Since 2026-07-28 every request says which version it speaks. Before that, client and server
-//! agreed once, in a handshake. Both kinds of server are in use, so we try the new way and fall back on the old.
+//! Since revision 2026-07-28, every request names its version. Before that, the client and the
+//! server agreed on it once, in a handshake. Both kinds of server are in use, so the client tries
+//! the new way first.
 
 use std::process::Command;
 use std::time::Duration;
@@ -13,27 +14,23 @@ use super::rpc::Connection;
 use crate::Cancel;
 
 const CURRENT: &str = "2026-07-28";
-/// The versions with a handshake, newest first. Listing and calling tools is the same in all of them.
+/// The versions with a handshake, newest first. They all list and call tools in the same way.
 const OLDER: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-/// The code of the error that lists the versions which a server speaks.
+/// The code of the error that lists a server's versions.
 const UNSUPPORTED_VERSION: i64 = -32022;
 
-/// Some older servers never answer a request that they do not know.
-const PROBE: Duration = Duration::from_secs(2);
-const MOST_TOOLS: usize = 1000;
-const MOST_ROUNDS: usize = 10;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Era {
-    Current,
-    Handshake,
-}
+/// Some older servers never answer an unknown request.
+const DISCOVER_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_TOOLS: usize = 1000;
+const MAX_ROUNDS: usize = 10;
 
 pub struct Client {
     command: Command,
     timeout: Duration,
     /// `None` until the first request, and again after the server has died or hung.
-    running: Option<(Connection, Era)>,
+    connection: Option<Connection>,
+    /// Whether the server speaks [`CURRENT`].
+    is_current: bool,
 }
 
 impl Client {
@@ -41,28 +38,30 @@ impl Client {
         Self {
             command,
             timeout,
-            running: None,
+            connection: None,
+            is_current: false,
         }
     }
 
-    /// The list comes in pages. Each but the last has a cursor, which we send back to get the next.
+    /// The list comes in pages. Each page but the last has a cursor, which asks for the next page.
     pub fn list_tools(&mut self, cancel: &Cancel) -> Result<Vec<Value>, Error> {
-        let (mut tools, mut params) = (Vec::new(), json!({}));
-        for _ in 0..MOST_TOOLS {
+        let mut tools = Vec::new();
+        let mut params = json!({});
+        for _ in 0..MAX_TOOLS {
             let page = self.request("tools/list", params, cancel)?;
-            let listed = page["tools"]
-                .as_array()
-                .ok_or(Error::Unusable("sent no list of tools".into()))?;
+            let Some(listed) = page["tools"].as_array() else {
+                return unusable("sent no list of tools");
+            };
             tools.extend_from_slice(listed);
             match &page["nextCursor"] {
-                _ if tools.len() > MOST_TOOLS => break,
+                _ if tools.len() > MAX_TOOLS => break,
                 Value::Null => return Ok(tools),
                 cursor => params = json!({"cursor": cursor}),
             }
         }
-        Err(Error::Unusable(format!(
-            "has a list of more than {MOST_TOOLS} tools or pages"
-        )))
+        unusable(format!(
+            "has a list of more than {MAX_TOOLS} tools or pages"
+        ))
     }
 
     pub fn call_tool(
@@ -72,32 +71,22 @@ impl Client {
         cancel: &Cancel,
     ) -> Result<Value, Error> {
         let mut params = json!({"name": name, "arguments": arguments});
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let result = self.request("tools/call", params.clone(), cancel)?;
-            let has_questions = result["inputRequests"]
-                .as_object()
-                .is_some_and(|asked| !asked.is_empty());
+            let questions = result["inputRequests"].as_object();
             match result["resultType"].as_str() {
                 None | Some("complete") => return Ok(result),
-                // The server is not done, and wants the same request again with a note of its own.
-                Some("input_required") if !has_questions => {
+                // The server has not finished. It wants the same request again, with its state.
+                Some("input_required") if questions.is_none_or(|asked| asked.is_empty()) => {
                     params["requestState"] = result["requestState"].clone()
                 }
-                Some("input_required") => {
-                    return Err(Error::Unusable(
-                        "asked for input that we cannot give".into(),
-                    ));
-                }
+                Some("input_required") => return unusable("asked for input that we cannot give"),
                 Some(other) => {
-                    return Err(Error::Unusable(format!(
-                        "sent a result of the unknown type `{other}`"
-                    )));
+                    return unusable(format!("sent a result of the unknown type `{other}`"));
                 }
             }
         }
-        Err(Error::Unusable(format!(
-            "had no result after {MOST_ROUNDS} rounds"
-        )))
+        unusable(format!("had no result after {MAX_ROUNDS} rounds"))
     }
 
     fn request(
@@ -106,57 +95,56 @@ impl Client {
         mut params: Value,
         cancel: &Cancel,
     ) -> Result<Value, Error> {
-        let (mut connection, era) = match self.running.take() {
-            Some((connection, era)) if connection.is_open() => (connection, era),
+        let mut connection = match self.connection.take() {
+            Some(connection) if connection.is_open() => connection,
             _ => self.connect(cancel)?,
         };
-        if era == Era::Current {
+        if self.is_current {
             params["_meta"] = meta();
         }
         let result = connection.request(method, params, self.timeout, cancel);
-        // A server that has hung or died is dropped, which stops it. The next request starts it afresh.
+        // Dropping the connection stops a server that has hung. The next request starts it again.
         if !matches!(result, Err(Error::Late(..) | Error::Ended(_))) {
-            self.running = Some((connection, era));
+            self.connection = Some(connection);
         }
         result
     }
 
-    fn connect(&mut self, cancel: &Cancel) -> Result<(Connection, Era), Error> {
+    fn connect(&mut self, cancel: &Cancel) -> Result<Connection, Error> {
         let mut connection = Connection::open(&mut self.command)?;
-        match agree(&mut connection, self.timeout, cancel) {
-            // Some older servers exit if anything comes before the handshake.
+        match self.negotiate(&mut connection, cancel) {
+            // Some older servers exit if any request comes before the handshake.
             Err(Error::Ended(_)) => {
                 drop(connection);
-                let mut connection = Connection::open(&mut self.command)?;
-                let era = shake_hands(&mut connection, self.timeout, cancel)?;
-                Ok((connection, era))
+                connection = Connection::open(&mut self.command)?;
+                self.handshake(&mut connection, cancel)?;
             }
-            era => Ok((connection, era?)),
+            result => result?,
+        }
+        Ok(connection)
+    }
+
+    fn negotiate(&mut self, connection: &mut Connection, cancel: &Cancel) -> Result<(), Error> {
+        if self.discover(connection, cancel)? {
+            return Ok(());
+        }
+        match self.handshake(connection, cancel) {
+            // A current server may have been too slow to answer the first request.
+            Err(Error::Refused(_)) if self.discover(connection, cancel)? => Ok(()),
+            result => result,
         }
     }
-}
 
-fn agree(connection: &mut Connection, timeout: Duration, cancel: &Cancel) -> Result<Era, Error> {
-    if is_current(connection, PROBE.min(timeout), cancel)? {
-        return Ok(Era::Current);
-    }
-    match shake_hands(connection, timeout, cancel) {
-        // It may be a current server that was only slow to start.
-        Err(Error::Refused(_)) if is_current(connection, PROBE.min(timeout), cancel)? => {
-            Ok(Era::Current)
-        }
-        era => era,
-    }
-}
-
-/// Asks which versions the server speaks. An older one does not know the question.
-fn is_current(
-    connection: &mut Connection,
-    timeout: Duration,
-    cancel: &Cancel,
-) -> Result<bool, Error> {
-    let spoken =
-        match connection.request("server/discover", json!({"_meta": meta()}), timeout, cancel) {
+    /// Asks for the server's versions, and returns whether it speaks [`CURRENT`].
+    fn discover(&mut self, connection: &mut Connection, cancel: &Cancel) -> Result<bool, Error> {
+        self.is_current = false;
+        let timeout = DISCOVER_TIMEOUT.min(self.timeout);
+        let versions = match connection.request(
+            "server/discover",
+            json!({"_meta": meta()}),
+            timeout,
+            cancel,
+        ) {
             Ok(result) => result["supportedVersions"].clone(),
             Err(Error::Refused(error)) if error["code"] == UNSUPPORTED_VERSION => {
                 error["data"]["supported"].clone()
@@ -164,50 +152,54 @@ fn is_current(
             Err(Error::Refused(_) | Error::Late(..)) => Value::Null,
             Err(other) => return Err(other),
         };
-    let Some(versions) = spoken.as_array() else {
-        return Ok(false);
-    };
-    if versions.contains(&json!(CURRENT)) {
-        Ok(true)
-    } else if OLDER.iter().any(|older| versions.contains(&json!(older))) {
-        Ok(false)
-    } else {
-        Err(no_common_version(&spoken))
+        if let Some(list) = versions.as_array() {
+            self.is_current = list.contains(&json!(CURRENT));
+            if !self.is_current && !list.iter().any(is_older) {
+                return no_common_version(&versions);
+            }
+        }
+        Ok(self.is_current)
+    }
+
+    /// Offers the newest of the older versions. The server answers with the version that it speaks.
+    fn handshake(&self, connection: &mut Connection, cancel: &Cancel) -> Result<(), Error> {
+        let params =
+            json!({"protocolVersion": OLDER[0], "capabilities": {}, "clientInfo": client_info()});
+        let version =
+            &connection.request("initialize", params, self.timeout, cancel)?["protocolVersion"];
+        if !is_older(version) {
+            return no_common_version(version);
+        }
+        connection.notify("notifications/initialized", json!({}));
+        Ok(())
     }
 }
 
-/// We name the newest of the older versions. The server answers with that, or with the one that it speaks.
-fn shake_hands(
-    connection: &mut Connection,
-    timeout: Duration,
-    cancel: &Cancel,
-) -> Result<Era, Error> {
-    let hello =
-        json!({"protocolVersion": OLDER[0], "capabilities": {}, "clientInfo": who_we_are()});
-    let version = &connection.request("initialize", hello, timeout, cancel)?["protocolVersion"];
-    if !OLDER.iter().any(|older| version == older) {
-        return Err(no_common_version(version));
-    }
-    connection.notify("notifications/initialized", json!({}));
-    Ok(Era::Handshake)
+fn is_older(version: &Value) -> bool {
+    OLDER.iter().any(|older| version == older)
 }
 
-/// What every current request carries. With no capabilities, we offer a server nothing: no model, and no folders.
+/// Every request of the current version carries this. It has no capabilities, so a server gets no
+/// model and no folders from us.
 fn meta() -> Value {
     json!({
         "io.modelcontextprotocol/protocolVersion": CURRENT,
-        "io.modelcontextprotocol/clientInfo": who_we_are(),
+        "io.modelcontextprotocol/clientInfo": client_info(),
         "io.modelcontextprotocol/clientCapabilities": {},
     })
 }
 
-fn who_we_are() -> Value {
-    json!({"name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION")})
+fn client_info() -> Value {
+    json!({"name": "thinkloop", "version": env!("CARGO_PKG_VERSION")})
 }
 
-fn no_common_version(theirs: &Value) -> Error {
+fn no_common_version<T>(theirs: &Value) -> Result<T, Error> {
     let ours = OLDER.join(", ");
-    Error::Unusable(format!(
+    unusable(format!(
         "speaks MCP {theirs}, and thinkloop speaks {CURRENT}, {ours}. Update the older of the two"
     ))
+}
+
+fn unusable<T>(problem: impl Into<String>) -> Result<T, Error> {
+    Err(Error::Unusable(problem.into()))
 }

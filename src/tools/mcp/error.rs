@@ -1,21 +1,21 @@
-//! What can go wrong with a server. Both the user and the model may read these words.
+//! The errors of an MCP server. Both the user and the model may read them.
 
 use std::time::Duration;
 
 use serde_json::Value;
 
-/// Why an MCP server gave no result.
+/// Why an MCP server returned no result.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// Its program could not be run.
     #[error("The server could not be started: {0}.")]
     Start(std::io::Error),
-    /// It exited or closed its output. The text is the last that it printed.
-    #[error("The server ended without answering.{}", last_words(.0))]
+    /// It exited or closed its output. The text is the end of its log.
+    #[error("The server ended without answering.{}", with_log(.0))]
     Ended(String),
-    /// It was silent for this long. The text is the last that it printed.
-    #[error("The server did not answer within {} s.{}", .0.as_secs_f64(), last_words(.1))]
+    /// It was silent for this long. The text is the end of its log.
+    #[error("The server did not answer within {} s.{}", .0.as_secs_f64(), with_log(.1))]
     Late(Duration, String),
     /// It answered with this JSON-RPC error.
     #[error("The server answered with error {}: {}", .0["code"], .0["message"].as_str().unwrap_or("no reason given"))]
@@ -23,15 +23,15 @@ pub enum Error {
     /// It answered with something that this client cannot use.
     #[error("The server {0}.")]
     Unusable(String),
-    /// The [`Cancel`](crate::Cancel) flag was raised.
+    /// The [`Cancel`](crate::Cancel) flag was set.
     #[error("The user interrupted the wait for the server.")]
     Cancelled,
 }
 
-fn last_words(printed: &str) -> String {
-    if printed.is_empty() {
+fn with_log(log: &str) -> String {
+    if log.is_empty() {
         String::new()
     } else {
-        format!(" The last that it printed:\n{printed}")
+        format!(" The last lines that it printed:\n{log}")
     }
 }

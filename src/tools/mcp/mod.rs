@@ -1,7 +1,7 @@
 //! Tools that another program provides, through the Model Context Protocol (MCP).
 //!
-//! The program, called a server, is started as a child. Each line on its standard input or output
-//! is one JSON message. A client needs to ask only two things: `tools/list` and `tools/call`.
+//! The program, called a server, runs as a child process. Each line on its standard input or output
+//! is one JSON message. A client needs only two requests: `tools/list` and `tools/call`.
 //!
 //! ```no_run
 //! use std::process::Command;
@@ -22,10 +22,10 @@
 //!
 //! | file | what it shows |
 //! |---|---|
-//! | `tool.rs` | a server's tool as one of ours |
+//! | `tool.rs` | a server's tool as a [`Tool`] |
 //! | `client.rs` | the protocol: agreeing on a version, listing and calling |
 //! | `rpc.rs` | a request and its response, over two pipes |
-//! | `process.rs` | a child that cannot outlive us |
+//! | `process.rs` | a child process that stops when ours does |
 
 mod client;
 mod error;
@@ -40,7 +40,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Args, Tool, ToolError, environment};
-use crate::Cancel;
+use crate::{Cancel, Spec};
 use client::Client;
 use tool::{Permit, ServerTool};
 
@@ -81,9 +81,9 @@ impl Server {
         }
     }
 
-    /// Starts the server and gives its tools. It is stopped when the last of them is dropped.
+    /// Starts the server and returns its tools. The server stops when the last of them is dropped.
     ///
-    /// `permit` is asked before every call, with the tool's name and arguments. An error is a
+    /// `permit` is called before every call, with the tool's name and arguments. An error is a
     /// refusal, and the model reads it.
     pub fn start(
         self,
@@ -107,14 +107,24 @@ impl Server {
         let client = Arc::new(Mutex::new(client));
 
         let mut tools = Vec::new();
-        for entry in &listed {
+        for entry in listed {
             // A tool with no name could never be called.
-            let Some(tool) = ServerTool::new(entry, &self.taken, client.clone(), permit.clone())
-            else {
+            let Some(own_name) = entry["name"].as_str() else {
                 continue;
             };
-            self.taken.push(tool.spec().name);
-            tools.push(tool);
+            let name = tool::unique_name(own_name, &self.taken);
+            let description = entry["description"].as_str().or(entry["title"].as_str());
+            tools.push(ServerTool {
+                own_name: own_name.into(),
+                spec: Spec::from_schema(
+                    &name,
+                    description.unwrap_or(own_name),
+                    entry["inputSchema"].clone(),
+                ),
+                client: client.clone(),
+                permit: permit.clone(),
+            });
+            self.taken.push(name);
         }
         Ok(tools)
     }

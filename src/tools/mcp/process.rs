@@ -1,45 +1,30 @@
-//! A child that cannot outlive us, nor can the children that it starts, as `npx` starts `node`.
+//! Runs a server as a child process. It stops when our process does, and so do its own children,
+//! such as the `node` that `npx` starts.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::types::cancel::POLL;
 
-/// How long a server has to tidy up: after its input is closed, and again after it is asked to end.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long a server gets to exit: after its input is closed, and again after SIGTERM.
+const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
 pub struct Process {
-    child: Child,
-    family: os::Family,
+    pub child: Child,
+    group: os::Group,
 }
 
 impl Process {
-    /// Gives the process with its standard input, output and error.
-    pub fn start(command: &mut Command) -> io::Result<(Self, PipeWriter, PipeReader, PipeReader)> {
-        let family = os::Family::around(command)?;
-        let (their_input, input) = io::pipe()?;
-        let (output, their_output) = io::pipe()?;
-        let (errors, their_errors) = io::pipe()?;
-        let child = command
-            .stdin(their_input)
-            .stdout(their_output)
-            .stderr(their_errors)
-            .spawn();
-        // The command would keep the server's ends open, and we would never see a pipe close.
+    /// Starts `command` with a pipe for each of its three standard streams.
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        let group = os::Group::attach(command)?;
         command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        Ok((
-            Self {
-                child: child?,
-                family,
-            },
-            input,
-            output,
-            errors,
-        ))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let child = command.spawn()?;
+        Ok(Self { child, group })
     }
 
     pub fn has_exited(&mut self) -> bool {
@@ -48,7 +33,7 @@ impl Process {
 
     fn exits_soon(&mut self) -> bool {
         let started = Instant::now();
-        while !self.has_exited() && started.elapsed() < GRACE {
+        while !self.has_exited() && started.elapsed() < GRACE_PERIOD {
             std::thread::sleep(POLL);
         }
         self.has_exited()
@@ -58,7 +43,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if !self.exits_soon() {
-            self.family.ask_to_end(&self.child);
+            self.group.terminate(&self.child);
             self.exits_soon();
         }
         _ = self.child.kill();
@@ -72,42 +57,43 @@ mod os {
 
     use super::*;
 
-    /// After `kill -9` no code of ours runs, but the system still closes our pipes. This shell waits for that,
-    /// and then ends its own process group, which `kill` calls 0.
+    /// After `kill -9` none of our code runs, but the system still closes our pipes. This shell
+    /// waits for that, and then kills its own process group, which `kill` calls 0.
     const WATCHDOG: &str = "trap '' TERM HUP; read -r line; kill -TERM 0; sleep 0.5; kill -KILL 0";
 
-    /// A process group of a watchdog, the server and its children. The terminal's Ctrl-C does not reach it,
-    /// so the server is still there for the next question.
-    pub struct Family {
+    /// The process group of the watchdog, the server and its children. Ctrl-C at the terminal does
+    /// not reach it, so the server is still running for the next question.
+    pub struct Group {
         watchdog: Child,
     }
 
-    impl Family {
-        pub fn around(command: &mut Command) -> io::Result<Self> {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCHDOG]).env_clear().process_group(0);
-            let watchdog = shell
+    impl Group {
+        pub fn attach(command: &mut Command) -> io::Result<Self> {
+            let watchdog = Command::new("/bin/sh")
+                .args(["-c", WATCHDOG])
+                .env_clear()
+                .process_group(0)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
-                .spawn();
-            let watchdog = watchdog
+                .spawn()
                 .map_err(|error| io::Error::other(format!("it needs /bin/sh ({error})")))?;
             command.process_group(watchdog.id().cast_signed());
             Ok(Self { watchdog })
         }
 
-        pub fn ask_to_end(&self, _: &Child) {
+        pub fn terminate(&self, _: &Child) {
             self.signal(libc::SIGTERM);
         }
 
         fn signal(&self, signal: libc::c_int) {
-            // SAFETY: no memory is involved. The watchdog has not been reaped, so the id is still its group's.
+            // SAFETY: no memory is involved. The watchdog has not been reaped, so its id still names
+            // this group.
             unsafe { libc::killpg(self.watchdog.id().cast_signed(), signal) };
         }
     }
 
-    impl Drop for Family {
+    impl Drop for Group {
         fn drop(&mut self) {
             self.signal(libc::SIGKILL);
             _ = self.watchdog.wait();
@@ -123,16 +109,16 @@ mod os {
 
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-    pub struct Family;
+    pub struct Group;
 
-    impl Family {
+    impl Group {
         /// With a hidden console of its own, the server does not get the user's Ctrl-C.
-        pub fn around(command: &mut Command) -> io::Result<Self> {
+        pub fn attach(command: &mut Command) -> io::Result<Self> {
             command.creation_flags(CREATE_NO_WINDOW);
             Ok(Self)
         }
 
-        pub fn ask_to_end(&self, server: &Child) {
+        pub fn terminate(&self, server: &Child) {
             _ = Command::new("taskkill")
                 .args(["/T", "/F", "/PID", &server.id().to_string()])
                 .output();

@@ -1,9 +1,10 @@
-//! JSON-RPC over a child's pipes. A request has an id and gets a response with that id; a notification has neither.
+//! JSON-RPC over the pipes of a `process`. A request has an id, and gets a response with the same
+//! id. A notification has no id, and gets no response.
 //!
-//! A pipe blocks for as long as the other side likes. So each of the three has a thread, and the caller waits
-//! only on a channel, where a deadline and Ctrl-C can end the wait.
+//! Reading or writing a pipe can block for ever. So each pipe has its own thread, and the caller
+//! waits on a channel, where a timeout or Ctrl-C can end the wait.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Command;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,7 +18,8 @@ use super::process::Process;
 use crate::types::cancel::{Nothing, POLL};
 use crate::{Cancel, text};
 
-const LONGEST_MESSAGE: usize = 16 << 20;
+const MAX_MESSAGE_BYTES: usize = 16 << 20;
+const MAX_LOG_BYTES: usize = 600;
 /// How many messages may wait in each direction.
 const QUEUE: usize = 16;
 const METHOD_NOT_FOUND: i64 = -32601;
@@ -26,7 +28,7 @@ pub struct Connection {
     /// `None` closes the server's input, which asks it to exit.
     outgoing: SyncSender<Option<Value>>,
     responses: Receiver<Value>,
-    reader: JoinHandle<()>,
+    reader: JoinHandle<io::Result<()>>,
     log: Log,
     last_id: u64,
     process: Process,
@@ -34,20 +36,24 @@ pub struct Connection {
 
 impl Connection {
     pub fn open(command: &mut Command) -> Result<Self, Error> {
-        let (process, input, output, errors) = Process::start(command).map_err(Error::Start)?;
+        let mut process = Process::start(command).map_err(Error::Start)?;
+        let input = process.child.stdin.take().expect("it is piped");
+        let output = process.child.stdout.take().expect("it is piped");
+        let mut errors = process.child.stderr.take().expect("it is piped");
         let (outgoing, to_write) = sync_channel(QUEUE);
         let (received, responses) = sync_channel(QUEUE);
         let log = Log::default();
 
-        let (answers, output_log, error_log) = (outgoing.clone(), log.clone(), log.clone());
-        thread::spawn(move || write(input, &to_write));
-        let reader = thread::spawn(move || read(output, &received, &answers, &output_log));
-        // Standard error is the server's diary. If nobody read it, the pipe would fill and the server would stall.
-        thread::spawn(move || std::io::copy(&mut { errors }, &mut { error_log }));
+        let answers = outgoing.clone();
+        let output_log = log.clone();
+        let mut error_log = log.clone();
+        thread::spawn(move || write(input, to_write));
+        // If nothing read standard error, its pipe would fill and the server would block.
+        thread::spawn(move || io::copy(&mut errors, &mut error_log));
         Ok(Self {
+            reader: thread::spawn(move || read(output, received, answers, output_log)),
             outgoing,
             responses,
-            reader,
             log,
             last_id: 0,
             process,
@@ -73,15 +79,11 @@ impl Connection {
             return Err(Error::Cancelled);
         }
         self.last_id += 1;
-        self.send(
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-        );
+        let id = self.last_id;
+        self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
         let result = self.response(timeout, cancel);
         if method == "tools/call" && matches!(result, Err(Error::Cancelled | Error::Late(..))) {
-            self.notify(
-                "notifications/cancelled",
-                json!({"requestId": self.last_id}),
-            );
+            self.notify("notifications/cancelled", json!({"requestId": id}));
         }
         result
     }
@@ -89,13 +91,10 @@ impl Connection {
     fn response(&mut self, timeout: Duration, cancel: &Cancel) -> Result<Value, Error> {
         let started = Instant::now();
         while started.elapsed() < timeout {
-            // A child of the server may keep the pipe open after the server itself has died.
+            // A child of the server may keep the pipe open after the server has died.
             let has_exited = self.process.has_exited();
-            match cancel.receive(
-                &self.responses,
-                Some(Instant::now() + Duration::from_millis(500)),
-            ) {
-                // This answers a request that we gave up on.
+            match cancel.receive(&self.responses, Some(Instant::now() + 25 * POLL)) {
+                // This is the response to an earlier request, which was cancelled.
                 Ok(response) if response["id"] != self.last_id => {}
                 Ok(mut response) if response["error"].is_null() => {
                     return Ok(response["result"].take());
@@ -103,17 +102,17 @@ impl Connection {
                 Ok(mut response) => return Err(Error::Refused(response["error"].take())),
                 Err(Nothing::Cancelled) => return Err(Error::Cancelled),
                 Err(Nothing::Late) if !has_exited => {}
-                Err(Nothing::Late | Nothing::Ended) => {
-                    // Its reason may still be on the way, in the other pipe.
+                Err(_) => {
+                    // The server's error message may still be in the other pipe.
                     cancel.sleep(5 * POLL);
-                    return Err(Error::Ended(self.log.last_words()));
+                    return Err(Error::Ended(self.log.text()));
                 }
             }
         }
-        Err(Error::Late(timeout, self.log.last_words()))
+        Err(Error::Late(timeout, self.log.text()))
     }
 
-    /// If the server has stopped reading, the message is lost, and the wait for its response says so.
+    /// If the server has stopped reading, the message is dropped, and its request times out.
     fn send(&self, message: Value) {
         _ = self.outgoing.try_send(Some(message));
     }
@@ -125,92 +124,95 @@ impl Drop for Connection {
     }
 }
 
-fn write(mut input: impl Write, messages: &Receiver<Option<Value>>) -> std::io::Result<()> {
+fn write(mut input: impl Write, messages: Receiver<Option<Value>>) -> io::Result<()> {
     while let Ok(Some(message)) = messages.recv() {
-        // Compact JSON has no line break of its own.
+        // Compact JSON contains no line break.
         input.write_all(format!("{message}\n").as_bytes())?;
     }
     Ok(())
 }
 
-/// Sorts what the server says, until its output ends.
+/// Passes on the server's responses and answers its requests, until its output ends.
 fn read(
     output: impl Read,
-    responses: &SyncSender<Value>,
-    answers: &SyncSender<Option<Value>>,
-    log: &Log,
-) {
+    responses: SyncSender<Value>,
+    answers: SyncSender<Option<Value>>,
+    mut log: Log,
+) -> io::Result<()> {
     let mut output = BufReader::new(output);
     loop {
         let mut line = Vec::new();
         match output
             .by_ref()
-            .take(LONGEST_MESSAGE as u64)
-            .read_until(b'\n', &mut line)
+            .take(MAX_MESSAGE_BYTES as u64)
+            .read_until(b'\n', &mut line)?
         {
-            Ok(0) | Err(_) => return,
-            Ok(LONGEST_MESSAGE) => {
-                return log.add(b"\n(a message of 16 MB or more, which is too long to read)");
+            0 => return Ok(()),
+            MAX_MESSAGE_BYTES => {
+                return write!(
+                    log,
+                    "\n(a message of 16 MB or more, which is too long to read)"
+                );
             }
-            Ok(_) => {}
+            _ => {}
         }
-        let messages = match serde_json::from_str(
-            String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'),
-        ) {
+        // The protocol requires UTF-8.
+        let line = String::from_utf8_lossy(&line);
+        let messages = match serde_json::from_str(line.trim_start_matches('\u{feff}')) {
             Ok(Value::Array(batch)) => batch,
             Ok(message) => vec![message],
-            // A banner, or a stray `print`.
+            // The server printed something else, such as a banner.
             Err(_) => {
-                log.add(&line);
+                write!(log, "{line}")?;
                 continue;
             }
         };
-        for message in messages {
-            match (message["id"].is_null(), message["method"].is_null()) {
-                (false, true) => _ = responses.send(message),
-                (false, false) => _ = answers.send(Some(answer(&message))),
-                // A notification, such as progress. None of them needs anything from us.
-                (true, _) => {}
+        // A notification, such as progress, has no id and needs no action.
+        for message in messages
+            .into_iter()
+            .filter(|message| !message["id"].is_null())
+        {
+            if message["method"].is_null() {
+                _ = responses.send(message);
+            } else {
+                _ = answers.send(Some(answer(&message)));
             }
         }
     }
 }
 
-/// An older server may send requests of its own, and would wait for ever if we ignored them.
+/// An older server may send its own requests, and would wait for ever without an answer.
 fn answer(request: &Value) -> Value {
+    let mut answer = json!({"jsonrpc": "2.0", "id": request["id"]});
     if request["method"] == "ping" {
-        return json!({"jsonrpc": "2.0", "id": request["id"], "result": {}});
+        answer["result"] = json!({});
+    } else {
+        answer["error"] = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"});
     }
-    json!({"jsonrpc": "2.0", "id": request["id"], "error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}})
+    answer
 }
 
-/// The end of all that the server printed beside its messages. It is shown only to explain a failure.
+/// The end of the server's output that was not a message. It is shown only to explain a failure.
 #[derive(Clone, Default)]
 struct Log(Arc<Mutex<Vec<u8>>>);
 
 impl Log {
-    const KEPT: usize = 600;
-
-    fn add(&self, bytes: &[u8]) {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        kept.extend_from_slice(bytes);
-        let excess = kept.len().saturating_sub(Self::KEPT);
-        kept.drain(..excess);
-    }
-
-    fn last_words(&self) -> String {
-        let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        text::printable(String::from_utf8_lossy(&kept).trim())
+    fn text(&self) -> String {
+        let log = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        text::printable(String::from_utf8_lossy(&log).trim())
     }
 }
 
 impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.add(bytes);
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut log = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        log.extend(bytes);
+        let excess = log.len().saturating_sub(MAX_LOG_BYTES);
+        log.drain(..excess);
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

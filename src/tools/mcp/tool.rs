@@ -1,4 +1,5 @@
-//! A server's tool as one of ours. The loop cannot tell the difference.
+//! Implements [`Tool`] for a server's tool, so that the loop calls it like any other. `client` sends
+//! the calls.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -12,41 +13,14 @@ use crate::{Cancel, Spec, text};
 pub type Permit = dyn Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync;
 
 pub struct ServerTool {
-    /// What the server calls it. The spec has the name that the model sees.
+    /// The server's name for it. The spec has the name that the model sees.
     pub own_name: String,
-    spec: Spec,
-    client: Arc<Mutex<Client>>,
-    permit: Arc<Permit>,
+    pub(super) spec: Spec,
+    pub(super) client: Arc<Mutex<Client>>,
+    pub(super) permit: Arc<Permit>,
 }
 
-impl ServerTool {
-    /// The tool that one entry of `tools/list` describes.
-    pub fn new(
-        entry: &Value,
-        taken: &[String],
-        client: Arc<Mutex<Client>>,
-        permit: Arc<Permit>,
-    ) -> Option<Self> {
-        let own_name = entry["name"].as_str()?;
-        let description = entry["description"]
-            .as_str()
-            .or(entry["title"].as_str())
-            .unwrap_or(own_name);
-        let spec = Spec::from_schema(
-            &free_name(own_name, taken),
-            description,
-            entry["inputSchema"].clone(),
-        );
-        Some(Self {
-            own_name: own_name.into(),
-            spec,
-            client,
-            permit,
-        })
-    }
-}
-
-// `read_only` stays false. A server's `readOnlyHint` is only what it says of itself.
+// `read_only` stays false. Nothing proves that a server's `readOnlyHint` is true.
 impl Tool for ServerTool {
     fn spec(&self) -> Spec {
         self.spec.clone()
@@ -74,7 +48,7 @@ impl Tool for ServerTool {
 }
 
 /// A name that every model service accepts, and that no other tool has.
-fn free_name(wanted: &str, taken: &[String]) -> String {
+pub fn unique_name(wanted: &str, taken: &[String]) -> String {
     let safe = |c: char| {
         if c.is_ascii_alphanumeric() || c == '-' {
             c
@@ -99,19 +73,22 @@ fn free_name(wanted: &str, taken: &[String]) -> String {
     name
 }
 
-/// A result is a list of blocks. It may come as JSON too, which only repeats the blocks if they have any content.
+/// A result is a list of blocks, and may have JSON too. The JSON is left out if the blocks repeat
+/// it. Some servers put only a summary in the blocks.
 fn observation(result: &Value) -> String {
-    let blocks = result["content"].as_array().map_or(&[][..], Vec::as_slice);
-    let mut parts: Vec<String> = blocks.iter().map(block).collect();
-    if !result["structuredContent"].is_null()
-        && blocks.iter().all(|block| block["type"] == "resource_link")
-    {
-        parts.push(result["structuredContent"].to_string());
+    let blocks = result["content"].as_array().into_iter().flatten();
+    let mut parts: Vec<String> = blocks.map(block).collect();
+    let json = &result["structuredContent"];
+    let text = parts.join("\n");
+    let is_same = serde_json::from_str::<Value>(&text).is_ok_and(|other| other == *json);
+    // Python's SDK wraps a plain value in `result`.
+    if !(json.is_null() || is_same || json["result"] == text) {
+        parts.push(json.to_string());
     }
     parts.join("\n")
 }
 
-/// Our models read only text, so a picture or a sound is named and left out.
+/// The model reads only text, so a picture or a sound becomes a note.
 fn block(block: &Value) -> String {
     // An embedded resource has its content one level down.
     let content = block.get("resource").unwrap_or(block);

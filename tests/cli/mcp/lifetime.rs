@@ -47,7 +47,7 @@ fn a_server_that_dies_or_hangs_is_an_observation_and_is_started_again() {
     .answered("done");
     has(
         &model.last_said(1),
-        "The server ended without answering. The last that it printed:\nOut of cheese.",
+        "The server ended without answering. The last lines that it printed:\nOut of cheese.",
     );
     has(&model.last_said(2), "The server did not answer within 4 s.");
     has(&model.last_said(3), "Observation: done");

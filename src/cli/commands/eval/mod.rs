@@ -1,74 +1,69 @@
-//! `thinkloop eval`: every task, in every combination, each with a run file of its own.
+//! `thinkloop eval`: runs every task with every model, mode and profile, and prints the report.
+//! `plan` reads the tasks, `round` runs them, and the library's `eval` scores them.
 
 mod answers;
 mod plan;
 mod progress;
 mod round;
 
-use crate::cli::console::terminal::{self, DIM};
-use crate::cli::settings::Settings;
-use crate::cli::settings::args::Eval;
+use crate::cli::console::terminal;
+use crate::cli::settings::{Settings, args::Eval};
 use crate::cli::{Failure, connect};
 use crate::eval::{Combination, Report};
 use crate::run;
 use plan::Plan;
 use round::Round;
 
-pub fn run(args: &Eval, settings: &Settings) -> Result<(), Failure> {
+pub fn run(args: &Eval, settings: Settings) -> Result<(), Failure> {
     let plan = Plan::new(args, settings)?;
-    let combinations = match &args.answers {
+    let rows = match &args.answers {
         Some(path) => vec![answers::score(path, &plan.tasks)?],
         None => run_all(&plan)?,
     };
-    let all_failed = combinations
-        .iter()
-        .flat_map(|combination| &combination.runs)
-        .all(|run| run.error.is_some());
-    let report = Report::new(combinations, settings.flags.without.clone());
-    terminal::print(&if settings.flags.json {
+    let flags = plan.settings.flags;
+    let report = Report::new(rows, flags.without);
+    terminal::print(&if flags.json {
         run::line(&report)
     } else {
         report.to_string()
     })?;
-    if all_failed {
-        Err(Failure::Service(
+    if report.runs().all(|run| run.error.is_some()) {
+        return Err(Failure::Service(
             "The model service failed on every task.".into(),
-        ))
-    } else {
-        Ok(())
+        ));
     }
+    Ok(())
 }
 
 fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
-    let solvers = plan.solvers()?;
-    let folder = plan.folder()?;
-    let mut names = plan.settings.flags.model.clone();
-    names.retain(|name| !name.trim().is_empty());
-    if names.is_empty() {
-        names.push(connect::model(&plan.settings)?.name().into());
+    let Plan {
+        args,
+        settings,
+        tasks,
+        ..
+    } = plan;
+    let variants = plan.variants()?;
+    let folder = match &args.out {
+        Some(folder) => folder.clone(),
+        None => settings.home()?.join("eval"),
+    };
+    let mut models = settings.flags.model.clone();
+    if models.is_empty() {
+        models.push(connect::model(settings)?.name().into());
     }
-    let first_seed = plan.settings.flags.seed.unwrap_or(1);
-    let mut variants = Vec::new();
-    for solver in solvers {
-        variants.extend(
-            plan.variants(solver)
-                .into_iter()
-                .map(|settings| (solver, settings)),
-        );
-    }
-    let total = names.len() * variants.len() * plan.args.repeat as usize * plan.tasks.count();
-    let mut combinations = Vec::new();
+    let total = models.len() * variants.len() * args.repeat as usize * tasks.count();
     let mut done = 0;
-
-    for name in names.iter().map(|name| name.trim()) {
+    let mut rows = Vec::new();
+    for model in &models {
         for (solver, settings) in &variants {
-            let mut attempts = Vec::new();
-            let mut row = Combination::new(name, "", Vec::new());
-            for seed in (0..plan.args.repeat).map(|round| first_seed.wrapping_add(round)) {
-                let round = Round::new(plan, settings, name, *solver, seed)?;
-                row.mode = round.mode_name();
-                row.profile = round.profile_name();
-                for (number, task) in plan.tasks.numbered() {
+            let mut row = Combination::default();
+            for repeat in 0..args.repeat {
+                let mut settings = settings.clone();
+                settings.flags.seed = Some(settings.flags.seed.unwrap_or(1).wrapping_add(repeat));
+                let round = Round::new(plan, settings, model, *solver, &folder)?;
+                row.model.clone_from(model);
+                (row.mode, row.profile) = round.names();
+                for (number, task) in tasks.numbered() {
                     let (attempt, reused) = round.attempt(number, task)?;
                     done += 1;
                     progress::show(
@@ -76,21 +71,15 @@ fn run_all(plan: &Plan) -> Result<Vec<Combination>, Failure> {
                         &attempt,
                         reused,
                     );
-                    attempts.push(attempt);
+                    row.add(attempt);
                 }
             }
-            combinations.push(Combination {
-                profile: row.profile,
-                ..Combination::new(name, &row.mode, attempts)
-            });
+            rows.push(row);
         }
     }
-    terminal::line(
-        DIM,
-        &format!(
-            "The run files are in {}. Play one with: thinkloop replay FILE\n",
-            folder.display()
-        ),
-    );
-    Ok(combinations)
+    let folder = folder.display();
+    terminal::dim(&format!(
+        "The run files are in {folder}. Play one with: thinkloop replay FILE\n"
+    ));
+    Ok(rows)
 }

@@ -1,6 +1,6 @@
-//! From the command line to what is measured: which tasks, in which world, and what solves them.
+//! Reads from the command line what to measure: the tasks, their world, and the solvers.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::cli::console::input;
@@ -8,7 +8,6 @@ use crate::cli::settings::Settings;
 use crate::cli::settings::args::Eval;
 use crate::eval::{self, Tasks};
 use crate::tools::web::{Web, World};
-use crate::Mode;
 
 pub struct Plan<'a> {
     pub args: &'a Eval,
@@ -20,15 +19,14 @@ pub struct Plan<'a> {
 }
 
 /// What solves the tasks: the agent, or a single model call as the baseline.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Solver {
-    /// With no mode, the agent takes its profile's.
-    Agent(Option<Mode>),
+    Agent,
     OneCall,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(args: &'a Eval, settings: &Settings) -> Result<Self, String> {
+    pub fn new(args: &'a Eval, mut settings: Settings) -> Result<Self, String> {
         let world = args
             .world
             .as_deref()
@@ -39,110 +37,87 @@ impl<'a> Plan<'a> {
             );
         }
         let bundled = eval::WORLDS
-            .iter()
-            .find(|(name, _)| Some(*name) == world)
-            .map(|(_, json)| *json);
-        let file = if bundled.is_none() {
-            world.map(Path::new)
-        } else {
-            None
+            .into_iter()
+            .find(|(name, _)| Some(*name) == world);
+        let (id, web): (_, Arc<dyn Web>) = match (bundled, world.map(Path::new)) {
+            (Some((name, json)), _) => (name.into(), Arc::new(World::parse(json)?)),
+            (None, Some(path)) => (stamp(path)?, Arc::new(World::open(path)?)),
+            (None, None) => (String::new(), settings.web()?),
         };
-        let stamp = file.map(stamp).transpose()?;
-
-        let all = match (&args.tasks, file) {
+        let tasks = match (&args.tasks, bundled) {
             (Some(path), _) => read(path)?,
-            (None, Some(path)) => read(path).map_err(|problem| {
+            (None, Some((_, json))) => Tasks::parse(json.into())?,
+            (None, None) => read(Path::new(world.unwrap_or_default())).map_err(|problem| {
                 format!("{problem}\nA collection of pages needs a task file: thinkloop eval TASKS --world PAGES")
             })?,
-            (None, None) => Tasks::parse(bundled.unwrap_or_default().into())?,
         };
-        let count = all.count();
-        let tasks = all.slice(args.skip, args.first.unwrap_or(usize::MAX));
-        if tasks.count() == 0 {
+        let (count, skip) = (tasks.count(), args.skip);
+        if skip >= count {
             return Err(format!(
-                "--skip {} leaves none of the {count} tasks. Skip fewer.",
-                args.skip
+                "--skip {skip} leaves none of the {count} tasks. Skip fewer."
             ));
         }
-
-        let mut settings = Settings {
-            coding: tasks.are_coding(),
-            ..settings.clone()
-        };
+        settings.coding = tasks.are_coding;
         settings.flags.offline |= world.is_some();
-        let web: Arc<dyn Web> = match (bundled, file) {
-            (Some(json), _) => Arc::new(World::parse(json)?),
-            (_, Some(path)) => Arc::new(World::open(path)?),
-            _ => settings.web()?,
-        };
         Ok(Self {
             args,
             settings,
-            tasks,
+            tasks: tasks.slice(skip, args.first.unwrap_or(usize::MAX)),
             web,
-            world: stamp.or(world.map(String::from)).unwrap_or_default(),
+            world: id,
         })
     }
 
-    pub fn solvers(&self) -> Result<Vec<Solver>, String> {
-        let Eval {
-            baseline,
-            baseline_only,
-            ..
-        } = *self.args;
-        if self.tasks.are_coding() && (baseline || baseline_only) {
+    /// The solver and the settings of each row of one model: each mode with each profile, and then
+    /// the baseline.
+    pub fn variants(&self) -> Result<Vec<(Solver, Settings)>, String> {
+        let settings = &self.settings;
+        let has_baseline = self.args.baseline || self.args.baseline_only;
+        if settings.coding && has_baseline {
             return Err("Coding tasks have no one-call baseline. Leave that option out.".into());
         }
-        if self.tasks.are_coding() && !self.settings.flags.yes {
+        if settings.coding && !settings.flags.yes {
             return Err(
                 "Coding tasks run the task file's commands and the model's, without asking and with your rights. \
-                        If you trust both, add --yes."
+                 If you trust both, add --yes."
                     .into(),
             );
         }
-        let modes = match &self.settings.flags.mode[..] {
-            _ if baseline_only => Vec::new(),
-            [] => vec![None],
-            modes => modes.iter().copied().map(Some).collect(),
-        };
-        Ok(modes
-            .into_iter()
-            .map(Solver::Agent)
-            .chain((baseline || baseline_only).then_some(Solver::OneCall))
-            .collect())
-    }
-
-    /// The settings for each profile that `solver` is scored with. One call has no profile.
-    pub fn variants(&self, solver: Solver) -> Vec<Settings> {
-        let profiles = &self.settings.profiles;
-        if profiles.len() < 2 || matches!(solver, Solver::OneCall) {
-            return vec![self.settings.clone()];
+        let mut variants = Vec::new();
+        if !self.args.baseline_only {
+            for mode in each_or_default(&settings.flags.mode) {
+                for profiles in each_or_default(&settings.profiles) {
+                    let mut variant = Settings {
+                        profiles,
+                        ..settings.clone()
+                    };
+                    variant.flags.mode.clone_from(&mode);
+                    variants.push((Solver::Agent, variant));
+                }
+            }
         }
-        profiles
-            .iter()
-            .map(|chosen| Settings {
-                profiles: vec![chosen.clone()],
-                ..self.settings.clone()
-            })
-            .collect()
+        if has_baseline {
+            variants.push((Solver::OneCall, settings.clone()));
+        }
+        Ok(variants)
     }
+}
 
-    /// Where the run files go.
-    pub fn folder(&self) -> Result<PathBuf, String> {
-        self.args
-            .out
-            .clone()
-            .map_or_else(|| self.settings.home().map(|home| home.join("eval")), Ok)
+/// A list for each value. With no value there is one empty list, which means the default.
+fn each_or_default<T: Clone>(values: &[T]) -> Vec<Vec<T>> {
+    if values.is_empty() {
+        return vec![Vec::new()];
     }
+    values.chunks(1).map(Vec::from).collect()
 }
 
 /// Reads the tasks of a task file or of a world.
 fn read(path: &Path) -> Result<Tasks, String> {
-    let text = input::read_file(path, Tasks::LARGEST)?;
+    let text = input::read_file(path, Tasks::MAX_BYTES)?;
     Tasks::parse(text).map_err(|problem| format!("{}: {problem}", path.display()))
 }
 
-/// Changes when the file does.
+/// A text that changes when the file does.
 fn stamp(path: &Path) -> Result<String, String> {
     let file = std::fs::metadata(path).map_err(|error| {
         let bundled = eval::WORLDS.map(|(name, _)| name).join(", ");

@@ -1,43 +1,27 @@
-//! A line for each task, as it ends.
+//! Prints a line for each task when it ends.
 
 use crate::cli::console::terminal::{self, DIM, GREEN, PLAIN, RED};
 use crate::eval::Attempt;
-use crate::text;
+use crate::text::{cut_middle, one_line, shorten};
 
 pub fn show(place: &str, attempt: &Attempt, reused: bool) {
     terminal::show(DIM, &format!("{place} "));
-    terminal::show(
-        if attempt.right { GREEN } else { RED },
-        if attempt.right { "right" } else { "WRONG" },
-    );
-    let said = attempt.error.clone().or(attempt
-        .answer
-        .as_ref()
-        .map(|answer| text::shorten(answer, 30)));
-    let line = format!(
-        "{} → {}",
-        text::shorten(&attempt.question, 20),
-        said.as_deref().unwrap_or("no answer")
-    );
-    terminal::show(
-        PLAIN,
-        &format!(" {:5.1} s  {}", attempt.cost.seconds, text::one_line(&line)),
-    );
-    terminal::line(DIM, if reused { " (from an earlier run)" } else { "" });
-    for note in notes(attempt) {
-        terminal::line(DIM, &format!("    {note}"));
+    if attempt.right {
+        terminal::show(GREEN, "right");
+    } else {
+        terminal::show(RED, "WRONG");
     }
-}
+    let answer = attempt.answer.as_deref().unwrap_or("no answer");
+    let result = attempt.error.clone().unwrap_or(shorten(answer, 30));
+    let line = one_line(&format!("{} → {result}", shorten(&attempt.question, 20)));
+    terminal::show(PLAIN, &format!(" {:5.1} s  {line}", attempt.cost.seconds));
+    terminal::dim(if reused { " (from an earlier run)" } else { "" });
 
-/// What went wrong, and where to see it.
-fn notes(attempt: &Attempt) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some(answer) = &attempt.answer
-        && attempt.too_long
-    {
+    if attempt.too_long {
+        let length = answer.chars().count();
         notes.push(format!(
-            "It holds the answer, but is too long: {} characters.",
-            answer.chars().count()
+            "It holds the answer, but is too long: {length} characters."
         ));
     }
     if let Some(check) = &attempt.check {
@@ -47,7 +31,7 @@ fn notes(attempt: &Attempt) -> Vec<String> {
         if !check.passed {
             notes.push(format!(
                 "The check failed. {}",
-                text::one_line(&text::cut_middle(&check.output, 90))
+                one_line(&cut_middle(&check.output, 90))
             ));
         }
         notes.extend(check.damaged.iter().map(|file| format!("Damaged: {file}")));
@@ -55,5 +39,7 @@ fn notes(attempt: &Attempt) -> Vec<String> {
     if !attempt.right || !notes.is_empty() {
         notes.extend(attempt.run.iter().map(|path| path.display().to_string()));
     }
-    notes
+    for note in notes {
+        terminal::dim(&format!("    {note}"));
+    }
 }

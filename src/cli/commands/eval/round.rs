@@ -5,17 +5,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::plan::{Plan, Solver};
-use crate::cli::chat::code;
-use crate::cli::chat::offer;
-use crate::cli::console::permission::Asker;
+use crate::cli::chat::{code, tools::picked};
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::{Failure, connect};
-use crate::eval::baseline::Baseline;
-use crate::eval::job::{self, Checked, Job};
-use crate::eval::{self, Attempt, Task};
-use crate::model::{self, Model};
+use crate::eval::coding_task::{CheckResult, CodingTask, with_time_limit};
+use crate::eval::{Attempt, Task, baseline::Baseline, score::was_cancelled};
+use crate::model::{Error, Model};
 use crate::run::{self, Recorder, Writer};
+use crate::types::event::Report;
 use crate::{Event, Mode, Outcome, text, tools};
 
 pub struct Round<'a> {
@@ -30,28 +28,26 @@ pub struct Round<'a> {
 impl<'a> Round<'a> {
     pub fn new(
         plan: &'a Plan,
-        settings: &Settings,
+        settings: Settings,
         model: &str,
         solver: Solver,
-        seed: u32,
+        out: &Path,
     ) -> Result<Self, Failure> {
-        let mut settings = settings.clone();
-        settings.flags.seed = Some(seed);
-        let model = connect::named(&settings, Some(model))?;
+        let model = connect::named(&settings, Some(model.into()))?;
         let mode = match solver {
-            Solver::Agent(Some(mode)) => mode,
-            Solver::Agent(None) => settings.mode(&*model)?,
+            Solver::Agent => settings.mode(&*model),
             Solver::OneCall => Mode::React,
         };
+        let folder = out.into();
         let mut round = Self {
             plan,
             settings,
             model,
             solver,
             mode,
-            folder: plan.folder()?,
+            folder,
         };
-        round.folder.push(round.name()?);
+        round.folder.push(round.folder_name()?);
         std::fs::create_dir_all(&round.folder).map_err(|error| {
             format!(
                 "Cannot make {}: {error}. Choose another with --out.",
@@ -61,161 +57,141 @@ impl<'a> Round<'a> {
         Ok(round)
     }
 
-    /// The name covers everything that could change a run, so that resuming never reuses a
+    /// The name has a hash of everything that could change a run, so that resuming never reuses a
     /// different experiment.
-    fn name(&self) -> Result<String, String> {
-        let (mut header, args, flags) = (self.header(), self.plan.args, &self.settings.flags);
-        // What a profile says changes a run. Its name, and how it was chosen, do not.
+    fn folder_name(&self) -> Result<String, String> {
+        let Self { plan, settings, .. } = self;
+        let flags = &settings.flags;
+        let mut header = settings.header(&*self.model, self.mode);
+        // Only a profile's text changes a run. Its name, and how it was chosen, do not.
         header.settings.profile = None;
-        let profile = self.settings.profile_for(&*self.model).profile;
-        // A rebuilt program may have another prompt or tool, and its user wants to measure just
-        // that.
-        let build = std::env::current_exe()
-            .and_then(std::fs::metadata)
-            .and_then(|file| file.modified())
-            .ok();
-        let who = (
+        let profile = settings.profile_for(&*self.model).profile;
+        // A rebuilt program may have another prompt or tool.
+        let built_at = std::env::current_exe().and_then(|path| path.metadata()?.modified());
+        let model = (
             header.provider,
-            header.model,
-            connect::options(&self.settings)?.base_url,
-            build,
+            &header.model,
+            connect::options(settings)?.base_url,
         );
-        let how = (
+        let agent = (
+            built_at.ok(),
             header.settings,
-            &self.settings.system,
-            &flags.tools,
-            &flags.docs,
-            &flags.mcp,
-            args.time_limit,
+            profile.text(),
+            &settings.system,
         );
-        let what = (&self.plan.world, self.plan.tasks.fingerprint);
-        let experiment = text::fingerprint(&format!("{:?}", (who, how, what, profile.text())));
-        let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
-        let model: String = self.model.name().chars().map(plain).take(60).collect();
-        Ok(format!("{model}-{}-{experiment}", self.mode_name()))
+        let tools = (&flags.tools, &flags.mcp, &flags.pass_env);
+        let tasks = (&plan.world, plan.tasks.fingerprint, plan.args.time_limit);
+        let hash = text::fingerprint(&format!("{:?}", (model, agent, tools, tasks)));
+        let model = header
+            .model
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        Ok(format!("{model:.60}-{}-{hash}", self.names().0))
     }
 
-    pub fn mode_name(&self) -> String {
+    /// The mode and the profile, as the report names them.
+    pub fn names(&self) -> (String, Option<String>) {
+        let profile = self.settings.profile_for(&*self.model).profile;
         match self.solver {
-            Solver::Agent(_) => self.mode.to_string(),
-            Solver::OneCall => "one-call".into(),
+            Solver::Agent => (self.mode.to_string(), Some(profile.name().into())),
+            Solver::OneCall => ("one-call".into(), None),
         }
     }
 
-    pub fn profile_name(&self) -> Option<String> {
-        let profile = self.settings.profile_for(&*self.model).profile;
-        matches!(self.solver, Solver::Agent(_)).then(|| profile.name().into())
-    }
-
-    fn header(&self) -> run::Header {
-        self.settings.header(&*self.model, self.mode)
-    }
-
-    /// Runs a task, unless an earlier run has finished it, which the result then says.
+    /// Runs a task and scores its run file. Also returns whether an earlier run was reused.
     pub fn attempt(&self, number: usize, mut task: Task) -> Result<(Attempt, bool), Failure> {
-        let secrets = self.settings.secrets();
-        task.question = text::redact(&task.question, &secrets);
+        task.question = text::redact(&task.question, &self.settings.secrets());
         let searches = !self.plan.args.no_search.contains(&task.kind);
-        let path = self.folder.join(match self.solver {
-            Solver::Agent(_) => format!("{number:02}.jsonl"),
-            Solver::OneCall => format!(
-                "{number:02}-{}.jsonl",
-                if searches { "one-search" } else { "no-tools" }
-            ),
-        });
+        let suffix = match self.solver {
+            Solver::Agent => "",
+            Solver::OneCall if searches => "-one-search",
+            Solver::OneCall => "-no-tools",
+        };
+        let path = self.folder.join(format!("{number:02}{suffix}.jsonl"));
         // Each task is a new conversation.
         self.settings.privacy.reset();
         let reused = !self.plan.args.fresh && is_finished(&task, &path);
-        match (&task.job, self.solver) {
+        match &task.coding {
             _ if reused => {}
-            (Some(job), _) => self.work(job, &task.question, &path)?,
-            (None, Solver::Agent(_)) => {
-                let tools = offer::tools(&self.settings, tools::over(self.plan.web.clone()))?;
-                let mut agent = self.settings.agent(self.model.clone(), self.mode, tools);
-                self.record(&path, |on_event| agent.ask(&task.question, on_event))?;
-            }
-            (None, Solver::OneCall) => {
-                let web = searches.then_some(&*self.plan.web);
-                let baseline = Baseline {
-                    model: &*self.model,
-                    web,
-                    cancel: &self.settings.cancel,
-                    secrets: &secrets,
-                };
-                self.record(&path, |on_event| baseline.ask(&task.question, on_event))?;
-            }
+            Some(coding) => self.work(coding, &task.question, &path)?,
+            None => self.ask(&task.question, searches, &path)?,
         }
+
         let run = run::open(&path)?;
-        // "Today" is the day of the run, also when an evaluation is resumed later.
+        // "Today" is the day of the run, even if the evaluation is resumed later.
         let today = run.header.day().parse().unwrap_or_default();
-        let attempt = Attempt::of_run(number, &task, &run.entries, checked(&path), today);
-        Ok((
-            Attempt {
-                seed: run.header.settings.seed,
-                run: Some(path),
-                ..attempt
-            },
-            reused,
-        ))
+        let mut attempt = Attempt::of_run(number, &task, &run.entries, today);
+        if let Some(check) = saved_check(&path) {
+            attempt.set_check(check);
+        }
+        attempt.seed = run.header.settings.seed;
+        attempt.run = Some(path);
+        Ok((attempt, reused))
     }
 
-    /// A coding task. Its folder is gone afterwards, so the check's result is saved beside the run
-    /// file.
-    fn work(&self, job: &Job, request: &str, path: &Path) -> Result<(), Failure> {
-        let (settings, saved) = (&self.settings, check_file(path));
-        _ = std::fs::remove_file(&saved);
-        let folder = job.set_up()?;
-        let workspace = Arc::new(code::workspace_in(
-            folder.path(),
-            settings,
-            Asker::new(true, Arc::default()),
-        )?);
-        let agent = settings.agent(
-            self.model.clone(),
-            self.mode,
-            code::tools(&workspace, settings)?,
-        );
-        let time = self.plan.args.time_limit;
-        let outcome = self.record(path, |on_event| {
-            job::work(agent, request, time, &settings.cancel, on_event)
-        })?;
+    fn ask(&self, question: &str, searches: bool, path: &Path) -> Result<(), Failure> {
+        let settings = &self.settings;
+        let cancelled = if self.solver == Solver::Agent {
+            let tools = picked(settings, tools::over(self.plan.web.clone()))?;
+            let mut agent = settings.agent(self.model.clone(), self.mode, tools);
+            self.record(path, |on_event| agent.ask(question, on_event))?
+        } else {
+            let baseline = Baseline {
+                model: &*self.model,
+                web: searches.then_some(&*self.plan.web),
+                cancel: &settings.cancel,
+                secrets: &settings.secrets(),
+            };
+            self.record(path, |on_event| baseline.ask(question, on_event))?
+        };
+        self.stop_if(cancelled)
+    }
 
-        let mut checked = job.check(
+    /// Runs a coding task. Its folder is temporary, so the check's result is saved beside the run
+    /// file.
+    fn work(&self, task: &CodingTask, request: &str, path: &Path) -> Result<(), Failure> {
+        let settings = &self.settings;
+        _ = std::fs::remove_file(check_file(path));
+        let (folder, _home) = task.set_up()?;
+        let workspace = code::workspace_in(folder.path(), settings, settings.asker())?;
+        let tools = code::tools(&Arc::new(workspace), settings)?;
+        let agent = settings.agent(self.model.clone(), self.mode, tools);
+        let (started, limit) = (Instant::now(), self.plan.args.time_limit);
+        let cancelled = with_time_limit(limit, &settings.cancel, |stop| {
+            self.record(path, |on_event| {
+                agent.cancelled_by(stop).ask(request, on_event)
+            })
+        })?;
+        self.stop_if(cancelled && started.elapsed() < limit)?;
+
+        let mut check = task.check(
             folder.path(),
             &code::hidden_variables(settings),
             &settings.cancel,
         )?;
-        self.go_on()?;
-        checked.output = text::redact(&checked.output, &settings.secrets());
-        checked.out_of_time = outcome == Some(Outcome::Cancelled);
-        Ok(Writer::open(&saved)?.write(&run::line(&checked))?)
+        self.stop_if(false)?;
+        check.output = text::redact(&check.output, &settings.secrets());
+        check.out_of_time = cancelled;
+        Ok(run::write_private(&check_file(path), &run::line(&check))?)
     }
 
-    /// Writes the run file of `run`. There is no outcome if the service failed.
+    /// Writes the run file of `run`, and returns whether the run was cancelled.
     fn record(
         &self,
         path: &Path,
-        run: impl FnOnce(&mut dyn FnMut(&Event)) -> Result<Outcome, model::Error>,
-    ) -> Result<Option<Outcome>, Failure> {
-        let mut recorder = Recorder::with_header(path, &self.header())?;
-        let started = Instant::now();
+        run: impl FnOnce(Report) -> Result<Outcome, Error>,
+    ) -> Result<bool, Failure> {
+        let mut file = Writer::create(path)?;
+        file.write(&run::line(&self.settings.header(&*self.model, self.mode)))?;
+        let mut recorder = Recorder::new(file);
         let result = run(&mut |event| recorder.record(event));
         recorder.finish().map_err(|error| error.to_string())?;
-        // A person who plays the model may end the input, which is no Ctrl-C.
-        if matches!(result, Ok(Outcome::Cancelled)) && started.elapsed() < self.plan.args.time_limit
-        {
-            self.settings.cancel.cancel();
-        }
-        self.go_on()?;
-        match result {
-            Err(error) if eval::ends_the_evaluation(&error) => Err(error.into()),
-            result => Ok(result.ok()),
-        }
+        Ok(was_cancelled(result)?)
     }
 
-    fn go_on(&self) -> Result<(), Failure> {
-        if self.settings.cancel.is_cancelled() {
-            terminal::notice("Interrupted. The same command goes on from here.");
+    /// Ends the evaluation after Ctrl-C, or if a person who plays the model has `quit`.
+    fn stop_if(&self, quit: bool) -> Result<(), Failure> {
+        if quit || self.settings.cancel.is_cancelled() {
+            terminal::notice("Interrupted. The same command continues from here.");
             return Err(Failure::Interrupted);
         }
         Ok(())
@@ -226,15 +202,15 @@ fn check_file(run: &Path) -> PathBuf {
     run.with_extension("check.json")
 }
 
-fn checked(run: &Path) -> Option<Checked> {
+fn saved_check(run: &Path) -> Option<CheckResult> {
     serde_json::from_slice(&std::fs::read(check_file(run)).ok()?).ok()
 }
 
-/// A task that was interrupted, or that the service failed on, is run again.
+/// A task is not finished if it was interrupted, or if the service failed.
 fn is_finished(task: &Task, path: &Path) -> bool {
     let last = run::open(path).ok().and_then(|mut run| run.entries.pop());
     match last.map(|entry| entry.event) {
-        Some(Event::End { .. }) if task.job.is_some() => checked(path).is_some(),
+        Some(Event::End { .. }) if task.coding.is_some() => saved_check(path).is_some(),
         Some(Event::End { outcome, .. }) => outcome != Outcome::Cancelled,
         _ => false,
     }
