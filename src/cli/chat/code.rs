@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::offer;
 use crate::cli::Failure;
 use crate::cli::console::permission::Asker;
 use crate::cli::settings::Settings;
@@ -22,14 +21,7 @@ pub fn tools(
     if settings.flags.web || !settings.flags.docs.is_empty() {
         tools.extend(search::tools(settings.web()?));
     }
-    offer::tools(settings, tools)
-}
-
-/// The current folder, for a user who calls the tools by hand.
-pub fn workspace(settings: &Settings, asker: Asker) -> Result<Arc<Workspace>, String> {
-    let mut workspace = workspace_in(Path::new("."), settings, asker)?;
-    workspace.by_hand = true;
-    Ok(Arc::new(workspace))
+    super::tools::picked(settings, tools)
 }
 
 pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<Workspace, String> {
@@ -45,25 +37,15 @@ pub fn workspace_in(folder: &Path, settings: &Settings, asker: Asker) -> Result<
 /// The variables that commands and MCP servers do not get: the secrets that `--pass-env` does not
 /// name.
 pub fn hidden_variables(settings: &Settings) -> Vec<OsString> {
-    let mut names = secret_names(&settings.secrets());
-    names.retain(|name| {
-        !settings
-            .flags
-            .pass_env
-            .iter()
-            .any(|passed| name == passed.as_str())
-    });
-    names
-}
-
-/// The variables that look like secrets, or that hold one of our `keys`.
-pub fn secret_names(keys: &[String]) -> Vec<OsString> {
+    let keys = settings.secrets();
     let mut names = environment::secret_names();
     for (name, value) in std::env::vars_os() {
         let value = value.to_string_lossy();
-        if text::redact(&value, keys) != value {
+        if text::redact(&value, &keys) != value {
             names.push(name);
         }
     }
+    let passed = &settings.flags.pass_env;
+    names.retain(|name| !passed.iter().any(|passed| name == passed.as_str()));
     names
 }
