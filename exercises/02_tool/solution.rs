@@ -19,7 +19,9 @@ pub fn wanted_calculation(reply: &str) -> Option<&str> {
 pub fn answer(model: &mut Model, question: &str) -> String {
     let mut history = vec![message("system", PROMPT), message("user", question)];
     let reply = model.chat(&history);
-    let Some(expression) = wanted_calculation(&reply) else { return reply };
+    let Some(expression) = wanted_calculation(&reply) else {
+        return reply;
+    };
     // An error is for the model to read too: it may be able to explain it.
     let result = calculate(expression).unwrap_or_else(|error| error);
     history.push(message("assistant", &reply));

@@ -14,7 +14,12 @@ pub enum Piece {
 pub fn pieces(line: &[u8]) -> Vec<Piece> {
     // A blank line is not JSON, and becomes null.
     let json: Value = serde_json::from_slice(line).unwrap_or_default();
-    let text = |field: &str| json["message"][field].as_str().filter(|text| !text.is_empty()).map(String::from);
+    let text = |field: &str| {
+        json["message"][field]
+            .as_str()
+            .filter(|text| !text.is_empty())
+            .map(String::from)
+    };
     let mut found = Vec::new();
     found.extend(text("thinking").map(Piece::Thinking));
     found.extend(text("content").map(Piece::Content));

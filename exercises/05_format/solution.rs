@@ -2,13 +2,17 @@
 
 use kit::{Action, Message, Model, message};
 
-pub const NO_ACTION: &str = "Your reply has no action. Write Action: Tool[input] or Action: Finish[answer].";
+pub const NO_ACTION: &str =
+    "Your reply has no action. Write Action: Tool[input] or Action: Finish[answer].";
 pub const NO_BRACKETS: &str = "Put the input in square brackets, as in Action: Calculator[6 * 7].";
 pub const TRIES: usize = 3;
 
 /// The first action of a reply, as `Action::new(tool, input)`, or else one of the two problems above.
 pub fn parse(reply: &str) -> Result<Action, &'static str> {
-    let call = reply.lines().find_map(|line| line.trim().strip_prefix("Action:")).ok_or(NO_ACTION)?;
+    let call = reply
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("Action:"))
+        .ok_or(NO_ACTION)?;
     let (tool, rest) = call.split_once('[').ok_or(NO_BRACKETS)?;
     let (input, _) = rest.rsplit_once(']').ok_or(NO_BRACKETS)?;
     Ok(Action::new(tool.trim(), input.trim()))

@@ -3,7 +3,8 @@
 use kit::{Action, Model, message, parse, run_tool};
 
 pub const REPEAT: &str = "You already did this. Try another input, or finish.";
-pub const WRAP_UP: &str = "Answer from these notes only. If they lack the answer, say that you could not find it.";
+pub const WRAP_UP: &str =
+    "Answer from these notes only. If they lack the answer, say that you could not find it.";
 
 /// The loop of exercise 03, with guards. It sends at most `max_steps` requests (1 or more), the wrap-up included.
 pub fn run(model: &mut Model, question: &str, max_steps: usize) -> String {
@@ -28,6 +29,9 @@ pub fn run(model: &mut Model, question: &str, max_steps: usize) -> String {
         }
     }
     // A new history, with no circle in it to copy.
-    let wrap_up = message("user", format!("Question: {question}\nNotes:\n{notes}{WRAP_UP}"));
+    let wrap_up = message(
+        "user",
+        format!("Question: {question}\nNotes:\n{notes}{WRAP_UP}"),
+    );
     model.chat(&[wrap_up])
 }

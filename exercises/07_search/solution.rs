@@ -3,7 +3,10 @@
 /// How many words of `question` are also in `text`. Short ones, like "the" and "is", do not count.
 fn shared_words(text: &str, question: &str) -> usize {
     let (text, question) = (text.to_lowercase(), question.to_lowercase());
-    question.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3 && text.contains(word)).count()
+    question
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| word.len() > 3 && text.contains(word))
+        .count()
 }
 
 /// At most `room` lines of a page: those that share the most words with the question, in the page's order.

@@ -6,7 +6,11 @@ use serde_json::{Value, json};
 /// The tools. An `Err` says what is wrong with the call.
 fn run(name: &str, arguments: &Value) -> Result<String, String> {
     match name {
-        "calculate" => calculate(arguments["expression"].as_str().ok_or("The argument `expression` is missing.")?),
+        "calculate" => calculate(
+            arguments["expression"]
+                .as_str()
+                .ok_or("The argument `expression` is missing.")?,
+        ),
         _ => Err(format!("There is no tool called {name}.")),
     }
 }

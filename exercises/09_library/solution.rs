@@ -28,8 +28,15 @@ pub struct Change {
 pub fn measure(tasks: &[(&str, &str)], before: Agent, after: Agent) -> Change {
     let mut change = Change::default();
     for (question, shelf) in tasks {
-        let names_it = |answer: String| answer.split(|c: char| !c.is_alphanumeric()).any(|word| word == *shelf);
-        match (before(question).is_some_and(names_it), after(question).is_some_and(names_it)) {
+        let names_it = |answer: String| {
+            answer
+                .split(|c: char| !c.is_alphanumeric())
+                .any(|word| word == *shelf)
+        };
+        match (
+            before(question).is_some_and(names_it),
+            after(question).is_some_and(names_it),
+        ) {
             (false, true) => change.fixed += 1,
             (true, false) => change.broken += 1,
             _ => {}

@@ -9,7 +9,11 @@ pub const AMBIGUOUS: &str = "`old` occurs more than once. Include the lines arou
 /// `file` is its text now, or `None` if there is no such file.
 pub fn edit(file: Option<&str>, old: &str, new: &str) -> Result<String, &'static str> {
     let Some(text) = file else {
-        return if old.is_empty() { Ok(new.to_string()) } else { Err(NO_FILE) };
+        return if old.is_empty() {
+            Ok(new.to_string())
+        } else {
+            Err(NO_FILE)
+        };
     };
     if old.is_empty() {
         return Err(EXISTS);

@@ -16,8 +16,14 @@ pub fn run_all(files: &Files, calls: &[Call]) -> Vec<String> {
     }
     thread::scope(|scope| {
         // `collect` starts them all. Only then do we wait for each, in the order of the calls.
-        let threads: Vec<_> = calls.iter().map(|call| scope.spawn(|| files.run(call))).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap_or("The tool crashed.".into())).collect()
+        let threads: Vec<_> = calls
+            .iter()
+            .map(|call| scope.spawn(|| files.run(call)))
+            .collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or("The tool crashed.".into()))
+            .collect()
     })
 }
 
@@ -30,7 +36,10 @@ fn work(model: &mut Model, history: &mut Vec<Message>) -> String {
         if action.tool == "Finish" {
             return action.input;
         }
-        history.push(message("user", format!("Observation: {}", run_tool(&action))));
+        history.push(message(
+            "user",
+            format!("Observation: {}", run_tool(&action)),
+        ));
     }
     "Out of steps, with no answer.".into()
 }

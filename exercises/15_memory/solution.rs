@@ -7,7 +7,9 @@ use kit::Folder;
 /// `notes.read(name)` returns a file's text, if there is one. `notes.write(name, &text)` replaces all of it.
 pub fn write_note(notes: &mut Folder, name: &str, line: &str) -> Result<(), String> {
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
-        return Err(format!("{name:?} is not a name. Use only letters, digits and -."));
+        return Err(format!(
+            "{name:?} is not a name. Use only letters, digits and -."
+        ));
     }
     let old = notes.read(name).unwrap_or_default();
     notes.write(name, &format!("{old}{line}\n"));
@@ -22,7 +24,10 @@ pub fn search_notes(notes: &Folder, words: &str) -> Vec<String> {
     let mut hits = Vec::new();
     for (_, text) in notes.files() {
         for line in text.lines() {
-            if words.split_whitespace().any(|word| line.to_lowercase().contains(word)) {
+            if words
+                .split_whitespace()
+                .any(|word| line.to_lowercase().contains(word))
+            {
                 hits.push(line.to_string());
             }
         }

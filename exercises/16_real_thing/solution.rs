@@ -30,6 +30,10 @@ impl Check for TestFirst {
             return Verdict::Go;
         }
         let reminded = progress.sent_back.iter().any(|sent| sent.by == self.name());
-        if reminded { Verdict::Warn(WARNING.into()) } else { Verdict::SendBack(REMINDER.into()) }
+        if reminded {
+            Verdict::Warn(WARNING.into())
+        } else {
+            Verdict::SendBack(REMINDER.into())
+        }
     }
 }
