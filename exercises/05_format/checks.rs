@@ -55,7 +55,7 @@ fn main() {
     check(
         [
             "A broken reply gets its own problem",
-            "Do not guess what the model meant. A small model can mend a mistake only when told which one it made.",
+            "Do not guess what the model meant. A small model can fix a mistake only when told which one it made.",
         ],
         [
             "不同的错误给出不同的说明",

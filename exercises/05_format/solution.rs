@@ -7,7 +7,8 @@ pub const NO_ACTION: &str =
 pub const NO_BRACKETS: &str = "Put the input in square brackets, as in Action: Calculator[6 * 7].";
 pub const TRIES: usize = 3;
 
-/// The first action of a reply, as `Action::new(tool, input)`, or else one of the two problems above.
+/// The first action of a reply, as `Action::new(tool, input)`, or else one of the two problems
+/// above.
 pub fn parse(reply: &str) -> Result<Action, &'static str> {
     let call = reply
         .lines()

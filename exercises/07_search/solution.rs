@@ -9,7 +9,8 @@ fn shared_words(text: &str, question: &str) -> usize {
         .count()
 }
 
-/// At most `room` lines of a page: those that share the most words with the question, in the page's order.
+/// At most `room` lines of a page: those that share the most words with the question, in the page's
+/// order.
 pub fn best_lines<'a>(page: &'a str, question: &str, room: usize) -> Vec<&'a str> {
     let mut lines: Vec<(usize, &str)> = page.lines().enumerate().collect();
     // This sort is stable: of two lines that tie, the earlier stays first.

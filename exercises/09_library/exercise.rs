@@ -1,8 +1,9 @@
-//! Write a tool for a model, and measure a change. `cargo learn 09` shows the task and checks this file.
+//! Write a tool, and measure a change. `cargo learn 09` shows the task and checks this file.
 
 pub const SHELVES: [(&str, &str); 3] = [("lamp", "K4"), ("kettle", "B7"), ("glass", "D2")];
 
-/// The function of the tool `Find`, as `tools::from_fn` would call it. A model reads both `Ok` and `Err`.
+/// The function of the tool `Find`, as `tools::from_fn` would call it.
+/// A model reads both `Ok` and `Err`.
 pub fn find(item: &str) -> Result<String, String> {
     todo!()
 }

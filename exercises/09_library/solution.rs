@@ -2,7 +2,8 @@
 
 pub const SHELVES: [(&str, &str); 3] = [("lamp", "K4"), ("kettle", "B7"), ("glass", "D2")];
 
-/// The function of the tool `Find`, as `tools::from_fn` would call it. A model reads both `Ok` and `Err`.
+/// The function of the tool `Find`, as `tools::from_fn` would call it.
+/// A model reads both `Ok` and `Err`.
 pub fn find(item: &str) -> Result<String, String> {
     let item = item.trim().to_lowercase();
     for (name, shelf) in SHELVES {

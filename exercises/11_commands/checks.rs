@@ -6,7 +6,8 @@ use exercise::{ALLOWED, REFUSED, ask_and_run};
 use kit::check::{check, has, lacks, same};
 use kit::{Shell, User, tr};
 
-/// Checks whether the command runs when the user types `line`, and returns the prompts that were shown.
+/// Checks whether the command runs when the user types `line`, and returns the prompts that were
+/// shown.
 fn expect(command: &str, line: &'static str, runs: bool) -> Vec<String> {
     let (mut user, mut shell) = (User::typing(line), Shell::default());
     let told = ask_and_run(&mut user, &mut shell, command);

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 /// Sends one JSON-RPC request, and returns the `result` of its response.
 ///
-/// `server.write_line(&text)` sends a line. `server.read_line()` returns the next, or `None` if the server has ended.
+/// `server.write_line(&text)` sends a line.
+/// `server.read_line()` returns the next, or `None` if the server has ended.
 pub fn request(server: &mut Pipes, id: u64, method: &str, params: Value) -> Result<Value, String> {
     server.write_line(
         &json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string(),

@@ -4,7 +4,8 @@ use kit::Folder;
 
 /// Adds a line to the note `name`, which the model chose.
 ///
-/// `notes.read(name)` returns a file's text, if there is one. `notes.write(name, &text)` replaces all of it.
+/// `notes.read(name)` returns a file's text, if there is one.
+/// `notes.write(name, &text)` replaces all of it.
 pub fn write_note(notes: &mut Folder, name: &str, line: &str) -> Result<(), String> {
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
         return Err(format!(

@@ -14,7 +14,8 @@ impl Check for TestFirst {
     }
 
     /// `turn.decision` is `Decision::Act(calls)` or `Decision::Finish(answer)`.
-    /// Each of `progress.steps` has a `call.tool`, and a `status`: `Status::Found` or `Status::Failed`.
+    /// Each of `progress.steps` has a `call.tool`, and a `status`: `Status::Found` or
+    /// `Status::Failed`.
     /// Each of `progress.sent_back` has `by`, the name of the check that objected.
     fn turn(&self, progress: &Progress, turn: &Turn) -> Verdict {
         todo!()

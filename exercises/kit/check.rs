@@ -1,4 +1,5 @@
-//! Runs an exercise's checks in order. The first that fails says why it matters and ends the program.
+//! Runs an exercise's checks in order.
+//! The first that fails says why it matters and ends the program.
 
 use std::fmt::Debug;
 use std::panic::PanicHookInfo;
@@ -46,8 +47,8 @@ pub fn check(english: [&'static str; 2], chinese: [&'static str; 2], body: fn())
 #[macro_export]
 macro_rules! done {
     () => {
-        // Cargo goes by a file's date, and would miss an older file copied over the exercise. It does watch this
-        // variable, which the runner sets to a hash of the text.
+        // Cargo goes by a file's date, and would miss an older file copied over the exercise.
+        // It does watch this variable, which the runner sets to a hash of the text.
         let _ = option_env!("LEARN_SOURCE");
         println!("{}", $crate::check::all_passed());
     };

@@ -1,4 +1,5 @@
-//! `thinkloop::guards` in small, with the same names, so that an exercise need not build the library.
+//! `thinkloop::guards` in small, with the same names, so that an exercise need not build the
+//! library.
 
 pub trait Check {
     fn name(&self) -> &str;

@@ -65,7 +65,8 @@ struct Seen {
 }
 
 impl Files {
-    /// A call waits for a while until `company` calls are running. So calls that can meet do, on a busy machine too.
+    /// A call waits for a while until `company` calls are running.
+    /// So calls that can meet do, on a busy machine too.
     pub fn expecting(company: usize) -> Self {
         Self {
             company,

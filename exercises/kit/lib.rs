@@ -1,4 +1,5 @@
-//! What the exercises share: a scripted model, the parts that earlier exercises built, and the checks.
+//! What the exercises share: a scripted model, the parts that earlier exercises built, and the
+//! checks.
 
 pub mod check;
 mod folder;

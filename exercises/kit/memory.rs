@@ -1,4 +1,5 @@
-//! A cap on memory. An endless loop that pushes would otherwise fill a laptop before its time is up.
+//! A cap on memory.
+//! An endless loop that pushes would otherwise fill a laptop before its time is up.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

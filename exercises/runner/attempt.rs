@@ -11,7 +11,8 @@ use serde_json::Value;
 use crate::Result;
 use crate::course::Exercise;
 
-/// The most bytes kept of what a run prints. The explanation comes last, so the end is what is kept.
+/// The most bytes kept of what a run prints.
+/// The explanation comes last, so the end is what is kept.
 const KEPT: usize = 6000;
 
 /// Each holds what to show.

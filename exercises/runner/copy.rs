@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-/// Makes `to` a copy of `from`. Its build folder is kept, which saves compiling the dependencies again.
+/// Makes `to` a copy of `from`.
+/// Its build folder is kept, which saves compiling the dependencies again.
 pub fn package(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(to)? {

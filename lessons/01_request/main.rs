@@ -63,12 +63,8 @@ fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
     }
 
     let url = format!("{}/api/chat", lesson.url);
-    let body = lesson
-        .http
-        .post(url)
-        .send(request.to_string())?
-        .body_mut()
-        .read_to_string()?;
+    let mut http_response = lesson.http.post(url).send(request.to_string())?;
+    let body = http_response.body_mut().read_to_string()?;
     let response: Value = serde_json::from_str(&body)?;
 
     match response["message"]["content"].as_str() {

@@ -53,7 +53,7 @@ fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
         "think": false,
         "options": {
             "temperature": 0, "repeat_penalty": 1, "num_predict": 200,
-            // Left alone, a model may go on and make up the tool's result. The server cuts it off there.
+            // A model may go on and invent the tool's result. The server ends the reply here.
             "stop": ["Observation:"],
         },
     });

@@ -12,7 +12,7 @@ URL = HOSTED or (f"{OLLAMA}/v1" if "://" in OLLAMA else f"http://{OLLAMA}/v1")
 MODEL = os.getenv("THINKLOOP_MODEL" if HOSTED else "OLLAMA_MODEL") or "qwen3.5:4b"
 KEY = os.getenv("OPENAI_API_KEY", "").strip() if HOSTED else ""
 HEADERS = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {KEY}"} if KEY else {})
-# A small model needs a short leash. Hosted ones may refuse these settings.
+# A small model needs limits. A hosted one may refuse these settings.
 OPTIONS = {} if HOSTED else {"temperature": 0, "max_tokens": 200, "reasoning_effort": "none"}
 ADVICE = "Start Ollama and name its model in OLLAMA_MODEL, or set OPENAI_BASE_URL, OPENAI_API_KEY and THINKLOOP_MODEL."
 

@@ -42,7 +42,7 @@ pub fn run(lesson: &Lesson, tool: &str, input: &str) -> Result<String> {
     Ok(match tool {
         "Price" => price(input),
         "Calculator" => calculator::calculate(input),
-        // The date is not what it was on the day of a recording, so a replay must not look at the clock.
+        // A replay must give the date of its recording, so it does not read the clock.
         "Today" => lesson.recorded("Today", || {
             Ok(chrono::Local::now().format("%A, %Y-%m-%d").to_string())
         })?,

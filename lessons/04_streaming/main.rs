@@ -26,7 +26,7 @@ fn main() -> Result<()> {
         let reply = stream::chat(&lesson, &history)?;
         history.push(message("assistant", &reply));
 
-        // We show pieces, but act only on the whole: `Calculator[37 * 4` is not `Calculator[37 * 43]`.
+        // Act only on the whole reply: `Calculator[37 * 4` is not `Calculator[37 * 43]`.
         let (tool, input) =
             parse(&reply).ok_or("The reply has no action. Lesson 5 deals with that.")?;
         if tool == "Finish" {

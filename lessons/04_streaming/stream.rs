@@ -8,21 +8,22 @@ use serde_json::{Value, json};
 /// Prints the reply piece by piece, and returns its content. The thinking is shown but not kept.
 pub fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
     let think = lesson.flag("--think");
+    let most_tokens = if think { 2000 } else { 200 };
     let mut request = json!({
         "model": lesson.model,
         "messages": messages,
         "stream": true,
         "think": think,
-        "options": {"temperature": 0, "repeat_penalty": 1, "num_predict": if think { 2000 } else { 200 }},
+        "options": {"temperature": 0, "repeat_penalty": 1, "num_predict": most_tokens},
     });
-    // The stop word also fires inside the thinking, where "Observation:" is a natural thing to write.
+    // The stop word would also end the thinking, where a model often writes "Observation:".
     if !think {
         request["options"]["stop"] = json!(["Observation:"]);
     }
 
     let mut content = String::new();
     let mut was_thinking = false;
-    // The body is one JSON object on each line, and each line comes as soon as the model has a token.
+    // Each line of the body is one JSON object. It arrives as soon as the model has a token.
     for line in lesson.post("/api/chat", &request)?.lines() {
         let chunk: Value = serde_json::from_str(&line?)?;
         if let Some(error) = chunk["error"].as_str() {

@@ -53,7 +53,7 @@ fn between_brackets(text: &str) -> Option<&str> {
 
 /// The message that sends a reply back: what was wrong, and what right looks like.
 pub fn correction(problem: &str, reply: &str) -> String {
-    // A small model copies a placeholder such as `Finish[answer]` to the letter, so show its own words.
+    // A small model copies a placeholder such as `Finish[answer]` exactly, so show its own words.
     let words = reply.split_whitespace().collect::<Vec<_>>().join(" ");
     format!(
         "{problem} Use a tool, or if that was your answer, reply with:\nAction: Finish[{words}]"

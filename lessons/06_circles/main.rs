@@ -19,7 +19,8 @@ const MAX_STEPS: usize = 5;
 
 const REPEAT: &str =
     "You already did that, and the result would be the same. Do something else, or Finish.";
-const WRAP_UP: &str = "Answer in one sentence from these notes only. If they lack the answer, say that you could not find it.";
+const WRAP_UP: &str = "Answer in one sentence from these notes only. \
+                       If they lack the answer, say that you could not find it.";
 
 #[allow(clippy::map_entry)] // `contains_key` is easier to read than `entry`
 fn main() -> Result<()> {

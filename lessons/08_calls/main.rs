@@ -1,4 +1,4 @@
-//! Lesson 8. The same agent with function calling: the service writes the prompt and parses the reply.
+//! Lesson 8. Function calling: the service writes the prompt and parses the reply.
 
 #[path = "../03_loop/shop.rs"]
 mod shop;
@@ -100,7 +100,12 @@ fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
             let result = run(lesson, name, arguments)?;
             show("Result", &result);
             // A result has a role of its own, and says which call it answers.
-            history.push(json!({"role": "tool", "tool_name": name, "tool_call_id": call["id"], "content": result}));
+            history.push(json!({
+                "role": "tool",
+                "tool_name": name,
+                "tool_call_id": call["id"],
+                "content": result,
+            }));
         }
     }
     Ok("(none: out of steps)".into())
@@ -112,7 +117,8 @@ fn describe((name, description, argument): (&str, &str, Option<&str>)) -> Value 
     if let Some(argument) = argument {
         schema["properties"][argument] = json!({"type": "string"});
     }
-    json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+    let function = json!({"name": name, "description": description, "parameters": schema});
+    json!({"type": "function", "function": function})
 }
 
 /// The schema asks for a tool and its argument, but nothing forces a model to obey.

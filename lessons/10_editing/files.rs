@@ -11,7 +11,8 @@ pub fn describe(name: &str, description: &str, arguments: &[&str]) -> Value {
     for argument in arguments {
         schema["properties"][argument] = json!({"type": "string"});
     }
-    json!({"type": "function", "function": {"name": name, "description": description, "parameters": schema}})
+    let function = json!({"name": name, "description": description, "parameters": schema});
+    json!({"type": "function", "function": function})
 }
 
 /// One argument of a call. The schema asks for it, but nothing forces a model to obey.
@@ -44,12 +45,10 @@ pub fn read(folder: &Path, path: &str) -> Result<String> {
     })?)
 }
 
-/// The model chose this path, so it could be `/etc/passwd` or `../../secret`. Allow only plain names.
+/// The model chose this path, so it could be `/etc/passwd` or `../secret`. Allow only plain names.
 pub fn inside(folder: &Path, path: &str) -> Result<PathBuf> {
-    if Path::new(path)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    {
+    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if Path::new(path).components().all(is_plain) {
         Ok(folder.join(path))
     } else {
         Err(format!("{path} is outside the folder. Use a plain file name.").into())

@@ -13,7 +13,8 @@ use serde_json::Value;
 use service::Call;
 use support::{Lesson, Result, message, scratch_folder, show};
 
-const TASKS: &str = "Create greet.js, which prints Good morning, Ada.\nNow make it say evening in place of morning.";
+const TASKS: &str = "Create greet.js, which prints Good morning, Ada.\n\
+                     Now make it say evening in place of morning.";
 const PROMPT: &str =
     "You are a programmer. Do the task with the tools. Read a file that is new to you first.";
 const MAX_STEPS: usize = 10;
@@ -22,13 +23,13 @@ fn main() -> Result<()> {
     let lesson = Lesson::start_openai(TASKS, &[])?;
     let folder = scratch_folder(&[])?;
     let mut history = vec![message("system", PROMPT)];
-    // A small model needs a worked example, as in lesson 3. A hosted one may refuse calls that it never made.
+    // A small model needs an example. A hosted service may refuse calls that it never made.
     if lesson.url.starts_with("http://") {
         history.extend(serde_json::from_str::<Vec<Value>>(include_str!(
             "example.json"
         ))?);
     }
-    // One history for all the tasks, so that in the second the model knows what it wrote in the first.
+    // The tasks share one history, so the model knows what it wrote in the first task.
     for task in lesson.question.lines() {
         show("Task", task);
         history.push(message("user", task));
@@ -45,7 +46,7 @@ fn work(lesson: &Lesson, folder: &Path, history: &mut Vec<Value>) -> Result<()> 
     ];
     for _ in 0..MAX_STEPS {
         let reply = service::chat(lesson, history, &tools)?;
-        // The message goes back exactly as it came. DeepSeek refuses one that has lost its reasoning.
+        // Keep the message unchanged. DeepSeek refuses a message that has lost its reasoning.
         history.push(reply.clone());
 
         let calls = service::calls(&reply);

@@ -1,4 +1,4 @@
-//! The OpenAI-compatible API, which DeepSeek, Ollama and most others speak. Lessons 11 to 13 borrow it.
+//! The OpenAI-compatible API, which most services offer. Later lessons borrow this file.
 
 use crate::support::{Lesson, Result};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ pub fn chat(lesson: &Lesson, messages: &[Value], tools: &[Value]) -> Result<Valu
     if !tools.is_empty() {
         request["tools"] = json!(tools);
     }
-    // A small model on your own machine needs a short leash. Hosted ones may refuse these settings.
+    // A small model on your own machine needs limits. A hosted service may refuse these settings.
     if lesson.url.starts_with("http://") {
         request["temperature"] = json!(0);
         request["max_tokens"] = json!(600);
@@ -45,7 +45,7 @@ pub fn calls(message: &Value) -> Vec<Call> {
             .as_str()
             .unwrap_or_default()
             .to_string(),
-        // Here the arguments are JSON inside a string. If that is broken, the tool will report them missing.
+        // The arguments are JSON inside a string. If it is broken, the tool reports them missing.
         arguments: serde_json::from_str(call["function"]["arguments"].as_str().unwrap_or_default())
             .unwrap_or_default(),
     };

@@ -16,7 +16,7 @@ pub fn run(folder: &Path, command: &str) -> Result<String> {
     } else {
         ("sh", "-c")
     };
-    // Both streams go to one file. A pipe would fill up, and stop the command until somebody read it.
+    // Both streams go to one file. A full pipe would block the command until we read it.
     let mut log = tempfile::tempfile()?;
     let mut child = Command::new(shell)
         .args([switch, command])

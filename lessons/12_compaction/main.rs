@@ -78,7 +78,8 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     Ok(())
 }
 
-/// A request of its own. The old turns go in as one text, so that the model reads them and does not join in.
+/// A request of its own.
+/// The old turns go in as one text, so that the model reads them and does not join in.
 fn sum_up(lesson: &Lesson, old: &[Value]) -> Result<String> {
     let mut text = String::new();
     for turn in old {

@@ -90,7 +90,8 @@ impl Agent<'_> {
             describe("read_file", "Read a file.", &["path"]),
         ];
         if self.may_delegate {
-            let description = "Have a sub-agent do long reading. It sees only the task, and returns only its answer.";
+            let description = "Have a sub-agent do long reading. \
+                               It sees only the task, and returns only its answer.";
             tools.push(describe("delegate", description, &["task"]));
         }
         tools
@@ -131,7 +132,8 @@ impl Agent<'_> {
             "list_files" => files::list(self.folder),
             "read_file" => files::read(self.folder, text(&call.arguments, "path")?),
             "delegate" if self.may_delegate => {
-                // A sub-agent is this same loop, called as a tool. It may not delegate, or there would be no end.
+                // A sub-agent is this same loop, called as a tool.
+                // It may not delegate, or agents could start agents without end.
                 let sub_agent = Agent {
                     name: "  Sub-agent",
                     may_delegate: false,

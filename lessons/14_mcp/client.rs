@@ -47,7 +47,11 @@ impl<'a> Client<'a> {
                 .ok_or("The server sent no list of tools.")?
             {
                 let description = tool["description"].as_str().unwrap_or_default();
-                let function = json!({"name": tool["name"], "description": description, "parameters": tool["inputSchema"]});
+                let function = json!({
+                    "name": tool["name"],
+                    "description": description,
+                    "parameters": tool["inputSchema"],
+                });
                 tools.push(json!({"type": "function", "function": function}));
             }
             // A long list comes in pages.

@@ -14,7 +14,8 @@ use support::{Lesson, Result, message, read_line, show};
 
 const QUESTION: &str = "When it is 09:30 in Shanghai, what time is it in Kathmandu?";
 const PROMPT: &str = "Use tools if you have any. Answer in one sentence.";
-/// A made-up exchange, with a made-up tool. Without it, our small model writes about a call and makes none.
+/// A made-up exchange, with a made-up tool.
+/// Without it, our small model writes about a call and makes none.
 const EXAMPLE: &str = include_str!("example.json");
 const MAX_STEPS: usize = 5;
 

@@ -10,7 +10,8 @@ use serde_json::Value;
 use tempfile::NamedTempFile;
 
 const PATIENCE: Duration = Duration::from_secs(30);
-const REMEDY: &str = "Install the lesson's server with `pip install mcp-server-time`, or name one in MCP_SERVER.\n\
+const REMEDY: &str = "Install the lesson's server with `pip install mcp-server-time`, \
+                      or name one in MCP_SERVER.\n\
                       To go on with no server, unset MCP_SERVER and add `--replay`.";
 
 pub struct Server {
@@ -41,7 +42,7 @@ impl Server {
                 )
             })?;
 
-        // Reading a pipe has no time limit, and waiting on a channel has. So a thread does the reading.
+        // A read from a pipe has no timeout, but a channel has one. So a thread reads the pipe.
         let output = BufReader::new(child.stdout.take().ok_or("The server has no output.")?);
         let (sender, lines) = sync_channel(0);
         std::thread::spawn(move || {
@@ -72,7 +73,7 @@ impl Server {
                     return Err(self.failure("has ended").into());
                 }
             };
-            // A server may send news and requests of its own. Our response has our id, and no method.
+            // A server may send messages of its own. Our response has our id, and no method.
             let response: Value = serde_json::from_slice(&line).unwrap_or_default();
             if response["id"] == message["id"] && response["method"].is_null() {
                 return Ok(response.to_string());

@@ -1,4 +1,4 @@
-//! Lesson 15. Memory and skills: text that lives in files, and joins the history only when it is needed.
+//! Lesson 15. Memory and skills: text in files, which joins the history only when it is needed.
 
 #[path = "../10_editing/files.rs"]
 #[allow(dead_code)] // this lesson has file tools of its own
@@ -22,7 +22,8 @@ const QUESTIONS: &str =
 const JOB: &str = "You help in a shop. Answer in one sentence.";
 const RULES: &str = "\
 You remember nothing, so always call a tool first.
-When told a fact, call write_note. When asked a question, call search_notes. When asked to write, call load_skill.
+When told a fact, call write_note. When asked a question, call search_notes. \
+When asked to write, call load_skill.
 The names for load_skill:";
 const MAX_STEPS: usize = 5;
 
@@ -34,12 +35,10 @@ fn main() -> Result<()> {
     };
     std::fs::create_dir_all(&notes)
         .map_err(|error| format!("NOTES must name a folder: {error}"))?;
-    let checkout =
-        std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
     let agent = Agent {
         lesson: &lesson,
         notes,
-        skills: PathBuf::from(checkout).join("lessons/15_memory/skills"),
+        skills: support::lesson_folder().join("skills"),
     };
 
     for question in lesson.question.lines() {

@@ -1,4 +1,4 @@
-//! Lesson 16. Lesson 3's question through the real agent, a check of our own, and what the loop must beat.
+//! Lesson 16. Lesson 3's question through the real agent, a check of our own, and a baseline.
 
 #[path = "../02_tool/calculator.rs"]
 mod calculator;

@@ -7,7 +7,8 @@ const COMMON: [&str; 2] = ["--replay", "--show-request"];
 
 pub struct Arguments {
     pub question: String,
-    /// The lesson's own switches that were given. A recording is of one question with one set of these.
+    /// The lesson's own switches that were given.
+    /// A recording is of one question with one set of these.
     pub own_flags: Vec<String>,
     flags: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! What every lesson needs and none is about: finding a model, or a recording or you to stand in for one.
+//! Finds who answers a lesson's requests: a live model, a recording, or you. It also prints.
 //!
 //! There is no agent logic in this folder. You can take the whole course without reading it.
 
@@ -25,7 +25,7 @@ mod wire;
 
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -37,12 +37,12 @@ pub use terminal::{ask, note, print, read_line, show, somebody_types};
 /// The running lesson, such as `03_loop`.
 const NAME: &str = env!("CARGO_BIN_NAME");
 
-/// The folder `lessons`. It is read at run time, since Cargo does not rebuild a moved checkout.
-static COURSE: LazyLock<PathBuf> = LazyLock::new(|| {
-    std::env::var_os("CARGO_MANIFEST_DIR")
-        .unwrap_or(env!("CARGO_MANIFEST_DIR").into())
-        .into()
-});
+/// The running lesson's folder.
+pub fn lesson_folder() -> PathBuf {
+    // This is read at run time, since Cargo does not rebuild a moved checkout.
+    let course = std::env::var_os("CARGO_MANIFEST_DIR");
+    PathBuf::from(course.unwrap_or(env!("CARGO_MANIFEST_DIR").into())).join(NAME)
+}
 
 /// Any failure, as a sentence. `?` turns every other error into one.
 pub struct Error(pub String);
@@ -77,7 +77,8 @@ pub struct Lesson {
     pub question: String,
     /// The model's name.
     pub model: String,
-    /// Where it answers. Unless that is a live service with the lesson's own API, it is a small server inside this program.
+    /// Where it answers. Unless that is a live service with the lesson's own API, it is a small
+    /// server inside this program.
     pub url: String,
     /// An HTTP client with timeouts.
     pub http: ureq::Agent,
@@ -87,7 +88,8 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    /// Starts a lesson that speaks Ollama's own API, translated if need be. `flags` are the switches that it has.
+    /// Starts a lesson that speaks Ollama's own API, translated if need be.
+    /// `flags` are the switches that it has.
     pub fn start(question: &str, flags: &[&str]) -> Result<Self> {
         Self::new(Api::Ollama, Arguments::read(question, flags)?)
     }
@@ -98,10 +100,6 @@ impl Lesson {
     }
 
     fn new(api: Api, arguments: Arguments) -> Result<Self> {
-        // Lesson 15 expects this variable to name the checkout, and Cargo sets it to `lessons`.
-        // SAFETY: a lesson calls this function first, before it has a second thread.
-        unsafe { std::env::set_var("CARGO_MANIFEST_DIR", COURSE.join("..")) };
-
         #[cfg(feature = "tools")]
         if let Some(file) = connect::variable("LESSON_RECORD") {
             return Self::behind(record::start(&file, api, &arguments)?, arguments);
@@ -173,7 +171,8 @@ impl Lesson {
         self.arguments.has(name)
     }
 
-    /// Lesson 1's POST, with the service's complaint as the error. It returns the body, still arriving.
+    /// Lesson 1's POST, with the service's complaint as the error.
+    /// It returns the body, still arriving.
     pub fn post(
         &self,
         path: &str,
@@ -196,7 +195,8 @@ impl Lesson {
         .map_err(|error| Error(error.0 + remedy))
     }
 
-    /// Runs a tool whose result depends on the day or the machine. A replay gives the recorded result.
+    /// Runs a tool whose result depends on the day or the machine.
+    /// A replay gives the recorded result.
     pub fn recorded(&self, tool: &str, run: impl Fn() -> Result<String>) -> Result<String> {
         match &self.stand_in {
             Some(stand_in) => stand_in.tool(tool, &run),

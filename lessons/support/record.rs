@@ -77,8 +77,9 @@ impl StandIn for Recorder {
     }
 }
 
-/// The reply to this very request in the recording that `LESSON_TRUNK` names. Asked again, the service would give
-/// its calls new ids, and a replay could no longer follow either run according to what the user types.
+/// The reply to this very request in the recording that `LESSON_TRUNK` names. Asked again, the
+/// service would give its calls new ids, and a replay could no longer follow either run according
+/// to what the user types.
 fn in_trunk(request: &Value) -> Result<Option<Vec<Value>>> {
     let Some(trunk) = connect::variable("LESSON_TRUNK") else {
         return Ok(None);

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::wire::{list, text};
-use super::{COURSE, NAME, Result};
+use super::{Result, lesson_folder};
 
 pub type Recording = Vec<Value>;
 
@@ -21,8 +21,9 @@ pub enum Code {
     Changed(String),
 }
 
-/// The code of a lesson whose requests the library words, which its recordings keep. While that code is
-/// the same, a request can differ only because a later library words it differently, and the replay goes on.
+/// The code of a lesson whose requests the library words, which its recordings keep. While that
+/// code is the same, a request can differ only because a later library words it differently, and
+/// the replay goes on.
 pub fn library_lesson() -> Option<Vec<&'static str>> {
     let source = include_str!(concat!("../", env!("CARGO_BIN_NAME"), "/main.rs"));
     let code = source
@@ -108,7 +109,7 @@ pub fn difference(place: &str, recorded: &Value, now: &Value) -> Option<String> 
 }
 
 pub fn read_all() -> Result<Vec<Recording>> {
-    let folder = COURSE.join(NAME).join("recordings");
+    let folder = lesson_folder().join("recordings");
     let damaged = |path: &Path| {
         format!(
             "{} is missing or damaged. Restore it with `git restore`.",

@@ -1,4 +1,5 @@
-//! Playing a recording for as long as it covers the requests. From there on, the learner plays the model.
+//! Playing a recording for as long as it covers the requests.
+//! From there on, the learner plays the model.
 
 use std::io::IsTerminal;
 use std::sync::{Arc, Mutex};
@@ -22,8 +23,9 @@ struct Replay {
 
 struct State {
     step: u64,
-    /// Those that have matched every request so far. One question has several when the run depends on what
-    /// the user types. With none left, the player replies.
+    /// Those that have matched every request so far.
+    /// One question has several when the run depends on what the user types.
+    /// With none left, the player replies.
     recordings: Vec<Recording>,
     player: Player,
 }

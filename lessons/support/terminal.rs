@@ -1,4 +1,5 @@
-//! Printing, and reading what is typed. A model's text could hold codes that command the terminal, so they are removed.
+//! Printing, and reading what is typed.
+//! A model's text could hold codes that command the terminal, so they are removed.
 
 use std::io::{BufRead, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -40,7 +41,8 @@ pub fn note(text: &str) {
 
 /// Whether there is input to wait for: a terminal, or a pipe that has something in it.
 pub fn somebody_types() -> bool {
-    // Some programs give us a pipe that they never write to or close. Once is enough to wait for it.
+    // Some programs give us a pipe that they never write to or close.
+    // Once is enough to wait for it.
     static SILENT: AtomicBool = AtomicBool::new(false);
     if std::io::stdin().is_terminal() {
         return true;

@@ -65,7 +65,8 @@ impl StandIn for Translator {
             }
         };
         let mut reply = chat(client, &translated, &mut piece)?;
-        // A model that always thinks has spent the length limit on it. The client now knows, and sets none.
+        // A model that always thinks has spent the length limit on it.
+        // The client now knows, and sets none.
         if reply.content.is_empty() && reply.calls.is_empty() && !reply.thinking.text.is_empty() {
             reply = chat(client, &translated, &mut piece)?;
         }

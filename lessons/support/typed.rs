@@ -140,7 +140,8 @@ fn parse(typed: &str, request: &Value) -> Result<Reply, String> {
     Ok(reply)
 }
 
-/// Reads `Price {"item": "lamp"}`. The name may be of no tool, to see what the lesson does about that.
+/// Reads `Price {"item": "lamp"}`.
+/// The name may be of no tool, to see what the lesson does about that.
 fn call(line: &str, tools: &[Value]) -> Result<Option<(String, Value)>, String> {
     // The lessons show a call with this label.
     let line = line.trim().trim_start_matches("Call:").trim();

@@ -18,7 +18,8 @@ fn chinese_pages() -> Vec<PathBuf> {
     pages
 }
 
-/// What a translation leaves as it is: the code blocks, the set of code spans, and how many headings and rows there are.
+/// What a translation leaves as it is: the code blocks, the set of code spans, and how many
+/// headings and rows there are.
 fn skeleton(page: &str) -> Vec<String> {
     let block = Regex::new(r"(?ms)^```.*?^```").unwrap();
     let blocks = block
@@ -45,7 +46,8 @@ fn skeleton(page: &str) -> Vec<String> {
         .collect()
 }
 
-/// pages.rs holds the lessons' own pages, and tests/cli/gallery.rs holds the English gallery to its runs.
+/// pages.rs holds the lessons' own pages, and tests/cli/gallery.rs holds the English gallery to its
+/// runs.
 #[test]
 fn both_editions_show_the_same() {
     let names = [

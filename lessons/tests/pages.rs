@@ -1,12 +1,14 @@
 //! A page's code blocks are the source's, and its shown output is the program's.
 //!
-//! - A `rust` block follows `<!-- code: FILE | START -->`. It is the lines from the one that holds START to
-//!   the end of what that line opens, or to the line that holds END if `| END` is added.
+//! - A `rust` block follows `<!-- code: FILE | START -->`. It runs from the line that holds START
+//!   to the end of what that line opens, or to the line that holds END if `| END` is added.
 //! - A `python` block follows `<!-- code: FILE -->`, and is the whole file.
-//! - A `console` block is `$ cargo lesson …` and all that it prints. `<!-- typed: y n -->` before it is its input,
-//!   a word to a line. Where lines have spaces, `|` ends each: `<!-- typed: Hello there. | Goodbye. | -->`.
-//! - The two editions show the same code and the same lessons. The Chinese one may ask them in Chinese.
-//! - A `cargo lesson …` in the text must be covered by a recording, unless its line is marked as live or played.
+//! - A `console` block is `$ cargo lesson …` and all that it prints. `<!-- typed: y n -->` before
+//!   it is its input, a word to a line. Where lines have spaces, `|` ends each:
+//!   `<!-- typed: Hello there. | Goodbye. | -->`.
+//! - The two editions show the same code and the same lessons. The Chinese one may ask in Chinese.
+//! - A recording must cover each `cargo lesson …` in the text, unless its line is marked as live
+//!   or played.
 
 use std::path::{Path, PathBuf};
 

@@ -15,7 +15,7 @@ impl Check for RealRooms {
         };
         for room in rooms(answer) {
             let looked_up = progress.steps.iter().any(|step| step.text.contains(&room));
-            // "There is no class in Z999" is a right answer to a question about Z999, and must pass.
+            // "There is no class in Z999" is a right answer to a question about Z999.
             let asked_about = rooms(&progress.question).contains(&room);
             if !looked_up && !asked_about {
                 return Verdict::SendBack(format!(

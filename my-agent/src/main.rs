@@ -1,4 +1,5 @@
-//! An agent of your own. This one answers questions about a timetable; README.md says how to make it yours.
+//! An agent of your own. This one answers questions about a timetable.
+//! README.md says how to make it yours.
 
 mod check;
 mod model;

@@ -30,7 +30,8 @@ impl Tool for Timetable {
         Ok(found.join("\n"))
     }
 
-    /// A small model copies an example better than it follows a rule. Keep your tasks' answers out of it.
+    /// A small model copies an example better than it follows a rule.
+    /// Keep your tasks' answers out of the example.
     fn examples(&self) -> Vec<Example> {
         let example = Example::new("Where is art?")
             .step(
