@@ -66,7 +66,8 @@ class Book:
         self.contents.append("The manual · 手册（英文）")  # noqa: RUF001
         in_order = read(ROOT / "README.md").partition("## The manual")[2]
         pages = [page for page in sorted(ROOT.glob("docs/*.md")) if page not in self.places]
-        for page in sorted(pages, key=lambda page: in_order.find(f"docs/{page.name}")):
+        # A page that the README does not list comes last.
+        for page in sorted(pages, key=lambda page: len(in_order.partition(f"docs/{page.name}")[0])):
             self.add(page, f"manual/{page.name}")
 
     def relink(self, page: Path, found: re.Match[str]) -> str:
@@ -74,7 +75,7 @@ class Book:
             return found[0]
         target = (page.parent / found["file"]).resolve()
         if not target.exists():
-            sys.exit(f"{page.relative_to(ROOT)} links to {found['file']}, which is not there. Mend the link.")
+            sys.exit(f"{page.relative_to(ROOT)} links to {found['file']}, which is not there. Fix the link.")
         kind = mimetypes.guess_type(target)[0] or ""
         if kind.startswith("image/"):
             return f"](data:{kind};base64,{base64.b64encode(target.read_bytes()).decode()})"

@@ -38,6 +38,16 @@ jobs:
       - run: cargo install --locked --debug --path . && cd && thinkloop --demo
         if: runner.os == 'Windows'
 
+  features:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: rustup default stable
+      - run: rustup target add wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin
+      - run: scripts/check-features
+
   oldest-rust:
     runs-on: ubuntu-latest
     timeout-minutes: 15
