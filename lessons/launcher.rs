@@ -7,12 +7,19 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
-const USAGE: &str = "Run one with: cargo lesson NUMBER [\"QUESTION\"] [--replay] [--show-request]";
+const USAGE: &str = "\
+Run one with `cargo lesson NUMBER`, and read README.md in its folder under lessons/.
+After the number you can add:
+  \"QUESTION\"      your own question
+  --replay        play the recording, although you have a model
+  --show-request  print each request";
 
 struct Lesson {
     number: u32,
     /// Its folder and its program, such as `03_loop`.
     name: String,
+    /// The heading of its page.
+    title: String,
 }
 
 fn main() -> ExitCode {
@@ -31,9 +38,9 @@ fn launch() -> Result<ExitCode, String> {
         .map_err(|error| format!("Cannot read {}: {error}", course.display()))?;
     let names: String = lessons
         .iter()
-        .map(|lesson| format!("{:4}  {}\n", lesson.number, lesson.name))
+        .map(|lesson| format!("{:4}  {:15}{}\n", lesson.number, lesson.name, lesson.title))
         .collect();
-    let list = format!("The lessons:\n{names}{USAGE}");
+    let list = format!("The lessons:\n{names}\n{USAGE}");
 
     let mut arguments: Vec<OsString> = env::args_os().skip(1).filter(|word| word != "--").collect();
     // Switches may come before the lesson, as in `cargo lesson --replay 3`.
@@ -46,7 +53,7 @@ fn launch() -> Result<ExitCode, String> {
     };
     let wanted = arguments.remove(position);
     let lesson =
-        find(&lessons, &wanted.to_string_lossy()).map_err(|error| format!("{error} {list}"))?;
+        find(&lessons, &wanted.to_string_lossy()).map_err(|error| format!("{error}\n\n{list}"))?;
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo
@@ -79,11 +86,24 @@ fn read_lessons(course: &Path) -> io::Result<Vec<Lesson>> {
         if let Ok(number) = number
             && course.join(&name).join("main.rs").exists()
         {
-            lessons.push(Lesson { number, name });
+            let title = read_title(&course.join(&name));
+            lessons.push(Lesson {
+                number,
+                name,
+                title,
+            });
         }
     }
     lessons.sort_by_key(|lesson| lesson.number);
     Ok(lessons)
+}
+
+/// The words after the number in a heading such as `# 3. The loop`. A missing page has none.
+fn read_title(folder: &Path) -> String {
+    let page = fs::read_to_string(folder.join("README.md")).unwrap_or_default();
+    let heading = page.lines().next().unwrap_or_default();
+    let (_, title) = heading.split_once(". ").unwrap_or_default();
+    title.into()
 }
 
 /// Finds a lesson by its number, its name, or a part of its name.

@@ -32,10 +32,8 @@ pub fn search(query: &str) -> String {
 
 /// Shows the sentences of a page that have the most in common with the question.
 pub fn read(wanted: &str, question: &str) -> String {
-    let Some(page) = PAGES
-        .into_iter()
-        .find(|page| wanted.to_lowercase().contains(&title(page).to_lowercase()))
-    else {
+    let is_wanted = |page: &&str| wanted.to_lowercase().contains(&title(page).to_lowercase());
+    let Some(page) = PAGES.into_iter().find(is_wanted) else {
         return "Error: no page has that title. Copy one from a search.".to_string();
     };
     let mut sentences: Vec<&str> = page.lines().skip(1).collect();

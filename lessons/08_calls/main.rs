@@ -85,12 +85,11 @@ fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
         // There is no Finish. A reply that calls nothing is the answer.
         let calls = reply["tool_calls"].as_array().cloned().unwrap_or_default();
         if calls.is_empty() {
-            let answer = reply["content"]
-                .as_str()
-                .filter(|text| !text.trim().is_empty());
-            return Ok(answer
-                .unwrap_or("(none: the reply is empty, as when Ollama drops a broken call)")
-                .into());
+            let answer = reply["content"].as_str().unwrap_or_default();
+            if answer.trim().is_empty() {
+                return Ok("(none: the reply is empty, as when Ollama drops a broken call)".into());
+            }
+            return Ok(answer.into());
         }
         for call in calls {
             let name = call["function"]["name"].as_str().unwrap_or_default();

@@ -58,13 +58,8 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     if lesson.flag("--forget") {
         history.drain(old);
     } else {
-        let summary = message(
-            "user",
-            &format!(
-                "Earlier in this conversation: {}",
-                sum_up(lesson, &history[old.clone()])?
-            ),
-        );
+        let text = sum_up(lesson, &history[old.clone()])?;
+        let summary = message("user", &format!("Earlier in this conversation: {text}"));
         if tokens(std::slice::from_ref(&summary)) >= tokens(&history[old.clone()]) {
             note("the summary is no shorter, so the history stays as it is");
             return Ok(());

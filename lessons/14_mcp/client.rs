@@ -70,11 +70,8 @@ impl<'a> Client<'a> {
         let result = self.request("tools/call", json!({"name": name, "arguments": arguments}))?;
         let mut texts = Vec::new();
         for part in result["content"].as_array().into_iter().flatten() {
-            texts.push(
-                part["text"]
-                    .as_str()
-                    .unwrap_or("(something that is not text)"),
-            );
+            let text = part["text"].as_str();
+            texts.push(text.unwrap_or("(something that is not text)"));
         }
         // The request worked, and yet the tool may have failed.
         if result["isError"] == true {
@@ -87,9 +84,9 @@ impl<'a> Client<'a> {
     /// JSON-RPC: a method, its parameters and an id go out. A result or an error comes back.
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         self.last_id += 1;
-        let line = self.send(
-            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-        )?;
+        let id = self.last_id;
+        let request = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
+        let line = self.send(request)?;
         self.show_line("From server", &line);
         let response: Value = serde_json::from_str(&line)?;
         match response.get("error") {

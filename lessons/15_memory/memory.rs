@@ -76,11 +76,8 @@ pub fn read(folder: &Path, name: &str) -> Result<String> {
 
 /// The model chose this name. With no dot and no slash in it, it cannot lead out of the folder.
 fn path(folder: &Path, name: &str) -> Result<PathBuf> {
-    if name.is_empty()
-        || !name
-            .chars()
-            .all(|c| c.is_alphanumeric() || "-_ ".contains(c))
-    {
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
+    if name.is_empty() || !name.chars().all(is_allowed) {
         return Err(
             format!("{name:?} is not a name. Use only letters, digits, spaces, - and _.").into(),
         );

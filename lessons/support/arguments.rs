@@ -1,6 +1,6 @@
 //! `cargo lesson NUMBER [QUESTION]… [SWITCH]…`
 
-use super::{Result, command};
+use super::{NAME, Result, command, print};
 
 /// The switches of every lesson. They change nothing that is sent.
 const COMMON: [&str; 2] = ["--replay", "--show-request"];
@@ -23,8 +23,14 @@ impl Arguments {
         let (flags, words): (Vec<_>, Vec<_>) = given.partition(|word| word.starts_with("--"));
 
         let known = [own, &COMMON].concat();
+        let usage = format!("{} [\"QUESTION\"] [{}]", command(), known.join("] ["));
+        if flags.iter().any(|flag| flag == "--help") || words == ["-h"] {
+            print(&format!(
+                "Run it as: {usage}\nIts page is lessons/{NAME}/README.md\n"
+            ));
+            std::process::exit(0);
+        }
         if let Some(flag) = flags.iter().find(|flag| !known.contains(&flag.as_str())) {
-            let usage = format!("{} [\"QUESTION\"] [{}]", command(), known.join(" "));
             return Err(format!("This lesson has no switch {flag}. Run it as: {usage}").into());
         }
         // Whole sentences are a question each. Loose words are one question that lacks its quotes.

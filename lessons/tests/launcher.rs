@@ -20,7 +20,7 @@ fn lists_every_lesson(text: &str) -> bool {
     lessons()
         .iter()
         .zip(1..)
-        .all(|(name, number)| text.contains(&format!(" {number}  {name}\n")))
+        .all(|(name, number)| text.contains(&format!(" {number}  {name} ")))
 }
 
 #[test]
@@ -28,6 +28,7 @@ fn alone_it_lists_the_lessons() {
     for arguments in [&[][..], &["--help"]] {
         let (status, text) = launch(arguments, &[]);
         assert!(status == 0 && lists_every_lesson(&text), "{text}");
+        assert!(text.contains("03_loop        The loop: Thought,"), "{text}");
     }
 }
 

@@ -179,6 +179,17 @@ fn loose_words_are_one_question_and_a_wrong_switch_is_named() {
 }
 
 #[test]
+fn help_names_the_lessons_own_switches_and_its_page() {
+    for switch in ["--help", "-h"] {
+        let run = lesson("07_search", &[switch], "", &[]);
+        assert!(run.ok, "{}", run.text);
+        for part in ["[--top] [--replay]", "lessons/07_search/README.md"] {
+            assert!(run.text.contains(part), "{}", run.text);
+        }
+    }
+}
+
+#[test]
 fn the_coding_lessons_get_their_tasks_done() {
     let run = lesson("10_editing", &[], "", &[]);
     assert_eq!(
