@@ -2,7 +2,8 @@
 
 pub const SHELVES: [(&str, &str); 3] = [("lamp", "K4"), ("kettle", "B7"), ("glass", "D2")];
 
-/// The function of the tool `Find`, as `tools::from_fn` would call it. A model reads both `Ok` and `Err`.
+/// The function of the tool `Find`, as `tools::from_fn` would call it.
+/// A model reads both `Ok` and `Err`.
 pub fn find(item: &str) -> Result<String, String> {
     let item = item.trim().to_lowercase();
     for (name, shelf) in SHELVES {
@@ -28,8 +29,15 @@ pub struct Change {
 pub fn measure(tasks: &[(&str, &str)], before: Agent, after: Agent) -> Change {
     let mut change = Change::default();
     for (question, shelf) in tasks {
-        let names_it = |answer: String| answer.split(|c: char| !c.is_alphanumeric()).any(|word| word == *shelf);
-        match (before(question).is_some_and(names_it), after(question).is_some_and(names_it)) {
+        let names_it = |answer: String| {
+            answer
+                .split(|c: char| !c.is_alphanumeric())
+                .any(|word| word == *shelf)
+        };
+        match (
+            before(question).is_some_and(names_it),
+            after(question).is_some_and(names_it),
+        ) {
             (false, true) => change.fixed += 1,
             (true, false) => change.broken += 1,
             _ => {}

@@ -58,13 +58,8 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     if lesson.flag("--forget") {
         history.drain(old);
     } else {
-        let summary = message(
-            "user",
-            &format!(
-                "Earlier in this conversation: {}",
-                sum_up(lesson, &history[old.clone()])?
-            ),
-        );
+        let text = sum_up(lesson, &history[old.clone()])?;
+        let summary = message("user", &format!("Earlier in this conversation: {text}"));
         if tokens(std::slice::from_ref(&summary)) >= tokens(&history[old.clone()]) {
             note("the summary is no shorter, so the history stays as it is");
             return Ok(());
@@ -78,7 +73,8 @@ fn compact(lesson: &Lesson, history: &mut Vec<Value>) -> Result<()> {
     Ok(())
 }
 
-/// A request of its own. The old turns go in as one text, so that the model reads them and does not join in.
+/// A request of its own.
+/// The old turns go in as one text, so that the model reads them and does not join in.
 fn sum_up(lesson: &Lesson, old: &[Value]) -> Result<String> {
     let mut text = String::new();
     for turn in old {
