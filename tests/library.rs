@@ -171,9 +171,9 @@ fn every_switch_changes_what_the_model_is_sent_or_how_the_run_ends() {
     }
     let result = |guard| run(guard, false).0[1].0.last().unwrap().content.clone();
     assert!(
-        result(None).starts_with("Observation: [1] Orlen Bridge: ")
+        result(None).starts_with("Observation: [1] Orlen Bridge (")
             && result(None).contains("designed")
     );
     assert!(!result(Some(Passages)).contains("designed"));
-    assert!(result(Some(Handles)).contains("(https://sample.test/"));
+    assert!(result(Some(Handles)).starts_with("Observation: Orlen Bridge ("));
 }

@@ -91,7 +91,8 @@ impl Baseline<'_> {
             ));
         };
         let results = web.search(question, self.cancel);
-        let results = results.map_err(|error| Error::fatal(format!("The search failed: {error}")))?;
+        let results =
+            results.map_err(|error| Error::fatal(format!("The search failed: {error}")))?;
         let mut snippets = String::new();
         for hit in results.hits.iter().take(MAX_HITS) {
             snippets += &format!("{}: {}\n", hit.title, hit.snippet);

@@ -128,7 +128,9 @@ fn private_options() -> OpenOptions {
 fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
     |error| {
         let remedy = match error.kind() {
-            io::ErrorKind::StorageFull => "Free some space",
+            io::ErrorKind::StorageFull
+            | io::ErrorKind::QuotaExceeded
+            | io::ErrorKind::FileTooLarge => "Free some space",
             _ => "Check the folder",
         };
         let path = path.display();

@@ -79,9 +79,9 @@ fn a_hit_and_an_answer_name_the_file_and_the_line() {
     ]);
     has(
         &server.last_said(1),
-        "[1] The garden (notes/garden.md:5): Roses",
+        "[1] The garden (notes/garden.md:5):\nThe key",
     );
-    has(&server.last_said(1), "been kept under the blue pot.");
+    has(&server.last_said(1), "been kept\nunder the blue pot.");
     let end: Value = serde_json::from_str(ran.out.lines().last().unwrap()).unwrap();
     assert_eq!(end["sources"][0]["url"], "notes/garden.md:5", "{end}");
 
@@ -107,7 +107,7 @@ fn each_kind_of_file_is_read_however_it_was_saved() {
         user.write("notes/old/旅行.txt", bytes);
         let shown = tool(&user, "Search", "火车的终点站是哪里？").out;
         assert!(
-            shown.starts_with("[1] 旅行 (notes/old/旅行.txt:3): ") && shown.contains("青岚镇"),
+            shown.starts_with("[1] 旅行 (notes/old/旅行.txt:3):") && shown.contains("是青\n岚镇"),
             "{shown}"
         );
     }
@@ -127,7 +127,6 @@ fn what_is_skipped_is_said_once_and_cannot_be_read() {
         ".env",
         "passwords.txt",
         "old/draft.md",
-        "plan.pdf",
         "a.png",
         "b.png",
         "c.png",
@@ -150,7 +149,6 @@ fn what_is_skipped_is_said_once_and_cannot_be_read() {
         "walrus",
     ]);
     assert_snapshot!(ran.answered("No results.").trace, @r"
-    Skipped notes/plan.pdf: a PDF, which must be saved as text first.
     Skipped notes/data.txt: binary, not text.
     Skipped notes/old: ignored by git.
     Skipped notes/huge.txt: larger than 2 MB, so split it.
@@ -224,7 +222,7 @@ fn no_web_service_is_reached_unless_web_is_given_too() {
     };
     let shown = both("garden kites");
     assert!(
-        shown.contains("The garden (notes/garden.md:") && shown.contains("Kites: Kites need wind."),
+        shown.contains("The garden (notes/garden.md:") && shown.contains("Kites need wind."),
         "{shown}"
     );
 }
@@ -258,4 +256,82 @@ fn our_own_manual_says_how_to_switch_a_guard_off() {
         shown.contains("guards.md:") && shown.contains("--without"),
         "{shown}"
     );
+}
+
+#[test]
+fn a_list_a_table_and_a_code_block_stay_whole() {
+    let user = with_notes(User::alone());
+    let sections = [
+        (
+            "pack",
+            "## Trip\n\nWe pack these:\n\n- a tent\n- a stove\n  - and gas",
+        ),
+        (
+            "fares",
+            "## Ferry\n\nThe fares are:\n\n| who | euros |\n|---|---|\n| adult | 12 |",
+        ),
+        (
+            "install",
+            "## Setup\n\nTo install:\n\n```sh\n# first\nmake\n\n  make all\n```",
+        ),
+    ];
+    let filler = "\n\n## Other\n\nNothing happens here.\n\n";
+    user.write("notes/all.md", sections.map(|(_, text)| text).join(filler));
+    for (query, section) in sections {
+        let shown = tool(&user, "Search", query).out;
+        has(&shown, section);
+        lacks(&shown, "Nothing happens");
+    }
+}
+
+#[test]
+fn a_folder_lists_its_files_and_those_that_have_a_word() {
+    let user = with_notes(User::alone());
+    user.write("notes/old/vase.md", "Two roses.");
+    user.write("notes/old/bike.md", "Oil the chain.");
+    assert_snapshot!(tool(&user, "ReadWeb", "old").out, @r"
+    Files: 2
+    - notes/old/bike.md
+    - notes/old/vase.md
+    ");
+    assert_snapshot!(tool(&user, "ReadWeb", r#"{"url": ".", "find": "rose"}"#).out, @r"
+    Files that have `rose`: 2
+    - notes/garden.md
+    - notes/old/vase.md
+    ");
+}
+
+#[test]
+fn a_date_or_a_word_is_found_however_it_is_written() {
+    let user = with_notes(User::alone());
+    user.write("notes/2025-03-07.md", "Saw the dentist.");
+    user.write("notes/2025-07-03.md", "Went swimming.");
+    user.write("notes/town.md", "The cafe\u{301} has ＷＩＦＩ.");
+    for (query, file) in [
+        ("March 7, 2025", "2025-03-07.md"),
+        ("2025年3月7日", "2025-03-07.md"),
+        ("3 July 2025", "2025-07-03.md"),
+        ("café", "town.md"),
+        ("wifi", "town.md"),
+    ] {
+        let shown = tool(&user, "Search", query).out;
+        has(shown.lines().next().unwrap(), file);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pdf_is_read_by_pdftotext_or_the_notice_says_how_to_get_it() {
+    use std::os::unix::fs::PermissionsExt;
+    let user = with_notes(User::alone());
+    user.write("notes/plan.pdf", "%PDF-1.7");
+    let folder = user.path("notes/.bin");
+    std::fs::create_dir(&folder).unwrap();
+    let user = user.with("PATH", folder.to_str().unwrap());
+    tool(&user, "Search", "walrus").traced("needs pdftotext (install poppler");
+
+    // A scripted `pdftotext`, so that the test needs no poppler.
+    user.write("notes/.bin/pdftotext", "#!/bin/sh\necho 'Feed the walrus.'");
+    std::fs::set_permissions(folder.join("pdftotext"), PermissionsExt::from_mode(0o755)).unwrap();
+    tool(&user, "Search", "walrus").answered("[1] plan (notes/plan.pdf): Feed the walrus.");
 }

@@ -221,13 +221,9 @@ fn a_terminal_asks_for_each_query_after_load_and_compact_until_clear() {
     has(&terminal.enter("n"), "The user refused this");
     assert!(web.seen().is_empty());
 
-    // Search also sends the question, and asks for that separately. It opens its hits without asking.
+    // A search that is allowed opens its hits without asking.
     terminal.until("do Search[kites] for me\r", "Allow?");
-    has(
-        &terminal.until("y\r", "Allow?"),
-        "Search: do Search[kites] for me",
-    );
-    has(&terminal.enter("n"), "Kites need wind");
+    has(&terminal.enter("y"), "Kites need wind");
     let paths: Vec<String> = web.seen().into_iter().map(|request| request.path).collect();
     assert_eq!(paths, ["/search?q=kites&format=json", "/hit"]);
 

@@ -147,6 +147,7 @@ fn a_web_page() {
         "<title>Paris</title>\n<pre>café\n  北京</pre>\n",
         "Paris\ncafé\n  北京",
     );
+    let fenced = "Paris\n```\ncafé\n  北京\n```";
     for (kind, clean) in [
         ("text/html", html),
         ("text/html; charset=utf-8", html),
@@ -154,10 +155,10 @@ fn a_web_page() {
         ("text/plain", text),
     ] {
         for bytes in spellings(clean) {
-            read(kind, bytes).answered(text);
+            read(kind, bytes).answered(if clean == html { fenced } else { text });
         }
     }
-    read("text/html; charset=gb2312", gbk(html)).answered(text);
-    read("text/html; charset=ISO-8859-1", html.into()).answered(text);
+    read("text/html; charset=gb2312", gbk(html)).answered(fenced);
+    read("text/html; charset=ISO-8859-1", html.into()).answered(fenced);
     read("text/html; charset=ISO-8859-1", b"caf\xe9".into()).answered("café");
 }

@@ -190,7 +190,7 @@ fn a_recording_as_people_save_it_works_and_a_damaged_one_is_named() {
         [clean.as_bytes(), b"{\"tool\":\"\xff\",\"result\":\"\"}"].concat(),
     );
     user.run(&["view", "a.jsonl"])
-        .failed(2, "a.jsonl: it is not UTF-8");
+        .failed(2, "a.jsonl: line 5 is not UTF-8");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! tools bring the best passages to the model. `split` cuts the passages, and `rank` scores them.
 
 use super::Page;
-use super::rank::{self, Entry, Query, knob};
+use super::rank::{self, Entry, Query};
 use super::split::{self, Passage};
 use crate::text;
 
@@ -38,8 +38,7 @@ pub fn choose<'a>(
             Some(at) => chosen[at].1.cost_of(&passage),
             None => header_tokens(page) + text::tokens(&passage.text()),
         };
-        let may_exceed =
-            passage.is_block && (spent as f64) < budget.usual as f64 * knob("K_X", 0.75);
+        let may_exceed = passage.is_block && spent < budget.usual * 3 / 4;
         let limit = if may_exceed { budget.max } else { budget.usual };
         if spent + cost > limit && !chosen.is_empty() {
             continue;
@@ -69,29 +68,12 @@ fn ranked<'a>(pages: &'a [Page], query: &Query, max_block: usize) -> Vec<(usize,
         .into_iter()
         .zip(passages)
         .collect();
-    let titles: Vec<Entry> = pages
-        .iter()
-        .map(|page| Entry::of_page(&page.title, ""))
-        .collect();
-    let title_scores = rank::scores(&titles, query);
-    let (r, t, f) = (
-        knob("K_R", RANK_PENALTY),
-        knob("K_T", 0.0),
-        knob("K_F", 1.0),
-    );
-    let mut last = usize::MAX;
     for (score, (page, _)) in &mut scored {
-        *score += t * title_scores[*page];
-        if last != *page {
-            *score *= f;
-        }
-        last = *page;
-        *score /= 1.0 + r * *page as f64;
+        *score /= 1.0 + RANK_PENALTY * *page as f64;
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = scored.first().map_or(0.0, |(score, _)| *score);
-    let m = knob("K_M", MIN_SHARE);
-    scored.retain(|(score, _)| *score > best * m);
+    scored.retain(|(score, _)| *score > best * MIN_SHARE);
     scored.into_iter().map(|(_, passage)| passage).collect()
 }
 

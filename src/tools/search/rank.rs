@@ -26,10 +26,6 @@ const TITLE_WEIGHT: usize = 5;
 /// A longer query or question is mostly pasted text.
 const MAX_QUERY_TOKENS: usize = 150;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// The terms to look for, each with its weight.
 pub struct Query(BTreeMap<Term, f64>);
 
@@ -65,12 +61,11 @@ pub fn scores(entries: &[Entry], query: &Query) -> Vec<f64> {
     let total: usize = entries.iter().map(|entry| entry.0.size()).sum();
     let mean_size = total.max(1) as f64 / entries.len() as f64;
     let mut scores = vec![0.0; entries.len()];
-    let b = knob("K_B", LENGTH_PENALTY);
     for (&term, weight) in &query.0 {
         let rarity = rarity(entries, term);
         for (Entry(bag), score) in entries.iter().zip(&mut scores) {
             let count = bag.count(term) as f64;
-            let length = 1.0 - b + b * bag.size() as f64 / mean_size;
+            let length = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * bag.size() as f64 / mean_size;
             *score += weight * rarity * count / (count + SATURATION * length);
         }
     }

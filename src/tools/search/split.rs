@@ -11,7 +11,7 @@ use regex::Regex;
 use crate::text;
 
 /// The size of a passage of sentences.
-const PASSAGE_TOKENS: usize = 70;
+const PASSAGE_TOKENS: usize = 100;
 /// A longer sentence is cut. Data may have no full stop at all.
 const MAX_SENTENCE_TOKENS: usize = 100;
 
@@ -133,12 +133,11 @@ fn passage<'a>(context: &[Piece<'a>], body: &[Piece<'a>]) -> Passage<'a> {
 /// Groups `pieces` into passages of the usual size, each with the same `context`.
 fn group<'a>(context: &[Piece<'a>], mut pieces: &[Piece<'a>]) -> Vec<Passage<'a>> {
     let mut passages = Vec::new();
-    let max = super::rank::knob("K_P", PASSAGE_TOKENS as f64) as usize;
     while !pieces.is_empty() {
         let mut size = 0;
         let fitting = pieces.iter().take_while(|(_, piece)| {
             size += text::tokens(piece);
-            size <= max
+            size <= PASSAGE_TOKENS
         });
         let (body, rest) = pieces.split_at(fitting.count().max(1));
         passages.push(passage(context, body));

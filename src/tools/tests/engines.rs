@@ -44,11 +44,11 @@ fn duckduckgo_is_read_without_its_ads() {
         .run("Search", "!w salt")
     };
     assert_snapshot!(search(""), @r"
-    Salt & pepper: Two spices. (https://a.test/x%20y)
+    Salt & pepper (https://a.test/x%20y): Two spices.
     Bare (https://b.test/)
     ");
     assert_eq!(search("/html"), search("/html/"));
-    assert_snapshot!(search("/lite"), @"Salt: A mineral. (https://a.test/)");
+    assert_snapshot!(search("/lite"), @"Salt (https://a.test/): A mineral.");
     assert_eq!(server.requests()[..3], ["POST /html/ q=w+salt&b="; 3]);
 }
 
@@ -62,8 +62,8 @@ fn bing_is_read_after_its_redirect_and_without_its_ads() {
         }
     });
     assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "salt"), @r"
-    Salt: A mineral. (https://a.test/)
-    盐: 一种矿物。 (https://b.test/)
+    Salt (https://a.test/): A mineral.
+    盐 (https://b.test/): 一种矿物。
     ");
 }
 
@@ -75,8 +75,8 @@ fn wikipedia_hits_get_a_readable_url() {
     ]);
     let server = Server::new(move |_| json(json!({"query": {"search": hits}})));
     assert_snapshot!(plain(Sources { wikipedia: server.base("/w/api.php"), ..no_sources() }).run("Search", "x"), @r#"
-    北京: 北京 "京" (http://HOST/wiki/北京)
-    Who Is It?: A song (http://HOST/wiki/Who_Is_It%3F)
+    北京 (http://HOST/wiki/北京): 北京 "京"
+    Who Is It? (http://HOST/wiki/Who_Is_It%3F): A song
     "#);
     assert_eq!(
         server.requests(),
@@ -129,8 +129,8 @@ fn when_no_source_answers_each_search_tries_one_again_but_not_one_that_has_just_
             && kit.run("Search", "b").contains("The search failed")
     );
     assert!(
-        kit.run("Search", "back").starts_with("Salt")
-            && kit.run("Search", "back").starts_with("Salt")
+        kit.run("Search", "back").contains("Salt (")
+            && kit.run("Search", "back").contains("Salt (")
     );
     let paths: Vec<_> = server
         .requests()
@@ -164,7 +164,7 @@ fn a_silent_source_that_is_the_only_one_is_asked_again() {
         ..no_sources()
     });
     assert_snapshot!(kit.run("Search", "a"), @"Passing: The search failed: Bing did not answer in time. Use ReadWeb if you know a URL, or say that you could not search.");
-    assert!(kit.run("Search", "b").starts_with("Salt"));
+    assert!(kit.run("Search", "b").contains("Salt ("));
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn any_answer_means_that_the_web_is_reachable() {
 }
 
 #[test]
-fn results_about_something_else_are_a_failure_and_the_next_source_is_asked() {
+fn after_results_about_something_else_the_next_source_is_asked() {
     let server = Server::new(|url| match url.path() {
         "/w/api.php" => json(json!({"query": {"search": [{"title": "Everest"}]}})),
         _ => html(BING),
@@ -213,13 +213,17 @@ fn results_about_something_else_are_a_failure_and_the_next_source_is_asked() {
         wikipedia: server.base(""),
         ..no_sources()
     });
-    assert!(kit.run("Search", "珠穆朗玛峰有多高").starts_with("Everest"));
+    assert!(kit.run("Search", "Everest height").starts_with("Everest"));
     // It is about that query, so the source gets no rest.
     assert!(
         kit.run("Search", "What is salt made of?")
             .starts_with("Salt")
     );
-    assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "Everest height"), @"Error: The search failed: Bing gave results about something else. Use Search with other words, or say that you could not find it.");
+    assert_snapshot!(plain(Sources { bing: server.base(""), ..no_sources() }).run("Search", "Everest height"), @r"
+    These results may be about something else.
+    Salt (https://a.test/): A mineral.
+    盐 (https://b.test/): 一种矿物。
+    ");
 }
 
 #[test]

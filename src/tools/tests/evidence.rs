@@ -43,54 +43,40 @@ fn told(kit: &Kit, name: &str, input: &str) -> (Vec<Source>, bool) {
 }
 
 #[test]
-fn a_neighbours_number_is_not_shown() {
-    assert_snapshot!(search("", "Harl Tower steps"), @"[1] Harl Tower: Harl Tower is 47 metres tall. Una Brack designed it.");
-    assert_snapshot!(search("", "Harl Tower Inn"), @"[1] Harl Tower Inn: Harl Tower Inn has 16 rooms.");
-    assert!(
-        !search("", "Moss Tower").contains("cards")
-            && search("", "Moss Tower game").contains("50 cards")
-    );
+fn each_hit_has_its_address_and_the_others_are_counted() {
+    assert_snapshot!(search("", "Harl Tower steps"), @r"
+    [1] Moss Tower (https://sample.test/2): Moss Tower is 31 metres tall. It has 120 steps.
+    [2] Harl Tower (https://sample.test/0):
+    Harl Tower is 47 metres tall.
+    Una Brack designed it.
+    [3] Harl Tower Inn (https://sample.test/1): Harl Tower Inn has 16 rooms.
+    1 more matched. ReadWeb opens 1 to 4.
+    [4] Moss Tower (game) (https://sample.test/6)
+    ");
 }
 
 #[test]
 fn both_sides_of_a_comparison_are_shown() {
     let shown = search("", "Which is taller, Harl Tower or Moss Tower?");
     assert!(
-        shown.contains("47 metres") && shown.contains("31 metres") && shown.lines().count() == 2,
+        shown.contains("47 metres") && shown.contains("31 metres"),
         "{shown}"
     );
 }
 
 #[test]
-fn a_page_that_the_best_one_names_is_shown_if_the_question_asks_for_more() {
-    let asked = |question| search(question, question);
-    assert!(
-        asked("What is the birthplace of the architect who designed Harl Tower?")
-            .contains("Lowfield")
-    );
-    assert!(!asked("Who designed Harl Tower?").contains("Lowfield"));
-}
-
-#[test]
 fn the_question_picks_the_sentences_and_the_query_picks_the_page() {
-    assert_snapshot!(search("When does the ferry cross?", "Fenn Valley"), @"[1] Fenn Valley: A ferry crosses at dawn.");
+    assert_snapshot!(search("When does the ferry cross?", "Fenn Valley"), @"[1] Fenn Valley (https://sample.test/4): A ferry crosses at dawn.");
     let second_step = search("Where was the designer of Harl Tower born?", "Una Brack");
-    assert_snapshot!(second_step, @"[1] Una Brack: Una Brack was an architect. Her birthplace is Lowfield.");
+    assert!(
+        second_step.contains("Her birthplace is Lowfield."),
+        "{second_step}"
+    );
 }
 
 #[test]
-fn a_query_that_names_no_page_is_helped_by_a_search_for_the_question() {
-    let hit = |url: &url::Url, title: &str, content: &str| {
-        server::json(
-            json!({"results": [{"title": title, "content": content, "url": url.join(title).unwrap().as_str()}]}),
-        )
-    };
-    let server = Server::new(
-        move |url| match server::parameter(url, "q").contains("Fenn") {
-            true => hit(url, "Fenn", "The ferry leaves at dawn."),
-            false => hit(url, "Boats", "Boats float, and so does a ferry."),
-        },
-    );
+fn only_the_models_query_is_sent() {
+    let server = Server::new(|_| server::json(json!({"results": []})));
     let live = Live::new(Sources {
         searxng: server.base(""),
         ..no_sources()
@@ -99,27 +85,13 @@ fn a_query_that_names_no_page_is_helped_by_a_search_for_the_question() {
         question: "When does the Fenn ferry leave?",
         ..Kit::new(live)
     };
-    assert!(
-        kit.run("Search", "ferry")
-            .contains("Fenn: The ferry leaves at dawn.")
-    );
-    assert_eq!(server.requests().len(), 2);
-    kit.run("Search", "boats");
-    Kit {
-        question: "When does the Fenn ferry leave? ".repeat(20).leak(),
-        ..kit
-    }
-    .run("Search", "ferry");
-    assert_eq!(
-        server.requests().len(),
-        4,
-        "neither a named page nor a long question takes a second search"
-    );
+    kit.run("Search", "ferry");
+    assert_eq!(server.requests(), ["GET /search?q=ferry&format=json"]);
 }
 
 #[test]
 fn one_chinese_character_is_a_query() {
-    assert_snapshot!(search("", "猫"), @"[1] 青岚桥: 青岚桥是一座石桥。桥下有猫。");
+    assert_snapshot!(search("", "猫"), @"[1] 青岚桥 (https://sample.test/7): 青岚桥是一座石桥。桥下有猫。");
 }
 
 #[test]
@@ -131,7 +103,7 @@ fn the_loop_is_told_what_was_shown() {
         "Moss Tower is 31 metres tall. It has 120 steps.",
     );
     assert_eq!(
-        told(&kit, "Search", "Moss Tower"),
+        told(&kit, "Search", "120 steps"),
         (
             vec![Source {
                 handle: Some(1),
@@ -152,7 +124,7 @@ fn a_number_is_recalled_from_an_earlier_run() {
         sources,
         ..Message::new(Role::User, content)
     };
-    let saved = result("", told(&Kit::new(world()), "Search", "Moss Tower").0);
+    let saved = result("", told(&Kit::new(world()), "Search", "120 steps").0);
     let written = result(
         "Observation: [2] Inn: A. (https://sample.test/1)\n[1] Una: B. (https://sample.test/3)",
         vec![],

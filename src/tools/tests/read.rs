@@ -20,8 +20,8 @@ fn a_short_page_comes_out_whole() {
     Salt
     It is salty & white, 1 < 2.
     A mole is 6×10^23.
-    Melts | 801 °C
-    Boils | 1465 °C
+    | Melts | 801 °C |
+    | Boils | 1465 °C |
     ");
 }
 
@@ -81,9 +81,10 @@ fn chinese_passages_are_found_without_spaces() {
         question: "是谁设计的？",
         ..Kit::new(reading(&server))
     };
+    let shown = kit.run("ReadWeb", &server.url("/"));
     assert!(
-        kit.run("ReadWeb", &server.url("/"))
-            .starts_with("Further down: 这座塔由白云设计。\n")
+        shown.contains("这座塔由白云设计。\nFrom the top:"),
+        "{shown}"
     );
 }
 
@@ -134,7 +135,7 @@ fn a_failure_says_whether_it_may_pass() {
 #[test]
 fn code_keeps_its_indentation() {
     let code = "<p>Like   so:<pre><code>def f(x):\n    <span>if</span> x:\n\treturn  1\n</code></pre><p>  Done.";
-    let expected = "Like so:\ndef f(x):\n    if x:\n\treturn  1\nDone.";
+    let expected = "Like so:\n```\ndef f(x):\n    if x:\n\treturn  1\n```\nDone.";
     assert_eq!(read(move || html(code)), expected);
     // A long page goes through the search for its article.
     let long = format!(

@@ -46,16 +46,23 @@ fn a_fact_far_down_the_second_hit_is_all_that_is_shown() {
     };
     // Read first, so that a slow machine cannot make the search go on without the page.
     kit.run("ReadWeb", &server.url("/1"));
-    assert_snapshot!(kit.run("Search", "Harl Tower"), @"[1] Harl Tower: Una Brack designed the spire. She took nine years.");
+    assert_snapshot!(kit.run("Search", "Harl Tower"), @r"
+    [1] Harl Tower (http://HOST/1): Una Brack designed the spire. She took nine years.
+    4 more matched. ReadWeb opens 1 to 5.
+    [2] Harl Tower Cafe (http://HOST/0)
+    [3] Towers (http://HOST/2)
+    [4] Harl (http://HOST/3)
+    [5] Fifth (http://HOST/4)
+    ");
 }
 
 #[test]
 fn a_page_that_never_comes_does_not_hold_the_search_up() {
     let server = site(Answer::silence);
+    let shown = Kit::new(searching(&server, vec![server.host()])).run("Search", "place");
     assert!(
-        Kit::new(searching(&server, vec![server.host()]))
-            .run("Search", "tower")
-            .starts_with("[1] Towers: A place.")
+        shown.contains("Towers (http://HOST/2): A place."),
+        "{shown}"
     );
 }
 
@@ -135,7 +142,7 @@ fn a_handle_stands_for_its_url() {
         );
         assert!(kit.same("ReadWeb", handle, &server.url("/0#top")));
     }
-    assert_snapshot!(kit.run("ReadWeb", "5"), @"Passing: There is no result 5. Use ReadWeb with 1.");
+    assert_snapshot!(kit.run("ReadWeb", "6"), @"Passing: There is no result 6. Use ReadWeb with 1 to 5.");
 }
 
 #[test]
@@ -147,7 +154,7 @@ fn with_both_guards_off_there_are_only_hits() {
     );
     assert!(
         kit.run("Search", "tower")
-            .starts_with("Harl Tower Cafe: A place. (http://HOST/0)\nHarl Tower:")
+            .starts_with("Harl Tower Cafe (http://HOST/0): A place.\nHarl Tower (")
     );
     assert_eq!(server.requests().len(), 1);
     assert_snapshot!(kit.run("ReadWeb", "1"), @"Error: `1` is not a URL. Start it with https://, or use Search.");

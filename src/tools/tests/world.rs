@@ -14,7 +14,10 @@ fn a_short_page_is_shown_whole() {
         ..Kit::new(World::sample())
     };
     assert_snapshot!(kit.run("Search", "Orlen Bridge"), @r"
-    [1] Orlen Bridge: The Orlen Bridge is a road bridge 1,284 metres long. It crosses the Tavy estuary on eleven piers. The bridge was designed by Marta Keswin and opened in 1968.
+    [1] Orlen Bridge (https://sample.test/orlen-bridge):
+    The Orlen Bridge is a road bridge 1,284 metres long.
+    It crosses the Tavy estuary on eleven piers.
+    The bridge was designed by Marta Keswin and opened in 1968.
     (sample data)
     ");
     assert!(
@@ -112,11 +115,9 @@ fn a_collection_is_searched_in_full_however_it_was_saved() {
         &packed,
     ] {
         let kit = Kit::new(opened(bytes).unwrap());
-        assert!(
-            kit.run("Search", "Brack mining")
-                .starts_with("[1] Salt: It is white. Una Brack mined it.\n")
-        );
-        assert!(kit.run("Search", "印度香料").starts_with("[1] 胡椒: 它是"));
+        let salt = "[1] Salt (https://sample.test/0): Una Brack mined it.\n";
+        assert!(kit.run("Search", "Brack mining").starts_with(salt));
+        assert!(kit.run("Search", "印度香料").contains("): 它是一种香料"));
         assert!(kit.run("ReadWeb", "1").starts_with("胡椒\n它是"));
     }
     assert!(

@@ -9,7 +9,7 @@ use super::transfer::Request;
 use super::{Live, results};
 use crate::text::terms::terms;
 use crate::tool::ToolError;
-use crate::tools::search::Hit;
+use crate::tools::search::{Hit, MAX_HITS, Results};
 use crate::{Cancel, text};
 
 /// Wikipedia takes no longer query, and DuckDuckGo not much longer.
@@ -28,7 +28,7 @@ impl Live {
         ]
     }
 
-    pub(super) fn first_hits(&self, query: &str, cancel: &Cancel) -> Result<Vec<Hit>, ToolError> {
+    pub(super) fn first_results(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError> {
         // A word such as `!w` would send the search to another site.
         let words: Vec<_> = query
             .split(' ')
@@ -45,7 +45,10 @@ impl Live {
                 .attempt(name, || ask(self, base, &query, cancel))
             {
                 Ok(hits) if hits.is_empty() => empty = Some(name),
-                Ok(hits) if share_a_word(&hits, &query) => return Ok(hits),
+                // Wikipedia always answers the query that it was sent.
+                Ok(hits) if name == "Wikipedia" || share_a_word(&hits, &query) => {
+                    return Ok(first_page(hits));
+                }
                 Ok(hits) => unrelated = Some(hits),
                 Err(Failure::Cancelled) => {
                     return Err(ToolError::passing("The search was cancelled."));
@@ -53,13 +56,18 @@ impl Live {
                 Err(failure) => failures.push((name, failure)),
             }
         }
-        // Good hits may spell the query differently, so these are better than none.
+        // Good hits may spell the query differently,
+        // so these are better than none.
         if let Some(hits) = unrelated {
-            return Ok(hits);
+            let warning = Some("These results may be about something else.".into());
+            return Ok(Results {
+                warning,
+                ..first_page(hits)
+            });
         }
         // "No results" tells the model that the fact is not out there, so every source must have said it.
         match empty {
-            Some(_) if failures.is_empty() => Ok(Vec::new()),
+            Some(_) if failures.is_empty() => Ok(Results::default()),
             Some(name) => {
                 let next = format!("{name} had no match. Use Search with fewer or other words.");
                 Err(all_failed("The search was incomplete", &failures, &next))
@@ -71,6 +79,16 @@ impl Live {
                 Err(all_failed("The search failed", &failures, next))
             }
         }
+    }
+}
+
+fn first_page(mut hits: Vec<Hit>) -> Results {
+    let omitted = hits.len().saturating_sub(MAX_HITS);
+    hits.truncate(MAX_HITS);
+    Results {
+        hits,
+        omitted,
+        warning: None,
     }
 }
 

@@ -28,7 +28,7 @@ use failure::Failure;
 pub(crate) use probe::Probe;
 pub use sources::{Sources, standard, standard_with};
 
-use super::search::{MAX_HITS, Page, Results, Web};
+use super::search::{Page, Results, Web};
 use super::weather::Weather;
 use crate::tool::ToolError;
 use crate::{Cancel, text};
@@ -57,14 +57,7 @@ impl Live {
 
 impl Web for Live {
     fn search(&self, query: &str, cancel: &Cancel) -> Result<Results, ToolError> {
-        let mut hits = self.first_hits(query, cancel)?;
-        let omitted = hits.len().saturating_sub(MAX_HITS);
-        hits.truncate(MAX_HITS);
-        Ok(Results {
-            hits,
-            omitted,
-            warning: None,
-        })
+        self.first_results(query, cancel)
     }
 
     fn page(&self, url: &Url, cancel: &Cancel) -> Result<Page, ToolError> {
