@@ -60,7 +60,7 @@ def arguments() -> argparse.Namespace:
         type=named,
         default=[contestant for contestant in CONTESTANTS.values() if contestant.by_default],
         metavar="NAME,…",
-        help=f"of {', '.join(CONTESTANTS)} (default: all but thinkloop-calls)",
+        help=f"of {', '.join(CONTESTANTS)} (default: all but thinkloop-calls and thinkloop-standard)",
     )
     add("--max-steps", type=positive, default=6, metavar="N", help="for one task (default: %(default)s)")
     add("--timeout", type=positive, default=400, metavar="SECONDS", help="for one task (default: %(default)s)")

@@ -42,11 +42,10 @@ class Contestant:
         if self.package:
             return [sys.executable, "-m", "bench.peers", self.name, model, steps, context, task.question]
         thinkloop = [str(file.thinkloop)]
-        common = ["-m", model, "--context", context, *self.flags]
+        common = ["-m", model, "--context", context, "--allow-host", host, *self.flags]
         if self.name == BASELINE:
             return [*thinkloop, "eval", str(file.path), "--skip", str(task.number - 1), "--first", "1", *common]
-        limits = ["--allow-host", host, "--max-steps", steps]
-        return [*thinkloop, *common, *limits, f"--prompt={task.question}"]
+        return [*thinkloop, *common, "--max-steps", steps, f"--prompt={task.question}"]
 
     def answer(self, printed: str) -> str:
         return (runs(printed)[0]["answer"] or "") if self.name == BASELINE and printed else printed
@@ -63,6 +62,7 @@ CONTESTANTS = {
     for contestant in (
         Contestant("thinkloop", "thinkloop"),
         Contestant("thinkloop-calls", "thinkloop, function calling", flags=("--mode", "calls"), by_default=False),
+        Contestant("thinkloop-standard", "thinkloop, standard", flags=("--profile", "standard"), by_default=False),
         Contestant(BASELINE, "One call, no agent", flags=("--baseline-only", "--json")),
         Contestant("langchain", "LangChain", "langchain"),
         Contestant("smolagents", "smolagents", "smolagents"),

@@ -17,11 +17,17 @@ use crate::text::{is_han, numbers};
 /// The pages that `answer` is based on.
 pub fn sources(question: &str, answer: &str, steps: &[Step]) -> Vec<Source> {
     let pages: Vec<&Source> = steps.iter().flat_map(|step| &step.sources).collect();
+    // Of equal pages, a later step's wins, since the model went on to look for it. Within one
+    // search, the better hit wins.
+    let preferred_last: Vec<&Source> = steps
+        .iter()
+        .flat_map(|step| step.sources.iter().rev())
+        .collect();
     let answered = words(answer);
     let mut chosen = if numbers::long(answer).any(|number| !numbers::has(question, number)) {
-        by_numbers(question, answer, steps, &pages)
+        by_numbers(question, answer, steps, &preferred_last)
     } else if !answered.is_subset(&words(question)) {
-        by_words(question, answer, &pages)
+        by_words(question, answer, &preferred_last)
     } else if !answered.is_empty() {
         by_titles(&terms(question), &pages)
     } else {
@@ -70,7 +76,6 @@ fn by_words<'a>(question: &str, answer: &str, pages: &[&'a Source]) -> Vec<&'a S
             .intersection(&new_words)
             .count()
     };
-    // Of two equal pages this takes the later one, which the model went on to look for.
     let Some(best) = pages.iter().copied().max_by_key(|page| matches(page)) else {
         return Vec::new();
     };

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::judge::LONGEST;
 use crate::model::retry::{self, Listener};
 use crate::model::{Chunk, Error, ErrorKind, Flow, Model, Request};
+use crate::tool::ToolError;
 use crate::tools::search::Web;
 use crate::types::event::Report;
 use crate::{Cancel, Event, Message, Mode, Outcome, Reply, Role, text};
@@ -14,10 +15,21 @@ const MAX_HITS: usize = 5;
 const MAX_REPLY_TOKENS: usize = 1024;
 const NUMBER: &str = r"(?:(?-u:\B)-)?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?";
 
+/// What the one request holds, beside the question.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    /// The model reasons step by step.
+    None,
+    /// The snippets of one search.
+    Snippets,
+    /// The whole first hit of one search. The model reasons step by step.
+    Page,
+}
+
 pub struct Baseline<'a> {
     pub model: &'a dyn Model,
-    /// Where to search once. Without it, the model is asked to reason step by step.
-    pub web: Option<&'a dyn Web>,
+    pub evidence: Evidence,
+    pub web: &'a dyn Web,
     pub cancel: &'a Cancel,
     pub secrets: &'a [String],
 }
@@ -85,28 +97,55 @@ impl Baseline<'_> {
     }
 
     fn prompt(&self, question: &str) -> Result<String, Error> {
-        let Some(web) = self.web else {
-            return Ok(format!(
-                "{question}\nWork it out step by step, briefly, and end with the answer."
-            ));
-        };
-        let results = web.search(question, self.cancel);
-        let results =
-            results.map_err(|error| Error::fatal(format!("The search failed: {error}")))?;
-        let mut snippets = String::new();
-        for hit in results.hits.iter().take(MAX_HITS) {
-            snippets += &format!("{}: {}\n", hit.title, hit.snippet);
-        }
-        Ok(format!(
-            "{snippets}\nAnswer from the text above, in one short sentence, in the question's language.\n\
-             Question: {question}"
-        ))
+        let text = self.look_up(question);
+        let text = text.map_err(|error| Error::fatal(format!("The search failed: {error}")))?;
+        Ok(match self.evidence {
+            Evidence::Snippets => format!(
+                "{text}\nAnswer from the text above, in one short sentence, in the question's language.\n\
+                 Question: {question}"
+            ),
+            _ => format!(
+                "{text}{question}\nWork it out step by step, briefly, and end with the answer."
+            ),
+        })
     }
 
-    /// After reasoning, the answer is the reply's last number, or else its last line.
+    fn look_up(&self, question: &str) -> Result<String, ToolError> {
+        let mut text = String::new();
+        match self.evidence {
+            Evidence::None => {}
+            Evidence::Snippets => {
+                for hit in self
+                    .web
+                    .search(question, self.cancel)?
+                    .hits
+                    .iter()
+                    .take(MAX_HITS)
+                {
+                    text += &format!("{}: {}\n", hit.title, hit.snippet);
+                }
+            }
+            Evidence::Page => {
+                // A question may name its page first, as in "In Report 12: How much…".
+                let name = question.split_once(':').map_or(question, |(name, _)| name);
+                if let Some(hit) = self.web.search(name, self.cancel)?.hits.first() {
+                    text = self.web.page(&hit.url, self.cancel)?.text + "\n\n";
+                }
+            }
+        }
+        Ok(text)
+    }
+
+    /// After reasoning, the answer is the reply's last number, or else its last line. A page's
+    /// percentage is often followed by its years, so there the last percentage comes first.
     fn answer(&self, reply: &str) -> String {
-        let answer = match text::pattern(NUMBER).find_iter(reply).last() {
-            _ if self.web.is_some() => reply,
+        let last = |pattern: &str| text::pattern(pattern).find_iter(reply).last();
+        let number = match self.evidence {
+            Evidence::Page => last(&format!(r"{NUMBER}[ \\]*%")).or(last(NUMBER)),
+            _ => last(NUMBER),
+        };
+        let answer = match number {
+            _ if self.evidence == Evidence::Snippets => reply,
             Some(number) => number.as_str(),
             None => reply.lines().last().unwrap_or_default(),
         };

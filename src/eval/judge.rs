@@ -76,7 +76,16 @@ fn states(task: &Task, answer: &str, accepted: &str) -> bool {
         // The accepted answer is a symbol, such as ∞.
         return answer.contains(accepted);
     }
-    let given = words(answer);
+    let mut given = words(answer);
+    if let Some(within) = task.within {
+        // A number that is near enough counts as the accepted one.
+        let size = |word: &Word| word.text.parse().map_or(f64::NAN, f64::abs);
+        for word in &mut given {
+            if (size(word) - size(&wanted[0])).abs() <= within {
+                word.text.clone_from(&wanted[0].text);
+            }
+        }
+    }
     let mut own = mentions(&given, accepted);
     let mut rivals = mentions(&given, task.rival.as_deref().unwrap_or_default());
     // "Paris" in "Paris Hilton" belongs to the rival.
@@ -355,6 +364,20 @@ mod tests {
             19.4 °C or 66.9 °F => 19.4 | 66.9 °F or 19.4 °C => 19.4 | 19.4 °C, 81%, 12 km/h => 81
             1, 2, 3 => 1, 2, 3 | Trick or Treat => Trick or Treat | January 31, 2026, 09:30 => {year}";
         assert_all(Verdict::Right, rows);
+    }
+
+    #[test]
+    fn a_task_may_accept_a_near_number_of_either_sign() {
+        let task = Task {
+            within: Some(0.06),
+            ..accepting("41.67")
+        };
+        for answer in ["41.7%", "It fell: -41.666667%"] {
+            assert_eq!(score(&task, answer), Verdict::Right, "{answer}");
+        }
+        for answer in ["42%", "It is not 41.7%", "41.7% or 50%"] {
+            assert_eq!(score(&task, answer), Verdict::Wrong, "{answer}");
+        }
     }
 
     #[test]

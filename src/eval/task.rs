@@ -17,6 +17,8 @@ pub struct Task {
     pub accept: Vec<String>,
     /// The other side of a comparison, which a right answer must not name first.
     pub rival: Option<String>,
+    /// How far a number in the answer may be from an accepted number. Its sign does not count.
+    pub within: Option<f64>,
     pub(crate) coding: Option<CodingTask>,
 }
 
@@ -54,6 +56,10 @@ impl Task {
         }
         if !value["rival"].is_null() {
             task.rival = Some(text(&value["rival"]).ok_or("\"rival\" must be one name")?);
+        }
+        if !value["within"].is_null() {
+            let within = value["within"].as_f64().filter(|within| *within >= 0.0);
+            task.within = Some(within.ok_or("\"within\" must be a number, 0 or more")?);
         }
         task.kind = value["kind"].as_str().unwrap_or(kind).into();
         Ok(task)

@@ -169,7 +169,7 @@ impl Table {
             result,
             search: self
                 .search_tokens
-                .map_or((window / 16).max(350), usize::from)
+                .map_or((window / 16).clamp(350, 3000), usize::from)
                 .min(result),
             page: self.page_tokens.map_or(result, usize::from).min(result),
             files: self

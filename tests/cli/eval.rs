@@ -222,6 +222,28 @@ fn the_baseline_searches_once_or_reasons_as_the_task_file_says() {
 }
 
 #[test]
+fn the_baseline_of_a_report_reads_its_whole_page() {
+    let server = Server::saying(&["It fell by 33.3 % from 2018 to 2019."]);
+    let user = User::of(&server);
+    let pages = [
+        json!({"title": "Report 7", "body": ["| | 2019 | 2018 |", "| Rent | 4 | 6 |", "Audited."]}),
+        json!({"title": "How rent changes", "body": ["A change in rent is a rent change."]}),
+    ];
+    user.write("pages.jsonl", format!("{}\n{}\n", pages[0], pages[1]));
+    let task = json!({"question": "In Report 7: How did rent change?", "accept": ["-33.33"], "within": 0.06, "kind": "report"});
+    user.write("tasks.jsonl", task.to_string());
+    let report = report(
+        &user,
+        &["tasks.jsonl", "--world", "pages.jsonl", "--baseline-only"],
+    );
+    assert_eq!(each(&report["combinations"][0], "right"), json!([true]));
+    has(
+        &server.last_said(0),
+        "| Rent | 4 | 6 |\nAudited.\n\nIn Report 7",
+    );
+}
+
+#[test]
 fn slices_add_up_to_the_whole() {
     let server = Server::chatting(|_| Answer::says("Action: Finish[Hennock]"));
     let user = User::of(&server);

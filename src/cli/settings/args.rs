@@ -163,9 +163,17 @@ pub struct Eval {
         long,
         value_name = "KIND,…",
         value_delimiter = ',',
-        default_value = "maths,zh-maths,calculate"
+        default_value = "maths,zh-maths,big-sums,calculate"
     )]
     pub no_search: Vec<String>,
+    /// The kinds of task for which the baseline reads the whole first hit, and reasons
+    #[arg(
+        long,
+        value_name = "KIND,…",
+        value_delimiter = ',',
+        default_value = "report"
+    )]
+    pub whole_page: Vec<String>,
     /// The most time for one coding task
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "600")]
     pub time_limit: Duration,

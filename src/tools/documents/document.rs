@@ -47,7 +47,9 @@ impl Document {
         let mut whole = if kind == Kind::Html {
             html = source;
             html::read_whole(&html)
-        } else if let Some(rest) = source.strip_prefix("# ") {
+        } else if source.starts_with('#')
+            && let Some(rest) = source.trim_start_matches('#').strip_prefix(' ')
+        {
             // The line break after the title stays, so that the lines keep their numbers.
             let (title, text) = rest.split_at(rest.find('\n').unwrap_or(rest.len()));
             Page::new(title.trim(), text.into())

@@ -15,6 +15,8 @@ const SNIPPET_HITS: usize = 4;
 const SNIPPET_TOKENS: usize = 50;
 /// The size of the line that counts the other hits.
 const FOOTER_TOKENS: usize = 12;
+/// The room that a large result keeps, to name the other hits.
+const LIST_TOKENS: usize = 250;
 
 pub struct Search(pub SearchState);
 
@@ -46,8 +48,13 @@ impl Tool for Search {
                 return Ok("No results.".into());
             }
             let size = context.sizes.search.min(room);
+            let reserved = if size > 4 * LIST_TOKENS {
+                LIST_TOKENS
+            } else {
+                FOOTER_TOKENS
+            };
             let budget = Budget {
-                usual: size.saturating_sub(FOOTER_TOKENS),
+                usual: size.saturating_sub(reserved),
                 max: (3 * size).min(room * 9 / 10),
             };
             let mut shown = Vec::new();
@@ -57,7 +64,7 @@ impl Tool for Search {
             if shown.is_empty() {
                 shown = snippets(&results.hits);
             }
-            Ok(self.write(&results, &shown, budget.usual, context))
+            Ok(self.write(&results, &shown, size, context))
         })
     }
 

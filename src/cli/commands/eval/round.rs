@@ -10,7 +10,11 @@ use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
 use crate::cli::{Failure, connect};
 use crate::eval::coding_task::{CheckResult, CodingTask, with_time_limit};
-use crate::eval::{Attempt, Task, baseline::Baseline, score::was_cancelled};
+use crate::eval::{
+    Attempt, Task,
+    baseline::{Baseline, Evidence},
+    score::was_cancelled,
+};
 use crate::model::{Error, Model};
 use crate::run::{self, Recorder, Writer};
 use crate::types::event::Report;
@@ -100,11 +104,17 @@ impl<'a> Round<'a> {
     /// Runs a task and scores its run file. Also returns whether an earlier run was reused.
     pub fn attempt(&self, number: usize, mut task: Task) -> Result<(Attempt, bool), Failure> {
         task.question = text::redact(&task.question, &self.settings.secrets());
-        let searches = !self.plan.args.no_search.contains(&task.kind);
-        let suffix = match self.solver {
-            Solver::Agent => "",
-            Solver::OneCall if searches => "-one-search",
-            Solver::OneCall => "-no-tools",
+        let (evidence, suffix) = if self.plan.args.no_search.contains(&task.kind) {
+            (Evidence::None, "-no-tools")
+        } else if self.plan.args.whole_page.contains(&task.kind) {
+            (Evidence::Page, "-one-page")
+        } else {
+            (Evidence::Snippets, "-one-search")
+        };
+        let suffix = if self.solver == Solver::Agent {
+            ""
+        } else {
+            suffix
         };
         let path = self.folder.join(format!("{number:02}{suffix}.jsonl"));
         // Each task is a new conversation.
@@ -113,7 +123,7 @@ impl<'a> Round<'a> {
         match &task.coding {
             _ if reused => {}
             Some(coding) => self.work(coding, &task.question, &path)?,
-            None => self.ask(&task.question, searches, &path)?,
+            None => self.ask(&task.question, evidence, &path)?,
         }
 
         let run = run::open(&path)?;
@@ -128,7 +138,7 @@ impl<'a> Round<'a> {
         Ok((attempt, reused))
     }
 
-    fn ask(&self, question: &str, searches: bool, path: &Path) -> Result<(), Failure> {
+    fn ask(&self, question: &str, evidence: Evidence, path: &Path) -> Result<(), Failure> {
         let settings = &self.settings;
         let cancelled = if self.solver == Solver::Agent {
             let tools = picked(settings, tools::over(self.plan.web.clone()))?;
@@ -137,7 +147,8 @@ impl<'a> Round<'a> {
         } else {
             let baseline = Baseline {
                 model: &*self.model,
-                web: searches.then_some(&*self.plan.web),
+                evidence,
+                web: &*self.plan.web,
                 cancel: &settings.cancel,
                 secrets: &settings.secrets(),
             };
