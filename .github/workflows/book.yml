@@ -19,11 +19,13 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v5
-      - run: |
-          "$CONDA/bin/conda" create -y -p "$RUNNER_TEMP/tools" --override-channels -c conda-forge mdbook=0.5.2 mdbook-mermaid=0.17.0
-          echo "$RUNNER_TEMP/tools/bin" >>"$GITHUB_PATH"
-      - run: mdbook build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: book
+          condarc: "channels: [conda-forge]"
+          create-args: mdbook=0.5.2 mdbook-mermaid=0.17.0
+      - run: micromamba run -n book mdbook build
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/book
 
@@ -39,4 +41,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

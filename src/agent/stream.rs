@@ -55,6 +55,9 @@ impl Agent {
             result => result?,
         };
         stream.finish(&reply);
+        for notice in &reply.notices {
+            on_event(&Event::said_by("service", notice, false));
+        }
         self.meter
             .counted(reply.usage.prompt as usize, request.tokens());
         estimate_missing_usage(request, &mut reply);

@@ -1,10 +1,11 @@
-//! HTTP requests that can be cancelled at any moment. The model clients send through this module,
-//! and the web tools share its rules for URLs and proxies.
+//! HTTP requests that can be cancelled at any moment. The model clients and the MCP client send
+//! through this module, and the web tools share its rules for URLs and proxies.
 //!
 //! ureq blocks, so it runs on its own thread (`worker.rs`), and the caller waits on a channel.
 //! Dropping the [`Response`] closes the socket. Ollama continues to generate until the socket
 //! closes.
 
+pub mod lines;
 mod proxy;
 mod worker;
 
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
-pub use proxy::{NOT_A_PROXY, is_direct, is_loopback, is_proxy, reach_proxy, system_proxy};
+pub use proxy::{NOT_A_PROXY, Proxies, is_loopback, is_proxy, reach_proxy};
 use worker::{Connection, Piece};
 
 use crate::types::cancel::{Cancel, Nothing};
@@ -31,9 +32,9 @@ pub enum Error {
 }
 
 pub struct Request {
+    pub method: &'static str,
     pub url: Url,
-    pub headers: Vec<(&'static str, String)>,
-    /// A body makes it a POST.
+    pub headers: Vec<(String, String)>,
     pub body: Option<String>,
     pub proxy: Option<String>,
 }

@@ -1,9 +1,9 @@
-//! The proxy rules that the model clients, the web tools and `doctor` share. They use the same
-//! matcher as reqwest.
+//! Chooses the proxy for a URL. The model clients, the web tools, MCP and `doctor` all ask here.
 
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper_util::client::proxy::matcher::Matcher;
 use ureq::http::Uri;
 use url::{Host, Url};
@@ -11,8 +11,38 @@ use url::{Host, Url};
 pub const NOT_A_PROXY: &str =
     "proxy setting is not a URL like http://127.0.0.1:7890 or socks5://127.0.0.1:7890";
 
+/// The proxy variables. Where one is not set, the system's setting applies.
+#[derive(Debug, Clone, Default)]
+pub struct Proxies {
+    pub http: Option<String>,
+    pub https: Option<String>,
+    pub no_proxy: String,
+}
+
+impl Proxies {
+    /// The proxy through which a request for `url` goes.
+    pub fn for_url(&self, url: &Url) -> Option<String> {
+        if is_direct(url, &self.no_proxy) {
+            return None;
+        }
+        self.for_any_host(url)
+    }
+
+    /// The same, but as if `no_proxy` were empty.
+    pub fn for_any_host(&self, url: &Url) -> Option<String> {
+        let variable = if url.scheme() == "https" {
+            &self.https
+        } else {
+            &self.http
+        };
+        variable
+            .clone()
+            .or_else(|| chosen(&Matcher::from_system(), url))
+    }
+}
+
 /// Whether `url` bypasses the proxy: it is on this machine, or `no_proxy` lists it.
-pub fn is_direct(url: &Url, no_proxy: &str) -> bool {
+fn is_direct(url: &Url, no_proxy: &str) -> bool {
     // Users also write ports and wildcards, which the matcher does not support.
     let port = format!(":{}", url.port_or_known_default().unwrap_or_default());
     let rules = no_proxy
@@ -23,14 +53,20 @@ pub fn is_direct(url: &Url, no_proxy: &str) -> bool {
     is_loopback(url) || rules.contains(&"*") || chosen(&matcher, url).is_none()
 }
 
-/// The proxy that reqwest finds for `url`, in the variables or in the system's settings.
-pub fn system_proxy(url: &Url) -> Option<Uri> {
-    chosen(&Matcher::from_system(), url)
-}
-
-fn chosen(matcher: &Matcher, url: &Url) -> Option<Uri> {
+/// The URL of the proxy that `matcher` chooses, with its user and password.
+fn chosen(matcher: &Matcher, url: &Url) -> Option<String> {
     let site = url.origin().ascii_serialization().parse().ok()?;
-    Some(matcher.intercept(&site)?.uri().clone())
+    let found = matcher.intercept(&site)?;
+    let mut proxy = Url::parse(&found.uri().to_string()).ok()?;
+    let basic = found.basic_auth().and_then(|header| {
+        let bytes = BASE64_STANDARD.decode(header.as_bytes().strip_prefix(b"Basic ")?);
+        String::from_utf8(bytes.ok()?).ok()
+    });
+    if let Some((user, password)) = found.raw_auth().or_else(|| basic.as_ref()?.split_once(':')) {
+        proxy.set_username(user).ok()?;
+        proxy.set_password(Some(password)).ok()?;
+    }
+    Some(proxy.into())
 }
 
 /// Whether reqwest understands `setting`. It silently ignores a setting that it does not.

@@ -72,13 +72,15 @@ fn exchange(agent: &ureq::Agent, request: Request, sender: &Sender) -> Result<()
     let uri = ['`', '^', '|', '{', '}', '\\']
         .into_iter()
         .fold(url.to_string(), escape);
-    let mut head = ureq::http::Request::builder().uri(uri);
+    let mut head = ureq::http::Request::builder()
+        .method(request.method)
+        .uri(uri);
     for (name, value) in request.headers {
         head = head.header(name, value);
     }
     let unsendable = |error| Error::Unreachable(format!("the request cannot be sent: {error}"));
     let response = match request.body {
-        Some(body) => agent.run(head.method("POST").body(body).map_err(unsendable)?),
+        Some(body) => agent.run(head.body(body).map_err(unsendable)?),
         None => agent.run(head.body(()).map_err(unsendable)?),
     };
     let (head, body) = response

@@ -20,11 +20,11 @@ impl Anthropic {
     /// A client for `model`.
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
         let mut headers = key_header(&options, "x-api-key", "")?;
-        headers.push(("anthropic-version", "2023-06-01".into()));
+        headers.push(("anthropic-version".into(), "2023-06-01".into()));
         Hosted::new(model, BASE_URL, options, headers).map(Self)
     }
 
-    fn body(&self, request: &Request) -> Value {
+    fn body(&self, request: &Request, thinks: bool) -> Value {
         let options = &self.0.service.options;
         let (system, turns): (Vec<_>, Vec<_>) = request
             .messages
@@ -36,11 +36,7 @@ impl Anthropic {
             .collect::<Vec<_>>()
             .join("\n\n");
         // Thinking would count against the loop's limit.
-        let max_tokens = if self.0.thinks() {
-            None
-        } else {
-            request.max_tokens
-        };
+        let max_tokens = if thinks { None } else { request.max_tokens };
         let thinking = if options.think {
             json!({"type": "adaptive", "display": "summarized"})
         } else {
@@ -60,10 +56,10 @@ impl Anthropic {
         if !request.tools.is_empty() {
             let tools = request.tools.iter();
             body["tools"] = tools
-                .map(|t| json!({"name": t.name, "description": t.description, "input_schema": t.schema()}))
+                .map(|t| json!({"name": t.name, "description": t.description, "input_schema": t.sent_schema()}))
                 .collect();
         }
-        if !request.stop.is_empty() && !self.0.thinks() {
+        if !request.stop.is_empty() && !thinks {
             body["stop_sequences"] = json!(request.stop);
         }
         body
@@ -95,9 +91,13 @@ impl Model for Anthropic {
         } else {
             "/v1/messages"
         };
-        let reply = self
-            .0
-            .chat(path, &|| self.body(request), request, on_chunk, &mut take)?;
+        let reply = self.0.chat(
+            path,
+            &|request, thinks| self.body(request, thinks),
+            request,
+            on_chunk,
+            &mut take,
+        )?;
         if stream.refused {
             return Err(Error::fatal(
                 "The model's service refused to answer. Word the question differently.",
@@ -154,8 +154,7 @@ impl Stream {
                 };
                 draft.reply.calls.push(Call {
                     id: text(&block["id"]),
-                    tool: text(&block["name"]),
-                    input,
+                    ..Call::new(text(&block["name"]), input)
                 });
             }
             "input_json_delta" => {
@@ -180,6 +179,8 @@ impl Stream {
                 }
                 draft.thinking(&text(&delta["thinking"]));
             }
+            _ if !block["text"].is_null() => draft.unknown = Some(block.clone()),
+            _ if !delta["text"].is_null() => draft.unknown = Some(delta.clone()),
             _ => {}
         }
         if let Some(reason) = delta["stop_reason"].as_str() {

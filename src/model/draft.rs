@@ -1,5 +1,7 @@
 //! Collects the pieces of a streaming reply. All three clients write to a [`Draft`].
 
+use serde_json::Value;
+
 use super::{Chunk, Flow};
 use crate::Reply;
 
@@ -15,6 +17,8 @@ pub struct Draft<'a> {
     pub complete: bool,
     /// The listener's response to the last piece.
     pub flow: Flow,
+    /// A part of the reply that has a shape which we do not know.
+    pub unknown: Option<Value>,
     on_chunk: &'a mut dyn FnMut(Chunk) -> Flow,
     /// Text that may be the start of a tag.
     held: String,
@@ -27,6 +31,7 @@ impl<'a> Draft<'a> {
             reply: Reply::default(),
             complete: false,
             flow: Flow::More,
+            unknown: None,
             on_chunk,
             held: String::new(),
             in_tags: false,
@@ -37,6 +42,20 @@ impl<'a> Draft<'a> {
         if !text.is_empty() {
             self.reply.thinking.text += text;
             self.flow = (self.on_chunk)(Chunk::Thinking(text));
+        }
+    }
+
+    /// Adds a field of a message, which is a text or a list of parts. `add` takes its text.
+    pub fn field(&mut self, value: &Value, add: fn(&mut Self, &str)) {
+        match value {
+            Value::Null => {}
+            Value::String(text) => add(self, text),
+            Value::Array(parts) => parts.iter().for_each(|part| self.field(part, add)),
+            part if part["type"] == "thinking" => self.field(&part["thinking"], Self::thinking),
+            part if part["type"] == "text" && part["text"].is_string() => {
+                self.field(&part["text"], add)
+            }
+            part => self.unknown = Some(part.clone()),
         }
     }
 

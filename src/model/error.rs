@@ -9,7 +9,7 @@ pub struct Error {
     pub(crate) kind: ErrorKind,
     pub(crate) message: String,
     pub(crate) retry_after: Option<Duration>,
-    /// The service's own message, if it rejected the request as invalid.
+    /// The service's own message, if it refused the request and a changed request may pass.
     pub(crate) refused: Option<String>,
     pub(crate) cause: Cause,
 }
@@ -61,6 +61,15 @@ impl Error {
 
     pub(crate) fn fatal(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Fatal, message)
+    }
+
+    /// Adds a remedy, if the service refused a request that had tools and gave no known cause.
+    pub(crate) fn about_tools(mut self, request: &super::Request) -> Self {
+        if self.refused.is_some() && !request.tools.is_empty() && !self.message.contains("--mode") {
+            self.message +=
+                " If the cause is the tools, use --mode react, or pick some with --tools.";
+        }
+        self
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -18,9 +18,9 @@ pub(crate) mod anthropic;
 #[cfg(feature = "models")]
 mod draft;
 #[cfg(feature = "models")]
-mod hosted;
+mod fallback;
 #[cfg(feature = "models")]
-mod lines;
+mod hosted;
 #[cfg(feature = "models")]
 pub(crate) mod ollama;
 #[cfg(feature = "models")]

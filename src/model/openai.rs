@@ -7,9 +7,16 @@ use super::draft::{Draft, MAX_PARTS};
 use super::hosted::Hosted;
 use super::service::key_header;
 use super::{Chunk, Error, ErrorKind, Flow, Model, Options, Request};
+use crate::types::message::Opaque;
 use crate::{Call, Cancel, Message, Reply, Role, Spec, http};
 
 pub const BASE_URL: &str = "https://api.openai.com/v1";
+/// The fields in which Gemini, OpenRouter and LiteLLM send the signatures of a model's thinking.
+const OPAQUE: [&str; 3] = [
+    "extra_content",
+    "reasoning_details",
+    "provider_specific_fields",
+];
 const NO_CHAT: [&str; 6] = ["embed", "rerank", "bge-", "minilm", "whisper", "tts"];
 
 /// A model behind any OpenAI-compatible service.
@@ -29,7 +36,14 @@ impl OpenAi {
     /// A client for `model`. The base URL is used as given, so include its `/v1` if it has one.
     pub fn new(model: &str, options: Options) -> Result<Self, Error> {
         let headers = key_header(&options, "authorization", "Bearer ")?;
-        Hosted::new(model, BASE_URL, options, headers).map(Self)
+        let mut hosted = Hosted::new(model, BASE_URL, options, headers)?;
+        let service = &mut hosted.service;
+        if !service.base.path().contains("/v") {
+            let likely = http::shown(&http::join(&service.base, "/v1"));
+            service.if_wrong_address =
+                format!("Most addresses end in /v1, so try: --base-url {likely}");
+        }
+        Ok(Self(hosted))
     }
 
     /// The names of the server's chat models. The list has no model types, so the others are
@@ -70,22 +84,17 @@ impl OpenAi {
         }
     }
 
-    fn body(&self, request: &Request) -> Value {
+    fn body(&self, request: &Request, thinks: bool) -> Value {
         let options = &self.0.service.options;
         let dialect = self.dialect();
-        // In a request with tools, DeepSeek requires the reasoning field on every assistant
-        // message, even if it is empty.
+        // DeepSeek and Kimi require the reasoning field on every assistant message, even if empty.
         let seen = request
             .messages
             .iter()
             .find_map(|message| message.thinking.field.as_deref());
         let always = matches!(dialect, Dialect::DeepSeek | Dialect::Kimi) && options.think
             || self.is_kimi_k3();
-        let field = if request.tools.is_empty() {
-            None
-        } else {
-            seen.or(always.then_some("reasoning_content"))
-        };
+        let field = seen.or(always.then_some("reasoning_content"));
         let mut body = json!({
             "model": self.0.model,
             "messages": request.messages.iter().map(|m| message(m, field)).collect::<Value>(),
@@ -111,7 +120,7 @@ impl OpenAi {
             Dialect::OpenAi | Dialect::Other => {}
         }
         // Thinking would count against the limit, and might contain the stop word.
-        if !self.0.thinks() && !self.is_kimi_k3() {
+        if !thinks && !self.is_kimi_k3() {
             body["stop"] = json!((!request.stop.is_empty()).then_some(&request.stop));
             // OpenAI's reasoning is hidden, so a cap there could end a reply before its first word.
             match dialect {
@@ -138,7 +147,7 @@ impl Model for OpenAi {
         let mut take = |event: &Value, draft: &mut Draft| stream.take(event, draft);
         let reply = self.0.chat(
             "/chat/completions",
-            &|| self.body(request),
+            &|request, thinks| self.body(request, thinks),
             request,
             on_chunk,
             &mut take,
@@ -185,17 +194,18 @@ impl Stream {
         };
         if let Some((field, text)) = ["reasoning_content", "reasoning"]
             .into_iter()
-            .find_map(|f| Some((f, delta[f].as_str()?)))
+            .find_map(|field| Some((field, delta.get(field).filter(|text| !text.is_null())?)))
         {
             draft
                 .reply
                 .thinking
                 .field
                 .get_or_insert_with(|| field.into());
-            draft.thinking(text);
+            draft.field(text, Draft::thinking);
         }
-        draft.content(delta["content"].as_str().unwrap_or_default());
-        draft.content(delta["refusal"].as_str().unwrap_or_default());
+        draft.field(&delta["content"], Draft::content);
+        draft.field(&delta["refusal"], Draft::content);
+        keep_opaque(delta, &mut draft.reply.thinking.opaque);
         for fragment in delta["tool_calls"]
             .as_array()
             .into_iter()
@@ -260,6 +270,7 @@ impl Stream {
         if calls[at].tool.is_empty() {
             calls[at].tool = name.into();
         }
+        keep_opaque(fragment, &mut calls[at].opaque);
         match arguments {
             Value::String(piece) => calls[at].input += piece,
             Value::Null => {}
@@ -268,13 +279,33 @@ impl Stream {
     }
 }
 
+/// Keeps the fields of `piece` that must go back to the service. A list arrives in parts.
+fn keep_opaque(piece: &Value, kept: &mut Opaque) {
+    for name in OPAQUE {
+        match (kept.get_mut(name), &piece[name]) {
+            (_, Value::Null) => {}
+            (Some(Value::Array(list)), Value::Array(more)) => list.extend_from_slice(more),
+            (_, value) => _ = kept.insert(name.into(), value.clone()),
+        }
+    }
+}
+
+fn with_opaque(mut json: Value, kept: &Opaque) -> Value {
+    for (name, value) in kept {
+        json[name] = value.clone();
+    }
+    json
+}
+
 fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
     let mut json = json!({"role": message.role, "content": message.content});
     if !message.calls.is_empty() {
         let function =
             |call: &Call| json!({"name": call.tool, "arguments": call.arguments().to_string()});
-        let call =
-            |call: &Call| json!({"id": call.id, "type": "function", "function": function(call)});
+        let call = |call: &Call| {
+            let json = json!({"id": call.id, "type": "function", "function": function(call)});
+            with_opaque(json, &call.opaque)
+        };
         json["tool_calls"] = message.calls.iter().map(call).collect();
         if message.content.is_empty() {
             json["content"] = Value::Null;
@@ -288,7 +319,7 @@ fn message(message: &Message, reasoning_field: Option<&str>) -> Value {
     {
         json[field] = json!(message.thinking.text);
     }
-    json
+    with_opaque(json, &message.thinking.opaque)
 }
 
 #[cfg(test)]
@@ -333,10 +364,13 @@ mod tests {
                 },
             )
             .unwrap();
-            let body = client.body(&Request {
-                max_tokens: Some(9),
-                ..Request::default()
-            });
+            let body = client.body(
+                &Request {
+                    max_tokens: Some(9),
+                    ..Request::default()
+                },
+                false,
+            );
             assert_eq!(body[field], value, "{base}");
             assert_eq!(
                 ["max_tokens", "max_completion_tokens"]

@@ -23,6 +23,8 @@ pub struct Options {
     /// The longest silence. The default is ten minutes for the first byte, then two.
     pub timeout: Option<Duration>,
     pub(crate) tap: Option<Tap>,
+    /// Advice for a refused key, if the caller knows a likely cause.
+    pub(crate) if_key_refused: Option<String>,
 }
 
 /// A callback that gets the path and the body of each streamed request, just before it is sent.

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::draft::Draft;
-use super::lines::{Framing, Lines};
 use super::{Chunk, Flow, anthropic, ollama, openai};
 use crate::Reply;
+use crate::http::lines::{Framing, Lines};
 
 /// However the bytes are split into reads, each client makes the same reply of them.
 pub fn stream(bytes: &[u8]) {

@@ -77,8 +77,8 @@ impl Protocol for Calls {
 
     fn observation(&self, call: &Call, text: &str) -> Message {
         let result_of = Some(Call {
-            input: String::new(),
-            ..call.clone()
+            id: call.id.clone(),
+            ..Call::new(&call.tool, "")
         });
         Message {
             result_of,

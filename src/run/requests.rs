@@ -87,13 +87,7 @@ fn message(message: &Message) -> Part {
         (Role::Tool, Some(call)) => format!("tool {}", call.tool),
         (role, _) => format!("{role:?}").to_lowercase(),
     };
-    // The thinking is sent back to a service only with a call.
-    let thinking = if message.calls.is_empty() {
-        ""
-    } else {
-        &message.thinking.text
-    };
     let as_sent = |call: &Call| Call::new(&call.tool, call.arguments().to_string());
     let calls: Vec<_> = message.calls.iter().map(as_sent).collect();
-    Part::message(&label, thinking, &message.content, &calls)
+    Part::message(&label, message.sent_thinking(), &message.content, &calls)
 }

@@ -9,6 +9,9 @@ use serde::Serialize;
 use super::{Entry, Header, Run};
 use crate::text;
 
+/// Windows' code for a file that another process does not share.
+const SHARING_VIOLATION: i32 = 32;
+
 /// An open run file. It is locked, so that no other process adds to it.
 pub struct Writer {
     pub file: File,
@@ -35,15 +38,23 @@ impl Writer {
     /// Opens or creates `path`, to add lines to it.
     pub fn open(path: &Path) -> Result<Self, String> {
         // Windows cannot empty a file that is open for appending, so `write` seeks to the end.
-        let file = private_options().read(true).open(path);
-        let file = file.map_err(cannot_write(path))?;
-        // Some file systems have no locks, so any other error is ignored.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && path.is_file() {
+        let mut options = private_options();
+        // A lock on Windows would keep readers out too. There we share only reading and deleting.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0b101);
+        let file = options.read(true).open(path);
+        let is_in_use = match &file {
+            // Some file systems have no locks, so any other error is ignored.
+            Ok(file) => cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
+            Err(error) => cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION),
+        };
+        if is_in_use && path.is_file() {
             return Err(format!(
                 "{} is in use by another thinkloop. Close that one first.",
                 path.display()
             ));
         }
+        let file = file.map_err(cannot_write(path))?;
         let path = path.into();
         Ok(Self { file, path })
     }

@@ -50,7 +50,7 @@ pub fn secret_names() -> Vec<OsString> {
         .collect()
 }
 
-fn is_secret(name: &str, value: &str) -> bool {
+pub fn is_secret(name: &str, value: &str) -> bool {
     let name = name.to_uppercase();
     if ORDINARY_NAMES.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit())) {
         return false;

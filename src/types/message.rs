@@ -74,17 +74,23 @@ impl Message {
         Self { kind, ..self }
     }
 
+    /// The thinking that goes back to the service: all of it if it came in a field of its own, and
+    /// otherwise only beside a call.
+    pub(crate) fn sent_thinking(&self) -> &str {
+        if self.calls.is_empty() && self.thinking.field.is_none() {
+            ""
+        } else {
+            &self.thinking.text
+        }
+    }
+
     /// Estimates its tokens in a prompt, including the markup that a chat template adds.
     pub(crate) fn tokens(&self) -> usize {
         let calls = self
             .calls
             .iter()
             .map(|call| 20 + tokens(&call.tool) + tokens(&call.input));
-        let thinking = if self.calls.is_empty() {
-            0
-        } else {
-            tokens(&self.thinking.text)
-        };
+        let thinking = tokens(self.sent_thinking());
         let around = if self.role == Role::Tool { 14 } else { 5 };
         around + tokens(&self.content) + thinking + calls.sum::<usize>()
     }
@@ -103,7 +109,12 @@ pub struct Thinking {
     /// Anthropic's signed blocks, unchanged.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) blocks: Vec<serde_json::Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) opaque: Opaque,
 }
+
+/// Fields that a service sent and wants back unchanged, such as a signature.
+pub(crate) type Opaque = serde_json::Map<String, serde_json::Value>;
 
 impl Thinking {
     fn is_empty(&self) -> bool {
@@ -124,15 +135,17 @@ pub struct Call {
     /// A JSON object of arguments, or the value of the main argument alone.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) opaque: Opaque,
 }
 
 impl Call {
     /// A call with no id yet.
     pub fn new(tool: impl Into<String>, input: impl Into<String>) -> Self {
         Self {
-            id: String::new(),
             tool: tool.into(),
             input: input.into(),
+            ..Self::default()
         }
     }
 
@@ -162,6 +175,9 @@ pub struct Reply {
     /// Whether the server could not parse a call that the model wrote.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) broken_call: bool,
+    /// What the client changed in the request so that the service would accept it.
+    #[serde(skip)]
+    pub(crate) notices: Vec<String>,
     /// What it cost.
     pub usage: Usage,
 }

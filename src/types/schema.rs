@@ -8,23 +8,53 @@ use crate::text;
 /// Limits on expanding `$ref`s. References to references can otherwise grow exponentially.
 const MAX_REFERENCES: usize = 200;
 const MAX_DEPTH: usize = 32;
+/// The keywords whose value is one schema.
+const HOLD_A_SCHEMA: [&str; 8] = [
+    "items",
+    "additionalProperties",
+    "propertyNames",
+    "contains",
+    "not",
+    "if",
+    "then",
+    "else",
+];
 /// The tokens that a description may take in a ReAct prompt.
 const DESCRIPTION_TOKENS: usize = 50;
 
-/// Rewrites `schema` with basic keywords only. Each `$ref` is expanded, `allOf` is merged, `oneOf`
-/// becomes `anyOf`, and `const` becomes `enum`. Ollama ignores all four.
+/// Rewrites `schema` with the basic keywords that every service reads. Each `$ref` is expanded,
+/// `allOf` is merged, `oneOf` becomes `anyOf`, `const` becomes `enum`, and a list gets `items`.
 pub fn plain(schema: &Value) -> Value {
     let mut rewriter = Rewriter {
         root: schema,
         inside: vec!["#"],
         followed: 0,
-        has_unexpanded: false,
     };
-    let mut plain = rewriter.rewrite(schema, 0);
-    if !rewriter.has_unexpanded {
-        plain.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
+    rewriter.rewrite(schema, 0).into()
+}
+
+/// The [`plain`] schema as one object. Services refuse a choice at the top, so the properties of
+/// all the choices become optional properties.
+pub fn flat(schema: &Value) -> Value {
+    let mut flat = plain(schema);
+    let mut choices = list(&flat["anyOf"]).to_vec();
+    while !choices.is_empty() {
+        let choice = choices.remove(0);
+        choices.extend_from_slice(list(&choice["anyOf"]));
+        for Param { name, schema, .. } in params(&choice) {
+            let known = &mut flat["properties"][name];
+            if known.is_null() {
+                *known = schema;
+            } else if *known != schema {
+                *known = json!({"anyOf": [known.take(), schema]});
+            }
+        }
     }
-    plain.into()
+    flat["type"] = json!("object");
+    if let Some(keywords) = flat.as_object_mut() {
+        keywords.retain(|keyword, _| !matches!(&**keyword, "anyOf" | "enum" | "not"));
+    }
+    flat
 }
 
 struct Rewriter<'a> {
@@ -32,7 +62,6 @@ struct Rewriter<'a> {
     /// The references that are being expanded now. One that appears again is a cycle.
     inside: Vec<&'a str>,
     followed: usize,
-    has_unexpanded: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -47,33 +76,52 @@ impl<'a> Rewriter<'a> {
                 ("anyOf" | "oneOf", Value::Array(parts)) => {
                     only("anyOf", parts.iter().map(inner).collect())
                 }
-                ("items", Value::Object(_)) => only("items", inner(value).into()),
-                ("properties", Value::Object(named)) => only(
-                    "properties",
-                    named
-                        .iter()
-                        .map(|(name, part)| (name.clone(), inner(part)))
-                        .collect(),
+                ("items" | "prefixItems", Value::Array(parts)) => only(
+                    "items",
+                    only("anyOf", parts.iter().map(inner).collect()).into(),
                 ),
+                (keyword, Value::Object(_)) if HOLD_A_SCHEMA.contains(&keyword) => {
+                    only(keyword, inner(value).into())
+                }
+                ("properties" | "patternProperties", Value::Object(named)) => {
+                    let parts = named.iter().map(|(name, part)| (name.clone(), inner(part)));
+                    only(keyword, parts.collect())
+                }
                 ("const", _) => only("enum", json!([value])),
+                ("required", Value::Array(_)) => only(keyword, value.clone()),
+                ("required" | "properties" | "$defs" | "definitions" | "$schema", _) => continue,
                 _ => only(keyword, value.clone()),
             };
             plain = merge(plain, part);
         }
+        // An old schema has `"required": true` in the property itself.
+        for (name, part) in schema["properties"].as_object().into_iter().flatten() {
+            if part["required"] == true && !list(&schema["required"]).contains(&json!(name)) {
+                plain = merge(plain, only("required", json!([name])));
+            }
+        }
+        if types(schema).contains(&"array") && !plain.get("items").is_some_and(Value::is_object) {
+            plain.insert("items".into(), json!({}));
+        }
         plain
     }
 
-    /// Expands a reference within the same schema. A reference to a URL is never fetched.
+    /// Expands a reference within the same schema. In a cycle, only the target's type is kept. A
+    /// reference to a URL is never fetched, and allows any value.
     fn follow(&mut self, target: &'a str, depth: usize) -> Map<String, Value> {
-        let found = target
+        let Some(found) = target
             .strip_prefix('#')
-            .and_then(|path| self.root.pointer(path));
-        let may_expand =
-            !self.inside.contains(&target) && self.followed < MAX_REFERENCES && depth < MAX_DEPTH;
-        let (Some(found), true) = (found, may_expand) else {
-            self.has_unexpanded = true;
-            return only("$ref", json!(target));
+            .and_then(|path| self.root.pointer(path))
+        else {
+            return Map::new();
         };
+        if self.inside.contains(&target) || self.followed >= MAX_REFERENCES || depth >= MAX_DEPTH {
+            return if found["type"] == "object" {
+                only("type", json!("object"))
+            } else {
+                Map::new()
+            };
+        }
         self.followed += 1;
         self.inside.push(target);
         let plain = self.rewrite(found, depth + 1);
@@ -170,7 +218,9 @@ pub fn shape(schema: &Value) -> String {
     };
     let fields: Vec<String> = params(schema).iter().map(field).collect();
     let of_type = |kind: &str| match kind {
-        "array" if schema["items"].is_object() => format!("[{}]", shape(&schema["items"])),
+        "array" if schema["items"] != json!({}) && schema["items"].is_object() => {
+            format!("[{}]", shape(&schema["items"]))
+        }
         other => other.to_string(),
     };
     let choices: Vec<String> = match (list(&schema["enum"]), list(&schema["anyOf"])) {
@@ -263,13 +313,10 @@ mod tests {
     }
 
     #[test]
-    fn references_that_circle_or_multiply_are_left_as_they_are() {
+    fn references_that_circle_or_multiply_are_cut_off() {
         let node = json!({"properties": {"next": {"$ref": "#/$defs/Node"}}});
         let circle = plain(&json!({"$ref": "#/$defs/Node", "$defs": {"Node": node}}));
-        assert_eq!(
-            (&circle["properties"], &circle["$defs"]["Node"]),
-            (&node["properties"], &node)
-        );
+        assert_eq!(circle, json!({"properties": {"next": {}}}));
 
         let twice = |level: usize| json!({"anyOf": vec![json!({"$ref": format!("#/$defs/{}", level + 1)}); 2]});
         let levels: Vec<_> = (0..60).map(twice).collect();

@@ -121,6 +121,11 @@ impl Spec {
         schema::plain(&self.schema)
     }
 
+    /// The schema as it is sent for function calling.
+    pub(crate) fn sent_schema(&self) -> Value {
+        schema::flat(&self.schema)
+    }
+
     pub(crate) fn params(&self) -> Vec<Param> {
         schema::params(&self.plain_schema())
     }
@@ -131,8 +136,7 @@ impl Spec {
 
     /// The tool's definition for function calling, in the form that OpenAI and Ollama share.
     pub(crate) fn function(&self) -> Value {
-        let function =
-            json!({"name": self.name, "description": self.description, "parameters": self.schema});
+        let function = json!({"name": self.name, "description": self.description, "parameters": self.sent_schema()});
         json!({"type": "function", "function": function})
     }
 

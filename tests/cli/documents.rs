@@ -276,7 +276,8 @@ fn a_list_a_table_and_a_code_block_stay_whole() {
         ),
     ];
     let filler = "\n\n## Other\n\nNothing happens here.\n\n";
-    user.write("notes/all.md", sections.map(|(_, text)| text).join(filler));
+    let body = sections.map(|(_, text)| text).join(filler);
+    user.write("notes/all.md", format!("# Notes\n\n{body}"));
     for (query, section) in sections {
         let shown = tool(&user, "Search", query).out;
         has(&shown, section);

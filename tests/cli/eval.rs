@@ -55,8 +55,8 @@ fn every_combination_is_scored_and_a_second_run_resumes() {
         serde_json::from_str(&user.run(&[&command[..], &["--json"]].concat()).out).unwrap();
     assert_eq!(
         server.chats().len(),
-        16 + 4,
-        "only the tasks that the service failed on are run again"
+        16 + 4 + 4,
+        "only the tasks that the service failed on are run again, in ReAct also with no stop word"
     );
     assert_eq!(
         (
@@ -85,7 +85,7 @@ fn every_combination_is_scored_and_a_second_run_resumes() {
     .failed(0, "[2/2]");
     assert_eq!(
         server.chats().len(),
-        20 + 2,
+        24 + 2,
         "other settings are another experiment"
     );
 }

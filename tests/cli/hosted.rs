@@ -19,7 +19,7 @@ pub fn delta(delta: Value) -> Value {
     json!({"choices": [{"delta": delta, "finish_reason": null}], "usage": null})
 }
 
-fn openai(mut events: Vec<Value>, reason: &str) -> Answer {
+pub fn openai(mut events: Vec<Value>, reason: &str) -> Answer {
     events.push(json!({"choices": [{"delta": {}, "finish_reason": reason}]}));
     events.push(json!({"choices": [], "usage": {"prompt_tokens": 70, "completion_tokens": 7}}));
     Answer::events(&events, "data: [DONE]\n\n")

@@ -40,6 +40,8 @@ mod settings;
 mod show_prompt;
 mod small_model;
 mod socket;
+#[cfg(unix)]
+mod strict;
 mod trust;
 mod undo;
 mod user;

@@ -139,7 +139,7 @@ fn a_hosted_request_is_shown_in_its_own_form_without_the_key_or_live_control_cod
         ("openai", "/chat/completions", "parameters"),
         ("anthropic", "/v1/messages", "input_schema"),
     ] {
-        let server = Server::new(|_| Answer::raw(400, r#"{"error":{"message":"no"}}"#));
+        let server = Server::new(|_| Answer::raw(401, r#"{"error":{"message":"no"}}"#));
         let user = User::alone().with(&format!("{}_API_KEY", provider.to_uppercase()), key);
         user.write("system.txt", format!("The key is {key}."));
         let shared = [

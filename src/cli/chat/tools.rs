@@ -1,5 +1,6 @@
 //! Chooses the model's tools. `--mcp` adds a server's tools, and `--tools` picks among all of them.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -7,8 +8,8 @@ use super::code::hidden_variables;
 use crate::cli::Failure;
 use crate::cli::console::terminal;
 use crate::cli::settings::Settings;
-use crate::cli::settings::env::expand_home;
-use crate::cli::settings::precedence::Source;
+use crate::cli::settings::env::{self, expand_home};
+use crate::cli::settings::servers::Entry;
 use crate::coding::Permission;
 use crate::tool::{Args, Tool};
 use crate::tools::mcp::{Error, Server};
@@ -57,17 +58,23 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
         Ok(())
     });
 
-    for line in &settings.flags.mcp {
-        let command = command(line, settings)?;
-        // Messages name only the program, because its arguments may hold a password.
-        let program = command.get_program().display().to_string();
-        let mut server = Server::new(command).beside(names(&tools));
+    for entry in &settings.servers {
+        let program = &entry.name;
+        let failed = |error| failure(program, error, settings);
+        let server = match &entry.url {
+            Some(url) => Server::at(url, &entry.headers)
+                .map_err(failed)?
+                .through(&env::proxies()),
+            None => Server::new(command(entry, settings)),
+        };
+        let mut server = server.beside(names(&tools));
         if let Some(timeout) = settings.flags.timeout {
             server = server.timeout(timeout);
         }
-        let offered = server
+        let (offered, notices) = server
             .open(&settings.cancel, permit.clone())
-            .map_err(|error| failure(&program, error, settings))?;
+            .map_err(failed)?;
+        notices.iter().for_each(|notice| terminal::notice(notice));
         if offered.is_empty() {
             terminal::notice(&format!("The MCP server {program} has no tools."));
         }
@@ -84,20 +91,14 @@ pub fn with_servers(settings: &Settings, mut tools: Tools) -> Result<Tools, Fail
     Ok(tools)
 }
 
-/// Splits `NAME=value program arguments` as a shell would. No shell runs it.
-fn command(line: &str, settings: &Settings) -> Result<Command, String> {
-    // On Windows, a backslash is part of a path.
-    let line = line.replace(std::path::MAIN_SEPARATOR, "/");
-    let words = shlex::split(&line).ok_or("--mcp: a quote in the command is not closed.")?;
-    let variables: Vec<_> = words.iter().map_while(|word| variable(word)).collect();
-    let (program, arguments) = words[variables.len()..]
-        .split_first()
-        .ok_or("--mcp needs the command that starts a server, such as: --mcp mcp-server-time")?;
-    let mut command = Command::new(expand_home(program));
-    command.args(arguments.iter().map(|word| expand_home(word)));
-    // In a cloned project, `python -m server` or `npx server` would run the project's code.
-    if settings.source("mcp") == Source::File {
-        command.current_dir(settings.file.with_file_name(""));
+fn command(entry: &Entry, settings: &Settings) -> Command {
+    let mut command = Command::new(program(entry.command.as_deref().unwrap_or_default()));
+    command.args(entry.args.iter().map(|word| expand_home(word)));
+    let folder = settings
+        .mcp_folder()
+        .join(entry.cwd.clone().unwrap_or_default());
+    if !folder.as_os_str().is_empty() {
+        command.current_dir(folder);
     }
     for name in hidden_variables(settings) {
         command.env_remove(name);
@@ -108,27 +109,29 @@ fn command(line: &str, settings: &Settings) -> Result<Command, String> {
             command.env(name, value);
         }
     }
-    command.envs(variables);
-    Ok(command)
+    command.envs(&entry.env);
+    command
 }
 
-fn variable(word: &str) -> Option<(&str, &str)> {
-    let (name, value) = word.split_once('=')?;
-    let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_name.then_some((name, value))
+/// On Windows, `npx` is the script `npx.cmd`, and `Command` looks only for `npx.exe`.
+fn program(name: &str) -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    let mut scripts = folders.map(|folder| folder.join(format!("{name}.cmd")));
+    let script = scripts.find(|script| cfg!(windows) && script.is_file());
+    script.unwrap_or_else(|| expand_home(name))
 }
 
 fn failure(program: &str, error: Error, settings: &Settings) -> Failure {
     let remedy = match error {
         Error::Cancelled => return Failure::Interrupted,
         Error::Start(_) => "Install it, or give its whole path.",
-        Error::Late(..) => {
-            "Check that it speaks MCP on standard input and output. --timeout gives it longer."
-        }
-        _ => "Check the command, or leave this server out.",
+        Error::Late(..) => "Check that it is an MCP server.",
+        Error::Status(_) => "",
+        _ => "Check its command or URL, or leave this server out.",
     };
     text::redact(
-        &format!("--mcp {program}: {error}\n{remedy}"),
+        format!("--mcp {program}: {error}\n{remedy}").trim_end(),
         &settings.secrets(),
     )
     .into()

@@ -37,7 +37,11 @@ pub fn tool(settings: &Settings, name: &str, input: Option<String>) -> Result<()
     };
     // Search and ReadWeb choose their passages by the question, which `-p` can give.
     let question = settings.flags.prompt.as_deref().unwrap_or_default();
-    let mut report = |_: &crate::Event| {};
+    let mut report = |event: &crate::Event| {
+        if let crate::Event::Note { text, .. } = event {
+            terminal::dim(&text::redact(text, &settings.secrets()));
+        }
+    };
     let profile = settings
         .profiles
         .first()

@@ -123,13 +123,13 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
     if is_ollama && !needs_key && !url.username().is_empty() {
         api_key = None;
     }
+    let in_file = settings.env.dot_env.get(key_name);
+    let if_key_refused = (in_file.is_some() && in_file != api_key.as_ref()).then(|| {
+        format!("The key came from {key_name} in the environment, which hides the one in .env. To use that one, unset the variable.")
+    });
     let flags = &settings.flags;
     Ok(Options {
-        proxy: if http::is_direct(&url, &env::no_proxy()) {
-            None
-        } else {
-            env::proxy(url.scheme())
-        },
+        proxy: env::proxies().for_url(&url),
         base_url: Some(url.into()),
         api_key,
         think: flags.think,
@@ -138,6 +138,7 @@ pub fn options(settings: &Settings) -> Result<Options, String> {
         context: flags.context.map(|tokens| tokens as usize),
         timeout: flags.timeout,
         tap: None,
+        if_key_refused,
     })
 }
 

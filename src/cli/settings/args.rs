@@ -264,8 +264,8 @@ pub struct Flags {
     /// Search and read the files in this folder, in place of the web
     #[arg(long, global = true, value_name = "DIR")]
     pub docs: Vec<PathBuf>,
-    /// Start this MCP server, and offer its tools
-    #[arg(long, global = true, value_name = "COMMAND")]
+    /// Offer the tools of an MCP server: its command, its URL, or a JSON file of mcpServers
+    #[arg(long, global = true, value_name = "SERVER")]
     pub mcp: Vec<String>,
     /// Give the model only these tools
     #[arg(long, global = true, value_name = "NAME,…", value_delimiter = ',', value_parser = text::<String>)]

@@ -138,12 +138,13 @@ pub fn default_home() -> Option<PathBuf> {
 }
 
 /// `SCHEME_proxy` or else `all_proxy`, in either case. A proxy is never taken from `.env`.
-pub fn proxy(scheme: &str) -> Option<String> {
-    in_either_case(&format!("{scheme}_proxy")).or_else(|| in_either_case("all_proxy"))
-}
-
-pub fn no_proxy() -> String {
-    in_either_case("no_proxy").unwrap_or_default()
+pub fn proxies() -> http::Proxies {
+    let proxy = |name| in_either_case(name).or_else(|| in_either_case("all_proxy"));
+    http::Proxies {
+        http: proxy("http_proxy"),
+        https: proxy("https_proxy"),
+        no_proxy: in_either_case("no_proxy").unwrap_or_default(),
+    }
 }
 
 fn in_either_case(name: &str) -> Option<String> {

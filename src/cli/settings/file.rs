@@ -172,6 +172,10 @@ fn check_program(command: &str) -> Result<(), String> {
     let Some(program) = words.iter().find(|word| !word.contains('=')) else {
         return Ok(());
     };
+    // These are no programs. A JSON file's path starts at the settings file.
+    if program.contains("://") || program.starts_with('{') || program.ends_with(".json") {
+        return Ok(());
+    }
     if program.contains('/') && !program.starts_with("~/") && !Path::new(program).has_root() {
         return Err(format!(
             "`{program}` in mcp would be another program in each folder. Give its whole path"

@@ -6,6 +6,7 @@ pub mod args;
 pub mod env;
 pub mod file;
 pub mod precedence;
+pub mod servers;
 pub mod trust;
 
 use std::path::{Path, PathBuf};
@@ -41,6 +42,8 @@ pub struct Settings {
     pub coding: bool,
     /// The profile that the user or a run file chose, if any. Only `eval` takes several.
     pub profiles: Vec<Chosen>,
+    /// The servers that `--mcp` names.
+    pub servers: Vec<servers::Entry>,
     /// The text of `--system`.
     pub system: Option<String>,
     /// Whether the user gave `--web`. A fork also takes `flags.web` from its file, which is not
@@ -81,10 +84,16 @@ impl Settings {
             choices,
             coding: matches!(cli.command, Some(Command::Code { .. })),
             profiles: Vec::new(),
+            servers: Vec::new(),
             privacy: Privacy::default(),
             cancel,
             forks: Vec::new(),
         };
+        for value in &settings.flags.mcp {
+            settings
+                .servers
+                .extend(servers::read(value, &settings.mcp_folder())?);
+        }
         for list in &settings.flags.profile {
             // A file's name may contain a comma too.
             let is_file = Path::new(list).is_file();
@@ -115,6 +124,15 @@ impl Settings {
             .iter()
             .find(|choice| choice.key == key)
             .map_or(Source::Default, |choice| choice.source)
+    }
+
+    /// Where MCP servers start. For those of the settings file it is that file's folder, because in a
+    /// cloned project, `python -m server` or `npx server` would run the project's code.
+    pub fn mcp_folder(&self) -> PathBuf {
+        match self.source("mcp") {
+            Source::File => self.file.with_file_name(""),
+            _ => PathBuf::new(),
+        }
     }
 
     pub fn has_flag(&self, key: &str) -> bool {
@@ -161,27 +179,26 @@ impl Settings {
         Asker::new(self.flags.yes, self.flags.allow_tool.clone())
     }
 
-    /// Every API key that we know of. None is ever shown or stored.
+    /// Every API key that we know of, and the MCP servers' secrets. None is ever shown or stored.
     pub fn secrets(&self) -> Vec<String> {
         env::KEYS
             .iter()
             .flat_map(|name| [env::own(name), self.env.dot_env.get(*name).cloned()])
             .flatten()
+            .chain(
+                self.servers
+                    .iter()
+                    .flat_map(|server| server.secrets.clone()),
+            )
             .collect()
     }
 
     /// Every proxy that is set: by the variables, or else in the system's settings.
     pub fn proxies(&self) -> Vec<String> {
-        let mut proxies: Vec<String> = ["https", "http"]
-            .into_iter()
-            .filter_map(env::proxy)
-            .collect();
+        let sites = ["https://example.com", "http://example.com"].map(http::parse_base);
+        let chosen = |site| env::proxies().for_any_host(site);
+        let mut proxies: Vec<String> = sites.iter().flatten().filter_map(chosen).collect();
         proxies.dedup();
-        if proxies.is_empty()
-            && let Ok(any_site) = http::parse_base("https://example.com")
-        {
-            proxies.extend(http::system_proxy(&any_site).map(|proxy| proxy.to_string()));
-        }
         proxies
     }
 
@@ -199,7 +216,7 @@ impl Settings {
         let allow_hosts = self.flags.allow_host.clone();
         let mut sources = Sources {
             allow_hosts,
-            no_proxy: env::no_proxy(),
+            proxies: env::proxies(),
             ..Sources::default()
         };
         if let Some(contact) = self.env.get("THINKLOOP_CONTACT") {

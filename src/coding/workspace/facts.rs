@@ -26,7 +26,8 @@ impl Facts {
         let mut folder = format!(
             "Platform: {}\nWorking folder: {}\nGit: {}",
             std::env::consts::OS,
-            root.display(),
+            // Windows starts a resolved path in this way, and `cmd.exe` does not accept that.
+            root.to_string_lossy().trim_start_matches(r"\\?\"),
             git(root)
         );
         if let Some(files) = all_files(workspace) {

@@ -1,6 +1,7 @@
 //! The client for Ollama's `/api/chat`. It posts one JSON request, and reads one JSON object from
 //! each line of the response. `service/` does the sending.
 
+mod gemma;
 mod host;
 mod store;
 mod template;
@@ -12,9 +13,9 @@ use serde_json::{Value, json};
 pub use host::parse_host;
 
 use super::draft::Draft;
-use super::lines::Framing;
 use super::service::{Service, key_header};
-use super::{Chunk, Error, Flow, Model, Options, Request};
+use super::{Cause, Chunk, Error, ErrorKind, Flow, Model, Options, Request};
+use crate::http::lines::Framing;
 use crate::{Call, Message, Reply, Spec, Type};
 
 /// A window takes memory even when it is empty, so we do not ask for all that a model has.
@@ -29,6 +30,10 @@ pub struct Ollama {
     preferred_window: AtomicUsize,
     /// Set once the model has thought although thinking was off, as gpt-oss does.
     always_thinks: AtomicBool,
+    /// Set once a request has failed with a `format`, and worked without it.
+    refuses_format: AtomicBool,
+    /// The same, for stop words.
+    refuses_stop: AtomicBool,
 }
 
 impl Ollama {
@@ -42,6 +47,7 @@ impl Ollama {
             if_unreachable:
                 "Start Ollama with: ollama serve (or install it from https://ollama.com/download)"
                     .into(),
+            if_wrong_address: "Check the address and --provider.".into(),
             if_no_model: format!("Get it with: ollama pull {model}"),
             if_no_key: "Set OLLAMA_API_KEY, or for a cloud model on your own Ollama run: ollama signin",
         };
@@ -51,6 +57,8 @@ impl Ollama {
             cache: store::DetailsCache::default(),
             preferred_window: DEFAULT_WINDOW.into(),
             always_thinks: false.into(),
+            refuses_format: false.into(),
+            refuses_stop: false.into(),
         })
     }
 
@@ -79,20 +87,22 @@ impl Ollama {
             "options": {"num_ctx": self.window_of(details)},
         });
         if !request.tools.is_empty() {
-            body["tools"] = request.tools.iter().map(tool).collect();
+            body["tools"] = request.tools.iter().map(Spec::function).collect();
         }
-        if request.must_call && !request.tools.is_empty() && !self.thinks() {
+        let takes_format = !self.thinks() && !self.refuses_format.load(Ordering::Relaxed);
+        if request.must_call && !request.tools.is_empty() && takes_format {
             body["format"] =
                 json!({"anyOf": request.tools.iter().map(call_schema).collect::<Value>()});
         }
-        if request.must_finish && !self.thinks() {
+        if request.must_finish && takes_format {
             // The key's name is the last thing that the model reads. After "input", it copies the
             // question.
             body["format"] =
                 call_schema(&Spec::new("Finish", "").required("answer", Type::String, ""));
         }
         // Ollama also matches a stop word inside the thinking, which would end the reply there.
-        if !request.stop.is_empty() && !self.thinks() {
+        if !request.stop.is_empty() && !self.thinks() && !self.refuses_stop.load(Ordering::Relaxed)
+        {
             // Our list replaces the model's own, so it must include it.
             body["options"]["stop"] = json!([&request.stop[..], &details.stop].concat());
         }
@@ -111,7 +121,27 @@ impl Ollama {
         {
             body["options"]["num_predict"] = json!(cap);
         }
+        if self.is_gemma4(details) {
+            gemma::adapt(&mut body);
+        }
         body
+    }
+
+    fn is_gemma4(&self, details: &store::Details) -> bool {
+        details.architecture.starts_with("gemma4") || self.model.starts_with("gemma4")
+    }
+
+    /// Sends `request` again with `refuses` set. If that fails too, the parameter was not the cause.
+    fn retry_without(
+        &self,
+        refuses: &AtomicBool,
+        request: &Request,
+        on_chunk: &mut dyn FnMut(Chunk) -> Flow,
+    ) -> Result<Reply, Error> {
+        refuses.store(true, Ordering::Relaxed);
+        let result = self.chat(request, on_chunk);
+        refuses.store(result.is_ok(), Ordering::Relaxed);
+        result
     }
 }
 
@@ -125,20 +155,46 @@ impl Model for Ollama {
         request: &Request,
         on_chunk: &mut dyn FnMut(Chunk) -> Flow,
     ) -> Result<Reply, Error> {
-        let body = self.body(request, self.details(&request.cancel)?);
+        let details = self.details(&request.cancel)?;
+        let body = self.body(request, details);
+        let has_format = body.get("format").is_some();
         let mut draft = Draft::new(on_chunk);
-        self.service.stream(
+        let result = self.service.stream(
             "/api/chat",
             &body,
             Framing::Lines,
             &mut draft,
             &request.cancel,
-            &mut take,
-        )?;
-        self.cache.stop_asking();
+            // With a `format`, a model may write blanks after its JSON until the reply is cut off.
+            &mut |line, draft| {
+                take(line, draft) || has_format && is_json_and_blanks(&draft.reply.content)
+            },
+        );
+        let is_empty = draft.size() == 0;
         let mut reply = draft.finish();
-        if request.must_call && body.get("format").is_some() {
+        let has_failed = match &result {
+            Ok(()) => reply.cut_off && (is_empty || reply.content.ends_with(char::is_whitespace)),
+            Err(error) => {
+                is_empty
+                    && error.cause == Cause::Other
+                    && matches!(error.kind, ErrorKind::Fatal | ErrorKind::Passing)
+            }
+        };
+        if has_format && has_failed {
+            return self.retry_without(&self.refuses_format, request, on_chunk);
+        }
+        if let Err(error) = result {
+            if is_empty && error.refused.is_some() && body["options"]["stop"].is_array() {
+                return self.retry_without(&self.refuses_stop, request, on_chunk);
+            }
+            return Err(error.about_tools(request));
+        }
+        self.cache.stop_asking();
+        if request.must_call && has_format {
             take_forced_call(&mut reply);
+        }
+        if self.is_gemma4(details) {
+            gemma::restore(&mut reply);
         }
         if !reply.thinking.text.trim().is_empty() && !self.thinks() {
             self.always_thinks.store(true, Ordering::Relaxed);
@@ -169,8 +225,8 @@ impl Model for Ollama {
 /// Adds one line of the stream to the reply. Returns whether it was the last.
 pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     let message = &line["message"];
-    draft.thinking(message["thinking"].as_str().unwrap_or_default());
-    draft.content(message["content"].as_str().unwrap_or_default());
+    draft.field(&message["thinking"], Draft::thinking);
+    draft.field(&message["content"], Draft::content);
     for call in message["tool_calls"].as_array().into_iter().flatten() {
         let name = &call["function"]["name"];
         let input = match &call["function"]["arguments"] {
@@ -190,18 +246,15 @@ pub(super) fn take(line: &Value, draft: &mut Draft) -> bool {
     line["done"] == true
 }
 
-/// A tool's definition. Ollama knows only the basic keywords of JSON Schema.
-fn tool(spec: &Spec) -> Value {
-    let mut tool = spec.function();
-    tool["function"]["parameters"] = spec.plain_schema();
-    tool
-}
-
 /// The schema of a call to `spec`. With a schema in `format`, the model can write only matching
 /// JSON.
 fn call_schema(spec: &Spec) -> Value {
-    let properties = json!({"name": {"const": spec.name()}, "arguments": spec.plain_schema()});
+    let properties = json!({"name": {"const": spec.name()}, "arguments": spec.sent_schema()});
     json!({"type": "object", "properties": properties, "required": ["name", "arguments"]})
+}
+
+fn is_json_and_blanks(text: &str) -> bool {
+    text.len() > text.trim_end().len() + 1 && serde_json::from_str::<Value>(text).is_ok()
 }
 
 /// A call that `format` forced arrives as text. Move it to the reply's calls.

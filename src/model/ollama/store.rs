@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::Ollama;
 use crate::Cancel;
+use crate::http::lines::Framing;
 use crate::model::draft::Draft;
 use crate::model::error::Cause;
-use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
 /// The defaults of Ollama and of most models suit prose. An agent must copy names, numbers and a
@@ -28,6 +28,7 @@ static ASSUMED: LazyLock<Details> = LazyLock::new(|| details(&Value::Null));
 
 #[derive(Clone)]
 pub struct Details {
+    pub architecture: String,
     pub parameters: Option<u64>,
     /// The window that the model was trained for.
     trained_window: Option<usize>,
@@ -171,11 +172,8 @@ fn details(show: &Value) -> Details {
             .map(|(_, value)| value.trim())
     };
     let info = &show["model_info"];
-    let trained = format!(
-        "{}.context_length",
-        info["general.architecture"].as_str().unwrap_or_default()
-    );
-    let trained = info[trained]
+    let architecture = info["general.architecture"].as_str().unwrap_or_default();
+    let trained = info[format!("{architecture}.context_length")]
         .as_u64()
         .map(|length| length as usize)
         .filter(|length| *length > 0);
@@ -183,6 +181,7 @@ fn details(show: &Value) -> Details {
         .find_map(|value| value.parse::<usize>().ok())
         .filter(|length| *length > 0);
     Details {
+        architecture: architecture.into(),
         parameters: info["general.parameter_count"]
             .as_u64()
             .filter(|count| *count > 0)

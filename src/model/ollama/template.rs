@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Ollama;
 use crate::Cancel;
+use crate::http::lines::Framing;
 use crate::model::draft::Draft;
-use crate::model::lines::Framing;
 use crate::model::{Error, Flow};
 
 impl Ollama {

@@ -11,8 +11,8 @@ use url::Url;
 
 use super::draft::{Draft, MAX_PARTS};
 use super::error::Cause;
-use super::lines::{Framing, Lines};
 use super::{Error, ErrorKind, Flow, Options};
+use crate::http::lines::{Framing, Lines};
 use crate::{Cancel, Reply, http, text};
 
 /// A cold model on a CPU is silent while it loads and reads the prompt.
@@ -29,9 +29,11 @@ const MAX_STREAM_BYTES: usize = 64 << 20;
 pub struct Service {
     pub base: Url,
     pub options: Options,
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     /// What to do when nothing answers.
     pub if_unreachable: String,
+    /// What to do when something else answers.
+    pub if_wrong_address: String,
     /// What to do when the model is unknown.
     pub if_no_model: String,
     /// What to do when the server needs a key and got none.
@@ -41,16 +43,16 @@ pub struct Service {
 /// The header that carries the key, if there is one.
 pub fn key_header(
     options: &Options,
-    name: &'static str,
+    name: &str,
     prefix: &str,
-) -> Result<Vec<(&'static str, String)>, Error> {
+) -> Result<Vec<(String, String)>, Error> {
     match &options.api_key {
         Some(key) if !key.chars().all(|c| c.is_ascii_graphic()) => Err(Error::fatal(
             "The API key holds a space or an invalid character. Copy it again.",
         )),
         key => Ok(key
             .iter()
-            .map(|key| (name, format!("{prefix}{key}")))
+            .map(|key| (name.into(), format!("{prefix}{key}")))
             .collect()),
     }
 }
@@ -66,12 +68,13 @@ impl Service {
     ) -> Result<http::Response, Error> {
         let mut headers = self.headers.clone();
         // Compression would make the server hold chunks back.
-        headers.push(("accept-encoding", "identity".into()));
+        headers.push(("accept-encoding".into(), "identity".into()));
         if body.is_some() {
-            headers.push(("content-type", "application/json".into()));
+            headers.push(("content-type".into(), "application/json".into()));
         }
         let url = http::join(&self.base, path);
         let request = http::Request {
+            method: if body.is_some() { "POST" } else { "GET" },
             url,
             headers,
             body: body.map(Value::to_string),
@@ -168,7 +171,15 @@ impl Service {
                 let cut_short = bytes.is_none()
                     && serde_json::from_str::<Value>(&message).is_err_and(|e| e.is_eof());
                 let size = draft.size();
-                if message == "[DONE]" || !cut_short && take(&self.parse(&message)?, draft) {
+                let is_last =
+                    message == "[DONE]" || !cut_short && take(&self.parse(&message)?, draft);
+                if let Some(part) = &draft.unknown {
+                    return Err(Error::fatal(format!(
+                        "{self} sent a part of its reply in a form that thinkloop cannot read: `{}`. Try another model.",
+                        self.quoted(&part.to_string())
+                    )));
+                }
+                if is_last {
                     return Ok(());
                 }
                 idle += 1;
@@ -232,11 +243,14 @@ impl Service {
     /// Parses a message as JSON. A message can be an error, even under status 200.
     fn parse(&self, message: &str) -> Result<Value, Error> {
         match serde_json::from_str::<Value>(message) {
-            Ok(value) if !value["error"].is_null() => Err(self.refusal(None, message)),
+            Ok(value) if !value["error"].is_null() || !value[0]["error"].is_null() => {
+                Err(self.refusal(None, message))
+            }
             Ok(value) if value.is_object() => Ok(value),
             _ => Err(Error::fatal(format!(
-                "{self} sent something that is not a model's reply: `{}`. Check the address and --provider.",
-                text::shorten(&text::one_line(&self.without_key(message)), 40)
+                "{self} sent something that is not a model's reply: `{}`. {}",
+                self.quoted(message),
+                self.if_wrong_address
             ))),
         }
     }
@@ -257,6 +271,10 @@ impl Service {
                 format!("{self} cannot be reached: {error}. {}", self.if_unreachable),
             ),
         }
+    }
+
+    fn quoted(&self, message: &str) -> String {
+        text::shorten(&text::one_line(&self.without_key(message)), 40)
     }
 
     /// Some services quote the key when they refuse it.

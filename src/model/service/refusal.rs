@@ -9,6 +9,8 @@ use crate::model::error::Cause;
 use crate::model::{Error, ErrorKind};
 use crate::{http, text};
 
+const NO_KNOWN_REMEDY: &str = "Check the settings, or try another model.";
+
 // The services share no codes for these, so their wordings are matched, in lower case.
 const TOO_LONG: &[&str] = &[
     "context_length_exceeded",
@@ -51,6 +53,13 @@ const NO_CREDIT: &[&str] = &[
     "organization_usage_limit_exceeded",
     "exceeded_current_quota_error",
 ];
+const PER_MINUTE: &[&str] = &["per minute", "per-minute", "per min", "aliyun.com"];
+const NO_TOOLS: &[&str] = &[
+    "does not support tools",
+    "--jinja",
+    "v1/responses",
+    "responses api",
+];
 /// Permanent failures that arrive as a 500, or with no status.
 const PERMANENT: &[&str] = &[
     "requires more system memory",
@@ -67,6 +76,8 @@ impl Service {
     /// The error for a rejected request. `response` is `None` if the error arrived inside a stream.
     pub(super) fn refusal(&self, response: Option<&http::Response>, body: &str) -> Error {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
+        // Gemini puts its error in a list.
+        let json = json.get(0).unwrap_or(&json);
         let places = [&json["error"]["message"], &json["error"], &json["message"]];
         let said = places.into_iter().find_map(Value::as_str).unwrap_or(body);
         let mut said = text::shorten(&text::one_line(&self.without_key(said)), 150);
@@ -82,16 +93,21 @@ impl Service {
             .filter(|code| (400..600).contains(code)));
         let body = body.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| body.contains(word));
+        // Alibaba's limit for one minute has the same code as OpenAI's empty balance.
+        let is_per_minute =
+            code == Some(429) && (says(PER_MINUTE) || http::is_at(&self.base, "aliyuncs.com"));
+        let has_no_credit = says(NO_CREDIT) && !is_per_minute;
 
         let (mut kind, remedy) = match code {
             _ if says(TOO_LONG) && !says(OUT_OF_MEMORY) => (
                 ErrorKind::TooLong,
                 "Shorten the input, or give the model a larger window with --context.",
             ),
-            _ if says(NO_CREDIT) || code == Some(402) => {
+            _ if is_per_minute => (ErrorKind::Passing, "This is its limit for one minute."),
+            _ if has_no_credit || code == Some(402) => {
                 (ErrorKind::Fatal, "Check the account's balance and limits.")
             }
-            _ if says(&["does not support tools", "--jinja"]) => (
+            _ if says(NO_TOOLS) => (
                 ErrorKind::Fatal,
                 "Use --mode react, which works with any model.",
             ),
@@ -104,7 +120,10 @@ impl Service {
             }
             Some(401 | 403) if self.options.api_key.is_some() => (
                 ErrorKind::Fatal,
-                "Check the API key, and that it belongs to this service.",
+                self.options
+                    .if_key_refused
+                    .as_deref()
+                    .unwrap_or("Check the API key, and that it belongs to this service."),
             ),
             Some(401) => (ErrorKind::Fatal, self.if_no_key),
             Some(403) => (
@@ -112,17 +131,16 @@ impl Service {
                 "It wants a sign-in or another host name. Check the address.",
             ),
             Some(404) if says(&["model"]) => (ErrorKind::Fatal, &*self.if_no_model),
-            Some(300..=399 | 404 | 405) => (ErrorKind::Fatal, "Check the address and --provider."),
+            Some(300..=399 | 404 | 405) => (ErrorKind::Fatal, &*self.if_wrong_address),
+            // LM Studio answers a wrong path with status 200.
+            None if says(&["unexpected endpoint"]) => (ErrorKind::Fatal, &*self.if_wrong_address),
             Some(408 | 409 | 429) => (ErrorKind::Passing, ""),
-            None | Some(500..) if !says(PERMANENT) => (ErrorKind::Passing, ""),
-            _ => (
-                ErrorKind::Fatal,
-                "Check the settings, or try another model.",
-            ),
+            None | Some(500 | 502..) if !says(PERMANENT) => (ErrorKind::Passing, ""),
+            _ => (ErrorKind::Fatal, NO_KNOWN_REMEDY),
         };
         match response.and_then(|response| response.header("x-should-retry")) {
             Some("false") if kind == ErrorKind::Passing => kind = ErrorKind::Fatal,
-            Some("true") if kind == ErrorKind::Fatal && !says(NO_CREDIT) && code != Some(401) => {
+            Some("true") if kind == ErrorKind::Fatal && !has_no_credit && code != Some(401) => {
                 kind = ErrorKind::Passing
             }
             _ => {}
@@ -133,7 +151,11 @@ impl Service {
             "{self} {what}{colon}{}. {remedy}",
             said.trim_end_matches('.')
         );
-        let refused = matches!(code, Some(400 | 422)).then_some(said);
+        let is_invalid = matches!(code, Some(400 | 422 | 501))
+            || code.is_none() && says(&["invalid_request_error"]);
+        // Some models take tools here after all, if their reasoning is off.
+        let may_change = remedy == NO_KNOWN_REMEDY || says(&["reasoning_effort"]);
+        let refused = (is_invalid && kind == ErrorKind::Fatal && may_change).then_some(said);
         let cause = match kind {
             _ if says(BROKEN_CALL) => Cause::BrokenCall,
             ErrorKind::Passing if says(&["token repeat limit"]) => Cause::Repeats,

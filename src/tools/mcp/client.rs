@@ -10,7 +10,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::error::Error;
-use super::rpc::Connection;
+use super::http::{Address, Http};
+use super::rpc::{Connection, Wait};
+use super::stdio::Stdio;
 use crate::Cancel;
 
 const CURRENT: &str = "2026-07-28";
@@ -24,40 +26,66 @@ const DISCOVER_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_TOOLS: usize = 1000;
 const MAX_ROUNDS: usize = 10;
 
+pub enum Location {
+    Program(Command),
+    Url(Address),
+}
+
 pub struct Client {
-    command: Command,
+    location: Location,
     timeout: Duration,
     /// `None` until the first request, and again after the server has died or hung.
     connection: Option<Connection>,
     /// Whether the server speaks [`CURRENT`].
     is_current: bool,
+    /// What the server said of itself, such as its `capabilities` and `instructions`.
+    pub about: Value,
+    /// Which tools were left out, and why.
+    pub notices: Vec<String>,
 }
 
 impl Client {
-    pub fn new(command: Command, timeout: Duration) -> Self {
+    pub fn new(location: Location, timeout: Duration) -> Self {
         Self {
-            command,
+            location,
             timeout,
             connection: None,
             is_current: false,
+            about: Value::Null,
+            notices: Vec::new(),
         }
     }
 
     /// The list comes in pages. Each page but the last has a cursor, which asks for the next page.
     pub fn list_tools(&mut self, cancel: &Cancel) -> Result<Vec<Value>, Error> {
+        self.connection(cancel)?;
         let mut tools = Vec::new();
+        let capabilities = &self.about["capabilities"];
+        if capabilities.is_object() && capabilities["tools"].is_null() {
+            return Ok(tools);
+        }
         let mut params = json!({});
         for _ in 0..MAX_TOOLS {
-            let page = self.request("tools/list", params, cancel)?;
+            let page = self.request("tools/list", params.clone(), cancel, &mut |_| {})?;
             let Some(listed) = page["tools"].as_array() else {
                 return unusable("sent no list of tools");
             };
-            tools.extend_from_slice(listed);
-            match &page["nextCursor"] {
-                _ if tools.len() > MAX_TOOLS => break,
-                Value::Null => return Ok(tools),
-                cursor => params = json!({"cursor": cursor}),
+            let cursor = &page["nextCursor"];
+            // Some servers mean "no more" by an empty cursor, and answer it with the same page.
+            let is_repeat = cursor == ""
+                && params["cursor"] == ""
+                && listed.iter().all(|tool| tools.contains(tool));
+            if !is_repeat {
+                tools.extend_from_slice(listed);
             }
+            if tools.len() > MAX_TOOLS {
+                break;
+            }
+            if cursor.is_null() || is_repeat {
+                self.notices = self.connection(cancel)?.transport.check_tools(&mut tools);
+                return Ok(tools);
+            }
+            params = json!({"cursor": cursor});
         }
         unusable(format!(
             "has a list of more than {MAX_TOOLS} tools or pages"
@@ -69,10 +97,11 @@ impl Client {
         name: &str,
         arguments: Value,
         cancel: &Cancel,
+        on_progress: &mut dyn FnMut(&Value),
     ) -> Result<Value, Error> {
         let mut params = json!({"name": name, "arguments": arguments});
         for _ in 0..MAX_ROUNDS {
-            let result = self.request("tools/call", params.clone(), cancel)?;
+            let result = self.request("tools/call", params.clone(), cancel, on_progress)?;
             let questions = result["inputRequests"].as_object();
             match result["resultType"].as_str() {
                 None | Some("complete") => return Ok(result),
@@ -92,31 +121,58 @@ impl Client {
     fn request(
         &mut self,
         method: &str,
-        mut params: Value,
+        params: Value,
         cancel: &Cancel,
+        on_progress: &mut dyn FnMut(&Value),
     ) -> Result<Value, Error> {
-        let mut connection = match self.connection.take() {
-            Some(connection) if connection.is_open() => connection,
-            _ => self.connect(cancel)?,
-        };
-        if self.is_current {
-            params["_meta"] = meta();
-        }
-        let result = connection.request(method, params, self.timeout, cancel);
-        // Dropping the connection stops a server that has hung. The next request starts it again.
-        if !matches!(result, Err(Error::Late(..) | Error::Ended(_))) {
-            self.connection = Some(connection);
+        let mut result = Err(Error::SessionEnded);
+        // A server that has ended the session did not run the request, so it is safe to send again.
+        for _ in 0..2 {
+            self.connection(cancel)?;
+            let mut params = params.clone();
+            if self.is_current {
+                params["_meta"] = meta();
+            }
+            let wait = Wait::new(self.timeout, cancel);
+            result = self
+                .connection(cancel)?
+                .request(method, params, wait, on_progress);
+            match (&result, &self.location) {
+                (Err(Error::SessionEnded), _) => self.connection = None,
+                // This stops a program that has hung. The next request starts it again.
+                (Err(Error::Late(..) | Error::Ended(_)), Location::Program(_)) => {
+                    self.connection = None;
+                    break;
+                }
+                _ => break,
+            }
         }
         result
     }
 
+    /// The open connection, or else a new one.
+    fn connection(&mut self, cancel: &Cancel) -> Result<&mut Connection, Error> {
+        let connection = match self.connection.take() {
+            Some(connection) if connection.transport.is_open() => connection,
+            _ => self.connect(cancel)?,
+        };
+        Ok(self.connection.insert(connection))
+    }
+
+    fn open(&mut self) -> Result<Connection, Error> {
+        Ok(match &mut self.location {
+            Location::Program(command) => Connection::new(Stdio::open(command)?),
+            Location::Url(address) => Connection::new(Http::new(address.clone())),
+        })
+    }
+
     fn connect(&mut self, cancel: &Cancel) -> Result<Connection, Error> {
-        let mut connection = Connection::open(&mut self.command)?;
+        let mut connection = self.open()?;
         match self.negotiate(&mut connection, cancel) {
             // Some older servers exit if any request comes before the handshake.
             Err(Error::Ended(_)) => {
                 drop(connection);
-                connection = Connection::open(&mut self.command)?;
+                connection = self.open()?;
                 self.handshake(&mut connection, cancel)?;
             }
             result => result?,
@@ -138,18 +194,26 @@ impl Client {
     /// Asks for the server's versions, and returns whether it speaks [`CURRENT`].
     fn discover(&mut self, connection: &mut Connection, cancel: &Cancel) -> Result<bool, Error> {
         self.is_current = false;
-        let timeout = DISCOVER_TIMEOUT.min(self.timeout);
+        let timeout = match self.location {
+            Location::Program(_) => DISCOVER_TIMEOUT.min(self.timeout),
+            Location::Url(_) => self.timeout,
+        };
+        let wait = Wait::new(timeout, cancel);
         let versions = match connection.request(
             "server/discover",
             json!({"_meta": meta()}),
-            timeout,
-            cancel,
+            wait,
+            &mut |_| {},
         ) {
-            Ok(result) => result["supportedVersions"].clone(),
+            Ok(result) => {
+                self.about = result;
+                self.about["supportedVersions"].clone()
+            }
             Err(Error::Refused(error)) if error["code"] == UNSUPPORTED_VERSION => {
                 error["data"]["supported"].clone()
             }
-            Err(Error::Refused(_) | Error::Late(..)) => Value::Null,
+            Err(Error::Refused(_) | Error::Status(400 | 404 | 405 | 422 | 500)) => Value::Null,
+            Err(Error::Late(..)) if timeout <= DISCOVER_TIMEOUT => Value::Null,
             Err(other) => return Err(other),
         };
         if let Some(list) = versions.as_array() {
@@ -162,11 +226,12 @@ impl Client {
     }
 
     /// Offers the newest of the older versions. The server answers with the version that it speaks.
-    fn handshake(&self, connection: &mut Connection, cancel: &Cancel) -> Result<(), Error> {
+    fn handshake(&mut self, connection: &mut Connection, cancel: &Cancel) -> Result<(), Error> {
         let params =
             json!({"protocolVersion": OLDER[0], "capabilities": {}, "clientInfo": client_info()});
-        let version =
-            &connection.request("initialize", params, self.timeout, cancel)?["protocolVersion"];
+        let wait = Wait::new(self.timeout, cancel);
+        self.about = connection.request("initialize", params, wait, &mut |_| {})?;
+        let version = &self.about["protocolVersion"];
         if !is_older(version) {
             return no_common_version(version);
         }

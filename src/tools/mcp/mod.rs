@@ -1,7 +1,7 @@
 //! Tools that another program provides, through the Model Context Protocol (MCP).
 //!
-//! The program, called a server, runs as a child process. Each line on its standard input or output
-//! is one JSON message. A client needs only two requests: `tools/list` and `tools/call`.
+//! The program, called a server, runs as a child process or at a URL. It exchanges JSON messages
+//! with a client. The client needs only two requests: `tools/list` and `tools/call`.
 //!
 //! ```no_run
 //! use std::process::Command;
@@ -24,13 +24,17 @@
 //! |---|---|
 //! | `tool.rs` | a server's tool as a [`Tool`] |
 //! | `client.rs` | the protocol: agreeing on a version, listing and calling |
-//! | `rpc.rs` | a request and its response, over two pipes |
-//! | `process.rs` | a child process that stops when ours does |
+//! | `rpc.rs` | a request and its response |
+//! | `stdio.rs`, `process.rs` | messages over the pipes of a child process |
+//! | `http.rs`, `headers.rs` | messages over HTTP |
 
 mod client;
 mod error;
+mod headers;
+mod http;
 mod process;
 mod rpc;
+mod stdio;
 mod tool;
 
 pub use error::Error;
@@ -40,13 +44,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Args, Tool, ToolError, environment};
+use crate::http::Proxies;
 use crate::{Cancel, Spec};
-use client::Client;
+use client::{Client, Location};
 use tool::{Permit, ServerTool};
 
 /// An MCP server that has not been started yet.
 pub struct Server {
-    command: Command,
+    location: Location,
     timeout: Duration,
     taken: Vec<String>,
 }
@@ -60,14 +65,46 @@ impl Server {
                 command.env_remove(secret);
             }
         }
+        Self::at_location(Location::Program(command))
+    }
+
+    /// The server at `url`, which speaks Streamable HTTP. Each request carries `headers`, such as
+    /// `("Authorization", "Bearer …")`.
+    pub fn at(
+        url: &str,
+        headers: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Result<Self, Error> {
+        let url = crate::http::parse_base(url).map_err(|_| {
+            Error::Unusable("has a URL that does not start with https:// or http://".into())
+        })?;
+        let address = http::Address {
+            proxy: None,
+            url,
+            headers: headers
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+        };
+        Ok(Self::at_location(Location::Url(address)).through(&Proxies::default()))
+    }
+
+    pub(crate) fn through(mut self, proxies: &Proxies) -> Self {
+        if let Location::Url(address) = &mut self.location {
+            address.proxy = proxies.for_url(&address.url);
+        }
+        self
+    }
+
+    fn at_location(location: Location) -> Self {
         Self {
-            command,
+            location,
             timeout: Duration::from_secs(60),
             taken: Vec::new(),
         }
     }
 
-    /// Sets the longest wait for one response. It is a minute by default.
+    /// Sets the longest wait for one response. It is a minute by default, and starts again
+    /// whenever the server reports progress.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }
@@ -90,20 +127,27 @@ impl Server {
         cancel: &Cancel,
         permit: impl Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync + 'static,
     ) -> Result<Vec<Arc<dyn Tool>>, Error> {
-        let tools = self.open(cancel, Arc::new(permit))?;
+        let (tools, _) = self.open(cancel, Arc::new(permit))?;
         Ok(tools
             .into_iter()
             .map(|tool| Arc::new(tool) as Arc<dyn Tool>)
             .collect())
     }
 
+    /// Returns the tools, and a notice for each one that is left out.
     pub(crate) fn open(
         mut self,
         cancel: &Cancel,
         permit: Arc<Permit>,
-    ) -> Result<Vec<ServerTool>, Error> {
-        let mut client = Client::new(self.command, self.timeout);
+    ) -> Result<(Vec<ServerTool>, Vec<String>), Error> {
+        let mut client = Client::new(self.location, self.timeout);
         let listed = client.list_tools(cancel)?;
+        let notices = std::mem::take(&mut client.notices);
+        let instructions = client.about["instructions"]
+            .as_str()
+            .filter(|text| !text.trim().is_empty());
+        let instructions =
+            instructions.map(|text| format!("An MCP server says of its tools: {text}").into());
         let client = Arc::new(Mutex::new(client));
 
         let mut tools = Vec::new();
@@ -114,18 +158,20 @@ impl Server {
             };
             let name = tool::unique_name(own_name, &self.taken);
             let description = entry["description"].as_str().or(entry["title"].as_str());
+            let mut description = description.unwrap_or(own_name).to_string();
+            // Nothing of a Chinese name is left in `name`, so the description keeps it.
+            if !own_name.is_ascii() && description != own_name {
+                description = format!("{own_name}: {description}");
+            }
             tools.push(ServerTool {
                 own_name: own_name.into(),
-                spec: Spec::from_schema(
-                    &name,
-                    description.unwrap_or(own_name),
-                    entry["inputSchema"].clone(),
-                ),
+                spec: Spec::from_schema(&name, &description, entry["inputSchema"].clone()),
+                instructions: instructions.clone(),
                 client: client.clone(),
                 permit: permit.clone(),
             });
             self.taken.push(name);
         }
-        Ok(tools)
+        Ok((tools, notices))
     }
 }

@@ -2,13 +2,17 @@
 //! the calls.
 
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 use super::client::Client;
 use super::error::Error;
 use crate::tool::{Args, Context, Tool, ToolError};
-use crate::{Cancel, Spec, text};
+use crate::{Cancel, Event, Spec, text};
+
+/// A server may report its progress far more often than a person can read.
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub type Permit = dyn Fn(&str, &Args, &Cancel) -> Result<(), ToolError> + Send + Sync;
 
@@ -16,6 +20,8 @@ pub struct ServerTool {
     /// The server's name for it. The spec has the name that the model sees.
     pub own_name: String,
     pub(super) spec: Spec,
+    /// What the server tells a model about its tools.
+    pub(super) instructions: Option<Arc<str>>,
     pub(super) client: Arc<Mutex<Client>>,
     pub(super) permit: Arc<Permit>,
 }
@@ -29,7 +35,19 @@ impl Tool for ServerTool {
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         (self.permit)(self.spec.name(), args, context.cancel())?;
         let mut client = self.client.lock().unwrap_or_else(PoisonError::into_inner);
-        match client.call_tool(&self.own_name, args.to_json(), context.cancel()) {
+        let mut next_report = Instant::now();
+        let mut on_progress = |progress: &Value| {
+            if Instant::now() >= next_report {
+                next_report = Instant::now() + REPORT_INTERVAL;
+                (context.report)(&Event::said_by("progress", &describe(progress), false));
+            }
+        };
+        match client.call_tool(
+            &self.own_name,
+            args.to_json(),
+            context.cancel,
+            &mut on_progress,
+        ) {
             Ok(result) if result["isError"] == true => match observation(&result) {
                 reason if reason.trim().is_empty() => {
                     Err("The tool failed, and gave no reason.".into())
@@ -45,6 +63,25 @@ impl Tool for ServerTool {
             Err(error) => Err(error.to_string().into()),
         }
     }
+
+    fn background(&self, room: usize) -> Option<String> {
+        Some(text::shorten(self.instructions.as_ref()?, room))
+    }
+}
+
+/// A progress notification, as in `3 of 12: reading the index`.
+fn describe(progress: &Value) -> String {
+    let mut line = progress["progress"]
+        .as_f64()
+        .unwrap_or_default()
+        .to_string();
+    if let Some(total) = progress["total"].as_f64() {
+        line += &format!(" of {total}");
+    }
+    if let Some(message) = progress["message"].as_str() {
+        line += &format!(": {message}");
+    }
+    text::shorten(&text::one_line(&line), 100)
 }
 
 /// A name that every model service accepts, and that no other tool has.

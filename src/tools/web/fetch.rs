@@ -88,7 +88,8 @@ impl Live {
 
     /// `request` with what depends on where it goes.
     pub(super) fn prepared(&self, mut request: Request) -> Request {
-        request.is_direct = http::is_direct(&request.url, &self.sources.no_proxy);
+        let proxy = self.sources.proxies.for_url(&request.url);
+        request.proxy = proxy.filter(|proxy| http::is_proxy(proxy));
         // Wikipedia wants to know whom to write to. No other site has any business knowing.
         let contact = self
             .sources

@@ -21,8 +21,7 @@ pub struct Sources {
     pub(crate) wttr: Option<Url>,
     pub(crate) allow_hosts: Vec<String>,
     pub(crate) contact: Option<String>,
-    /// `NO_PROXY`, for the spellings in it that reqwest does not know.
-    pub(crate) no_proxy: String,
+    pub(crate) proxies: http::Proxies,
 }
 
 impl Sources {
@@ -98,7 +97,7 @@ impl Default for Sources {
             wttr: https("wttr.in"),
             allow_hosts: Vec::new(),
             contact: None,
-            no_proxy: String::new(),
+            proxies: http::Proxies::default(),
         }
     }
 }

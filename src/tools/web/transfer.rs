@@ -17,7 +17,7 @@ use url::Url;
 
 use super::failure::Failure;
 use crate::types::cancel::Nothing;
-use crate::{Cancel, http, text};
+use crate::{Cancel, text};
 
 /// Counted after decompression.
 pub const MAX_BYTES: usize = 2 << 20;
@@ -50,8 +50,7 @@ pub struct Request {
     pub headers: Vec<(&'static str, String)>,
     /// A form makes it a POST.
     pub form: Option<String>,
-    /// Whether it takes no proxy, whatever the system says.
-    pub is_direct: bool,
+    pub proxy: Option<String>,
     /// If set, every address of the host must pass this, and only those addresses are used.
     pub allowed: Option<fn(IpAddr) -> bool>,
     /// Whether to download a body of this media type.
@@ -64,7 +63,7 @@ impl Request {
             url,
             headers: Vec::new(),
             form: None,
-            is_direct: false,
+            proxy: None,
             allowed: None,
             wants_body: |_| true,
         }
@@ -104,9 +103,10 @@ impl Request {
     fn connect(&self, deadline: Instant) -> Result<reqwest::blocking::Response, Failure> {
         let mut client = Client::builder().tls_backend_preconfigured(TLS.clone());
         client = client.redirect(reqwest::redirect::Policy::none()).no_gzip();
-        if self.is_direct {
-            client = client.no_proxy();
-        }
+        client = match self.proxy.as_ref().map(reqwest::Proxy::all) {
+            Some(proxy) => client.proxy(proxy.map_err(|error| self.explain(&error, false))?),
+            None => client.no_proxy(),
+        };
         // The host is looked up once, checked and pinned, so that a second look-up cannot differ.
         // A proxy does its own look-up, and may know a name that has no address here.
         let mut has_no_address = false;
@@ -152,15 +152,13 @@ impl Request {
             cause = deeper;
         }
         let cause = text::shorten(&cause.to_string(), 25);
-        Failure::Unreachable(
-            if !self.is_direct && http::system_proxy(&self.url).is_some() {
-                format!("{cause}, through the proxy")
-            } else if has_no_address || error.is_dns() {
-                "the host was not found".into()
-            } else {
-                cause
-            },
-        )
+        Failure::Unreachable(if self.proxy.is_some() {
+            format!("{cause}, through the proxy")
+        } else if has_no_address || error.is_dns() {
+            "the host was not found".into()
+        } else {
+            cause
+        })
     }
 }
 
@@ -234,12 +232,11 @@ mod tests {
             .parse()
             .unwrap();
         let request = Request {
-            is_direct: true,
             allowed: Some(|ip| !ip.is_loopback()),
             ..Request::get(url)
         };
         let sent = request.send(
-            http::after(std::time::Duration::from_secs(30)),
+            crate::http::after(std::time::Duration::from_secs(30)),
             &Cancel::default(),
         );
         assert!(matches!(sent, Err(Failure::Private(_))) && listener.accept().is_err());

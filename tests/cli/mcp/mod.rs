@@ -1,5 +1,7 @@
 //! `--mcp`, against scripted servers and the protocol's reference servers.
 
+mod http;
+mod json;
 mod lifetime;
 mod offer;
 mod reference;

@@ -105,10 +105,7 @@ fn a_schema_survives_function_calling_and_the_run_file() {
         "Plan it.",
     ];
     user.run(&[&flags[..], &through_openai].concat());
-    assert_eq!(
-        hosted.chats()[0]["tools"][0]["function"]["parameters"],
-        schema()
-    );
+    assert_eq!(hosted.chats()[0]["tools"], model.chats()[0]["tools"]);
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The protocol's reference servers. `.ci/run` installs them, and puts them on the PATH.
 
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+
 use serde_json::json;
 
 use super::call;
 use crate::server::{Answer, Server};
-use crate::user::{User, has};
+use crate::user::{User, has, wait_until};
 
 const TIME: &str = "mcp-server-time --local-timezone UTC";
 const FILES: &str = "mcp-server-filesystem .";
@@ -70,4 +73,39 @@ fn the_file_server_edits_through_function_calling() {
         missing.status == 1 && missing.out.starts_with("Error: "),
         "{missing:?}"
     );
+}
+
+#[test]
+#[ignore = "needs Python with the package mcp"]
+fn a_server_of_the_python_sdk_works_over_both_transports() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/sdk_server.py");
+    let python = std::env::var("MCP_PYTHON").unwrap_or("python3".into());
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let port = address.port().to_string();
+    let mut child = Command::new(&python).args([script, &port]).spawn().unwrap();
+    wait_until(|| TcpStream::connect(address).is_ok());
+
+    let runs = [
+        format!("'{python}' '{script}'"),
+        format!("http://{address}/mcp"),
+    ]
+    .map(|server| {
+        let model = Server::saying(&["Action: count[北京]", "Action: Finish[42]"]);
+        // The call takes longer than this, so only its progress keeps it alive.
+        let ran = User::of(&model).run(&["-y", "--timeout", "3", "--mcp", &server, "Q"]);
+        (ran, model)
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    for (ran, model) in runs {
+        ran.answered("42").traced("of 8: counting");
+        has(
+            &model.messages(0)[0]["content"].to_string(),
+            "numbered from zero",
+        );
+        has(&model.last_said(1).replace(' ', ""), r#""北京":42"#);
+    }
 }

@@ -59,7 +59,9 @@ fn an_older_server_gets_the_handshake_however_it_takes_the_first_question() {
         assert_eq!(methods(&user), expected, "{reaction}");
         assert_eq!(
             asked(&user, "s", "tools/call"),
-            [json!({"name": "go", "arguments": {}})]
+            [
+                json!({"name": "go", "arguments": {}, "_meta": {"progressToken": heard(&user, "s").last().unwrap()["id"]}})
+            ]
         );
     }
 }
@@ -223,7 +225,7 @@ fn every_kind_of_result_becomes_text() {
             1,
             "unknown type `task`",
         ),
-        ("head -c 17000000 /dev/zero".into(), 1, "too long to read"),
+        ("head -c 17000000 /dev/zero".into(), 1, "too large to read"),
     ] {
         let server = Script::current(&["go"])
             .on("tools/call", &reply)
@@ -233,4 +235,65 @@ fn every_kind_of_result_becomes_text() {
         has(&ran.out, expected);
         assert_eq!(ran.status, status, "{ran:?}");
     }
+}
+
+#[test]
+fn progress_is_shown_and_keeps_a_call_alive() {
+    let params = json!({"progressToken": "ID", "progress": 1, "total": 4, "message": "indexing"});
+    let progress =
+        say(&json!({"jsonrpc": "2.0", "method": "notifications/progress", "params": params}));
+    let slow = format!(
+        "for n in 1 2 3 4 5 6; do {progress}; sleep 0.5; done; {}",
+        text("done")
+    );
+    let user = User::alone();
+    let server = Script::current(&["go"])
+        .on("progressToken", &slow)
+        .save(&user, "s");
+    let ran = user.run(&["-y", "--timeout", "2", "--mcp", &server, "tool", "go", "{}"]);
+    ran.answered("done").traced("1 of 4: indexing");
+}
+
+#[test]
+fn a_message_that_cannot_be_used_gives_its_cause_at_once() {
+    let user = User::alone();
+    for (line, cause) in [
+        (
+            r#"{"jsonrpc": "2.0", "id": 3, "result": "\ud83d"}"#,
+            "not valid JSON",
+        ),
+        (
+            r#"{"jsonrpc": "2.0", "id": null, "error": {"code": -32700, "message": "Parse error"}}"#,
+            "Parse error",
+        ),
+    ] {
+        let server = Script::current(&["go"]).on("tools/call", &format!("printf '%s\\n' '{line}'"));
+        has(
+            &call(&user, &server.save(&user, "s"), "go", "{}").out,
+            cause,
+        );
+    }
+}
+
+#[test]
+fn what_a_server_says_of_itself_is_used() {
+    let model =
+        crate::server::Server::chatting(|_| crate::server::Answer::says("Action: Finish[ok]"));
+    let user = User::of(&model);
+    let run = |capabilities| {
+        let about = json!({"supportedVersions": ["2026-07-28"], "capabilities": capabilities, "instructions": "Count from zero."});
+        let endless = json!({"tools": [{"name": "查询", "description": "Looks."}, {"name": "b"}], "nextCursor": ""});
+        let script = Script::current(&[])
+            .on("server/discover", &result(about))
+            .on("tools/list", &result(endless));
+        user.run(&["--mcp", &script.save(&user, "s"), "Q"])
+    };
+    run(json!({"tools": {}})).answered("ok");
+    let prompt = model.messages(0)[0]["content"].to_string();
+    for once in ["Count from zero.", "查询: Looks."] {
+        assert_eq!(prompt.matches(once).count(), 1, "{prompt}");
+    }
+    run(json!({"prompts": {}}))
+        .answered("ok")
+        .traced("has no tools");
 }

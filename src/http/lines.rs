@@ -1,4 +1,5 @@
-//! Splits a stream of bytes into lines, and lines into JSON messages. `service/` calls this.
+//! Splits a stream of bytes into lines, and lines into JSON messages. The model clients and the
+//! MCP client share this.
 
 /// Collects bytes until a line is complete. Only complete lines are decoded, so a character that is
 /// split between two reads stays intact.
