@@ -26,13 +26,12 @@
   elasticlunr.Index.prototype.search = function (query, options) {
     const isChinese = ({ ref }) => window.search.doc_urls[ref].startsWith("zh/");
     const isManual = ({ ref }) => window.search.doc_urls[ref].startsWith("manual/");
-    if (document.documentElement.lang === "en" && !/\p{Script=Han}/u.test(query)) {
-      return searchIndex.call(this, query, options).filter((result) => !isChinese(result));
-    }
-    const find = (words) => {
-      const results = scan(this.documentStore.docs, words);
-      return [...results.filter(isChinese), ...results.filter(isManual)];
-    };
+    // The reader's own edition comes first, then the manual, and then the other edition.
+    const readsChinese = document.documentElement.lang !== "en";
+    const order = (result) => (isChinese(result) === readsChinese ? 0 : isManual(result) ? 1 : 2);
+    const sorted = (results) => results.sort((a, b) => order(a) - order(b));
+    if (!readsChinese && !/\p{Script=Han}/u.test(query)) return sorted(searchIndex.call(this, query, options));
+    const find = (words) => sorted(scan(this.documentStore.docs, words));
     const asTyped = find(query.toLowerCase().split(/\s+/));
     if (asTyped.length > 0) return asTyped;
     // Several words may have been typed with nothing between them.

@@ -15,18 +15,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+import recordings
+from recordings import ROOT
+
 CHINESE = ".zh-CN.md"
 # Each part's title in English and Chinese, and its English pages.
 PARTS = [
     ("", "", ["README.md"]),
     ("The course", "课程", ["lessons/README.md", "lessons/[0-9]*/README.md", "exercises/README.md"]),
-    ("Look inside", "深入内部", ["docs/x-ray.md", "docs/gallery.md", "lessons/production.md"]),
+    ("Look inside", "深入内部", ["docs/playground.md", "docs/x-ray.md", "docs/gallery.md", "lessons/production.md"]),
     ("Your own agent", "你自己的智能体", ["my-agent/README.md", "lessons/project.md"]),
     ("Appendix", "附录", ["lessons/teaching.md", "lessons/glossary.md", "lessons/references.md"]),
 ]
 # Code comes first, so that what looks like a link inside it is passed over.
 LINK = re.compile(r"^ *```.*?^ *```|`[^`\n]*`|\]\((?P<file>[^)\s#:]+)(?P<anchor>#[^)\s]*)?\)", re.MULTILINE | re.DOTALL)
+# A longer recording is a measurement, and no run to step through.
+MAX_REQUESTS = 7
 LANGUAGES = {".rs": "rust", ".py": "python", ".toml": "toml", ".json": "json", ".jsonl": "json"}
 
 
@@ -36,6 +40,22 @@ def read(file: Path) -> str:
 
 def chinese(page: Path) -> Path:
     return page.with_name(page.stem + CHINESE)
+
+
+def with_player(page: Path, text: str) -> str:
+    """A lesson's page, with its recordings after its second section, "Predict, then run"."""
+    is_chinese = page.name.endswith(CHINESE)
+    paths = sorted(page.parent.glob("recordings/*.jsonl"))
+    runs = [recordings.read(path) for path in paths if is_chinese or not path.stem.endswith("-zh")]
+    runs = [run for run in runs if sum(event["type"] == "request" for event in run["events"]) <= MAX_REQUESTS]
+    if not runs:
+        return text
+    sections = text.split("\n## ")
+    # The run that the section shows comes first.
+    runs.sort(key=lambda run: not all(part in sections[2] for part in run["marks"]))
+    title = "一步步看录制的运行" if is_chinese else "Step through a recorded run"
+    sections[2] += f"\n<details>\n<summary>{title}</summary>\n\n{recordings.player(runs)}\n\n</details>\n"
+    return "\n## ".join(sections)
 
 
 class Book:
@@ -93,7 +113,8 @@ class Book:
             text = read(file)
         else:
             return f"# {name}\n\n``````{LANGUAGES.get(file.suffix, 'text')}\n{read(file).rstrip()}\n``````\n"
-        return LINK.sub(lambda found: self.relink(file, found), text)
+        text = LINK.sub(lambda found: self.relink(file, found), text)
+        return with_player(file, text) if file.name.startswith("README") else text
 
     def item(self, entry: str | Path) -> dict[str, object]:
         if isinstance(entry, str):

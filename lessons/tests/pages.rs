@@ -121,7 +121,7 @@ fn refreshed(page: &str, folder: &Path) -> (String, Vec<String>) {
                     .collect()
             }
             // Diagrams, and commands for a live model.
-            "text" | "sh" | "powershell" => return found[0].to_string(),
+            "mermaid" | "text" | "sh" | "powershell" => return found[0].to_string(),
             other => panic!("{}: cannot check a `{other}` block", folder.display()),
         };
         let lesson = fresh

@@ -7,6 +7,7 @@
 mod error;
 pub(crate) mod retry;
 mod scripted;
+mod typed;
 
 pub(crate) use error::Cause;
 pub use error::{Error, ErrorKind};

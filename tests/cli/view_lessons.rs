@@ -170,6 +170,58 @@ fn chunks_are_joined_and_counted_and_stay_text() {
 }
 
 #[test]
+fn a_recording_has_the_labels_of_a_run_and_a_column_for_each_protocol() {
+    let file = lessons().join("08_calls/recordings/lamps.jsonl");
+    let page = view(&User::alone(), &[file.to_str().unwrap()]);
+    assert_eq!(
+        texts(&page.select("h2")),
+        ["lamps.jsonl: ReAct", "lamps.jsonl: function calling"]
+    );
+    let labels = |step: &str| texts(&page.select(&format!("#{step} > div > b")));
+    assert_eq!(labels("run1-step1"), ["Thought", "Action", "Observation"]);
+    assert_eq!(labels("run1-step3"), ["Thought", "Answer"]);
+    assert_eq!(labels("run1b-step1"), ["Action", "Observation"]);
+    assert_eq!(
+        texts(&page.select("#run1-step1 .observation .text")),
+        ["43 euros"]
+    );
+}
+
+#[test]
+fn the_first_step_in_which_two_runs_differ_is_marked() {
+    let user = User::alone();
+    for (name, second) in [("a", "2+2"), ("b", "2+3"), ("c", "2+2")] {
+        let replies = [
+            "Calculator[1+1]",
+            &format!("Calculator[{second}]"),
+            "Finish[ok]",
+        ];
+        user.write(
+            "script.json",
+            json!(replies.map(|action| format!("Action: {action}"))).to_string(),
+        );
+        user.run(&[
+            "--offline",
+            "--script",
+            "script.json",
+            "--record",
+            name,
+            "Q",
+        ])
+        .answered("ok");
+    }
+    let marked = |files: &[&str]| -> Vec<String> {
+        let page = view(&user, files);
+        page.select(".step:has(.differs)")
+            .iter()
+            .map(|step| step.id().unwrap().to_string())
+            .collect()
+    };
+    assert_eq!(marked(&["a", "b"]), ["run1-step2", "run2-step2"]);
+    assert!(marked(&["a", "c"]).is_empty() && marked(&["a"]).is_empty());
+}
+
+#[test]
 fn a_recording_as_people_save_it_works_and_a_damaged_one_is_named() {
     let (user, clean) = (User::alone(), recording("你好"));
     user.write("a.jsonl", &clean);

@@ -13,12 +13,12 @@ pub fn run(
     mut out: Option<PathBuf>,
     settings: &Settings,
 ) -> Result<(), Failure> {
-    let names: Vec<_> = paths.iter().map(|path| name(path, paths)).collect();
-    let mut columns = Vec::new();
+    let (mut names, mut columns) = (Vec::new(), Vec::new());
     for (path, number) in paths.iter().zip(1..) {
-        columns.push(run::read_with(path, |bytes| {
+        columns.extend(run::read_with(path, |bytes| {
             Column::parse(&format!("run{number}"), bytes)
         })?);
+        names.resize(columns.len(), name(path, paths));
     }
     let page = text::redact(&view::page(&names, &columns), &settings.secrets());
     if out.is_none() && std::io::stdout().is_terminal() {

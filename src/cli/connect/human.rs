@@ -7,7 +7,6 @@ use rustyline::Editor;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use serde_json::Value;
 
 use crate::cli::Failure;
 use crate::cli::console::terminal::{self, BOLD};
@@ -15,7 +14,7 @@ use crate::cli::console::{input, pipe, spinner};
 use crate::cli::settings::Settings;
 use crate::cli::show::prompt::Printer;
 use crate::model::{Chunk, Error, Flow, Model, Request};
-use crate::{Call, Cancel, Reply, Spec};
+use crate::{Cancel, Reply};
 
 /// Questions that data/worlds/demo.json can answer.
 const SUGGESTIONS: &str = "\
@@ -80,33 +79,17 @@ impl Model for Human {
         }
         terminal::dim("Write your reply, and end it with a blank line.");
 
-        let mut typed = if std::io::stdin().is_terminal() {
+        let typed = if std::io::stdin().is_terminal() {
             read_from_terminal(&request.cancel)?
         } else {
             read_from_pipe(&request.cancel)?
         };
-        // The rest is what a server does for a model: it stops at the stop word, and extracts the
-        // calls.
-        if let Some(at) = request
-            .stop
-            .iter()
-            .filter_map(|word| typed.find(word))
-            .min()
-        {
-            typed.truncate(at);
+        let (reply, lost) = request.typed_reply(&typed);
+        if !lost.is_empty() {
             terminal::notice(
                 "You wrote the stop word. A server ends the reply there, so the rest is lost.",
             );
         }
-        let mut reply = Reply::default();
-        let mut prose = Vec::new();
-        for line in typed.lines() {
-            match call(line.trim(), &request.tools) {
-                Some(call) => reply.calls.push(call),
-                None => prose.push(line),
-            }
-        }
-        reply.content = prose.join("\n");
         on_chunk(Chunk::Content(&reply.content));
         Ok(reply)
     }
@@ -179,29 +162,4 @@ impl rustyline::hint::Hinter for UntilBlankLine {
 }
 impl rustyline::completion::Completer for UntilBlankLine {
     type Candidate = String;
-}
-
-/// Reads `Search {"query": "tides"}`, or the same as a service sends it: `{"name": …, "arguments":
-/// …}`.
-fn call(line: &str, tools: &[Spec]) -> Option<Call> {
-    if tools.is_empty() {
-        return None;
-    }
-    let (name, arguments) = line.split_at(line.find('{')?);
-    let name = name.trim();
-    let json = serde_json::from_str::<Value>(arguments).ok();
-    if name.is_empty() {
-        let json = json?;
-        let arguments = json.get("arguments")?;
-        let input = arguments
-            .as_str()
-            .map_or_else(|| arguments.to_string(), String::from);
-        return Some(Call::new(json["name"].as_str()?, input));
-    }
-    // Either the name or the JSON may be wrong, to see what the loop does about it.
-    let is_name = name
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    (is_name && (json.is_some() || tools.iter().any(|tool| tool.answers_to(name))))
-        .then(|| Call::new(name, arguments))
 }

@@ -15,6 +15,8 @@ pub struct Bar {
     pub usage: Usage,
     pub guarded: bool,
     pub compacted: bool,
+    /// What was written and done in the step, to compare it with a step of another run.
+    pub what: String,
 }
 
 impl Bar {

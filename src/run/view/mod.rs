@@ -12,12 +12,14 @@ pub use timeline::describe_compaction;
 
 /// Every page starts with this, so that we can recognise an older one.
 pub const START: &str = "<!doctype html>\n<!-- thinkloop view -->\n";
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = concat!(include_str!("look.css"), include_str!("page.css"));
 const SCRIPT: &str = include_str!("page.js");
 
 /// One recording's part of the page.
 #[derive(Default)]
 pub struct Column {
+    /// Follows the file's name, if the file has several runs.
+    suffix: &'static str,
     about: String,
     /// The rows of neighbouring columns line up.
     rows: Vec<String>,
@@ -26,16 +28,16 @@ pub struct Column {
 
 impl Column {
     /// Draws a run file or a lesson's recording. `id` must be unique on the page.
-    pub fn parse(id: &str, bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(id: &str, bytes: &[u8]) -> Result<Vec<Self>, String> {
         if let Some(lesson) = Lesson::parse(bytes)? {
             return Ok(Self::of_lesson(id, &lesson));
         }
         let run = super::parse(bytes)?;
         let events: Vec<_> = run.events().collect();
-        Ok(Self {
+        Ok(vec![Self {
             about: about(&run),
             ..timeline::draw(id, &events, &run.header.forks)
-        })
+        }])
     }
 }
 
@@ -50,12 +52,33 @@ pub fn page(names: &[String], columns: &[Column]) -> String {
         .max()
         .unwrap_or(0);
     let mut body = String::new();
-    for (name, Column { about, rows, bars }) in names.iter().zip(columns) {
-        let name = escape(name);
+    let difference = first_difference(columns);
+    for (
+        name,
+        Column {
+            suffix,
+            about,
+            rows,
+            bars,
+        },
+    ) in names.iter().zip(columns)
+    {
+        let name = escape(name) + suffix;
+        let (mut about, mut rows) = (about.clone(), rows.concat());
+        if let Some(bar) = difference.and_then(|at| bars.get(at)) {
+            let (target, step) = (&bar.target, bar.step);
+            about += &note(&format!(
+                "The runs first differ at <a href=\"#{target}\">step {step}</a>."
+            ));
+            let start = card_start(target);
+            rows = rows.replace(
+                &start,
+                &format!("{start}<span class=\"differs\">≠ The runs first differ here</span>"),
+            );
+        }
         body += &format!(
-            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{}{}</section>\n",
-            chart::chart(bars, tallest),
-            rows.concat()
+            "<section class=\"run\" aria-label=\"{name}\">\n<header><h2>{name}</h2>{about}</header>\n{}{rows}</section>\n",
+            chart::chart(bars, tallest)
         );
     }
     let title = escape(&names.join(", "));
@@ -81,6 +104,17 @@ pub fn page(names: &[String], columns: &[Column]) -> String {
 </html>
 "#
     )
+}
+
+/// The position of the first step in which the runs do not all write, do and get the same.
+fn first_difference(columns: &[Column]) -> Option<usize> {
+    let what = |column: &'_ Column, at: usize| column.bars.get(at).map(|bar| bar.what.clone());
+    let steps = columns.iter().map(|column| column.bars.len()).max()?;
+    (0..steps).find(|&at| {
+        columns
+            .iter()
+            .any(|column| what(column, at) != what(&columns[0], at))
+    })
 }
 
 /// The model, the settings and the outcome of the last question.
@@ -134,9 +168,11 @@ fn note(html: &str) -> String {
 
 /// The row of a step. All arguments are HTML.
 fn card(id: &str, title: &str, body: &str) -> String {
-    format!(
-        "<article class=\"step\" id=\"{id}\" tabindex=\"-1\"><h3>{title}</h3>\n{body}</article>\n"
-    )
+    format!("{}{title}</h3>\n{body}</article>\n", card_start(id))
+}
+
+fn card_start(id: &str) -> String {
+    format!("<article class=\"step\" id=\"{id}\" tabindex=\"-1\"><h3>")
 }
 
 /// A row that is not a step.

@@ -45,8 +45,17 @@ pub fn draw(id: &str, events: &[&Event], forks: &[Fork]) -> Column {
                 Event::Context { used, window } => {
                     context = format!("about {used} of {window} tokens")
                 }
-                Event::Reply { reply } => bar.usage = reply.usage,
-                Event::Guard { .. } | Event::Note { .. } => bar.guarded = true,
+                Event::Reply { reply } => {
+                    bar.usage = reply.usage;
+                    bar.what += &reply.content;
+                }
+                Event::Guard { text, .. } | Event::Note { text, .. } => {
+                    bar.guarded = true;
+                    bar.what += text;
+                }
+                Event::Action { tool, input } => bar.what += &format!("{tool}[{input}]"),
+                Event::Observation { text, .. } => bar.what += text,
+                Event::End { outcome, .. } => bar.what += verdict(outcome),
                 Event::Compaction { .. } => bar.compacted = true,
                 _ => {}
             }

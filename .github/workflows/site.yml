@@ -1,6 +1,6 @@
-# Publishes the book to GitHub Pages. Choose "GitHub Actions" under Settings > Pages, then run this from the Actions tab.
+# Publishes the site to GitHub Pages. Choose "GitHub Actions" under Settings > Pages, then run this from the Actions tab.
 # With the repository variable PUBLISH_BOOK set to true, it also runs at each push to main.
-name: Book
+name: Site
 
 on:
   workflow_dispatch:
@@ -17,6 +17,9 @@ jobs:
     if: github.event_name == 'workflow_dispatch' || vars.PUBLISH_BOOK == 'true'
     runs-on: ubuntu-latest
     timeout-minutes: 15
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
@@ -24,10 +27,15 @@ jobs:
           environment-name: book
           condarc: "channels: [conda-forge]"
           create-args: mdbook=0.5.2 mdbook-mermaid=0.17.0
-      - run: micromamba run -n book mdbook build
+      - run: rustup target add wasm32-unknown-unknown
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: micromamba run -n book scripts/site
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: target/book
+          path: target/site
 
   publish:
     needs: build
