@@ -179,7 +179,7 @@ const Challenges = [
   {
     id: "free", lesson: "16_real_thing", recording: { en: "en-3", zh: "zh-3" },
     en: {
-      name: "Your own question", question: "Look up the Earth's radius, then calculate its surface area.",
+      name: "Free play", question: "Look up the Earth's radius, then calculate its surface area.",
       text: "Ask anything, and try the switches. The sample data knows the Earth, Einstein, Newton and the weather in Beijing.",
       examples: ["Action: Search[Earth radius]", "Action: Calculator[4 * pi * 6371^2]", "Action: Finish[About 510 million km².]"],
     },

@@ -151,7 +151,7 @@ impl<'a> Calculation<'a> {
         left: &[&str],
         right: &[&str],
     ) -> Result<(Option<&'static str>, Value), String> {
-        let refusal = "Only a linear equation in x, y or n can be solved. Give the side that is to be calculated. A named step starts with a letter, as in old = 5.";
+        let refusal = "Only a linear equation in x, y or n can be solved. Give the side that is to be calculated. A step's name is one word, as in old_price = 5.";
         let is_unknown = |name: &&str| {
             !self.names.contains_key(*name) && (left.contains(name) || right.contains(name))
         };
