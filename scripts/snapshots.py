@@ -54,7 +54,7 @@ def main() -> None:
         env["OLLAMA_HOST"] = f"127.0.0.1:{server.server_port}"
 
         def run(*arguments: str) -> None:
-            command = [binary, "code", *arguments]
+            command = [str(binary), "code", *arguments]
             subprocess.run(command, cwd=project, env=env, stdin=subprocess.DEVNULL, capture_output=True, check=True)
 
         steps = []

@@ -24,7 +24,8 @@ pub(crate) mod sample;
 pub(crate) mod search;
 #[cfg(any(feature = "coding", feature = "documents"))]
 pub(crate) mod secrets;
-#[cfg(all(test, feature = "web"))]
+#[cfg(test)]
+#[cfg(feature = "web")]
 mod tests;
 #[cfg(feature = "search")]
 mod weather;

@@ -10,11 +10,12 @@ import anyio
 from mcp.server.mcpserver import Context, MCPServer
 from pydantic import Field
 
+City = Annotated[str, Field(json_schema_extra={"x-mcp-header": "City"})]
 server = MCPServer("test", instructions="Shelves are numbered from zero.")
 
 
 @server.tool()
-async def count(city: Annotated[str, Field(json_schema_extra={"x-mcp-header": "City"})], context: Context) -> dict[str, int]:
+async def count(city: City, context: Context) -> dict[str, int]:
     """Counts the books of a city, slowly."""
     for step in range(8):
         await context.report_progress(step, 8, "counting")
