@@ -36,6 +36,7 @@ pub fn write(path: &Path, bytes: &[u8], mode: Option<u32>, store: Option<&Path>)
         result
     };
     for outside in store.into_iter().chain([&*std::env::temp_dir()]) {
+        #[cfg_attr(not(unix), allow(unused_mut))]
         let mut private = tempfile::Builder::new();
         #[cfg(unix)]
         private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
