@@ -117,7 +117,7 @@ fn the_first_request_is_short_in_both_modes() {
             .rsplit(' ')
             .next()
             .unwrap();
-        assert!(meter.parse::<usize>().unwrap() <= 1600, "{trace}");
+        assert!(meter.parse::<usize>().unwrap() <= 1300, "{trace}");
 
         let tools = server.chats()[0]["tools"]
             .as_array()
