@@ -118,8 +118,12 @@ fn observation(result: &Value) -> String {
     let json = &result["structuredContent"];
     let text = parts.join("\n");
     let is_same = serde_json::from_str::<Value>(&text).is_ok_and(|other| other == *json);
-    // Python's SDK wraps a plain value in `result`.
-    if !(json.is_null() || is_same || json["result"] == text) {
+    // Many servers only wrap the text or the blocks in an object, as in `{"result": …}`.
+    let is_wrapper = json.as_object().is_some_and(|fields| {
+        let is_repeat = |value: &Value| *value == text || *value == result["content"];
+        fields.len() == 1 && fields.values().all(is_repeat)
+    });
+    if !(json.is_null() || is_same || is_wrapper) {
         parts.push(json.to_string());
     }
     parts.join("\n")
