@@ -4,11 +4,11 @@ from pathlib import Path
 
 from . import BenchError, chart, results
 from .proxy import SAMPLING
-from .scores import Score, scores
+from .scores import Score, kinds, scores
 
 HEADER = """\
-| Agent | Right answers | Tokens per right answer | Seconds per right answer | Out of time | Start-up | Peak memory |
-|---|--:|--:|--:|--:|--:|--:|"""
+| Agent | Right | 95% interval | Tokens per right answer | Seconds per right answer | Out of time | Start-up | Memory |
+|---|--:|--:|--:|--:|--:|--:|--:|"""
 
 
 def figure(value: float | None, form: str) -> str:
@@ -19,6 +19,7 @@ def row(score: Score) -> str:
     cells = (
         score.label,
         f"{score.right} of {score.tasks}",
+        score.interval,
         figure(score.tokens_each, "≈{:,.0f}" if score.cut_calls else "{:,.0f}"),
         figure(score.seconds_each, "{:,.1f}"),
         str(score.timeouts),
@@ -29,10 +30,10 @@ def row(score: Score) -> str:
 
 
 def by_kind(table: list[Score]) -> list[str]:
-    kinds = sorted({kind for score in table for kind in score.kinds})
-    lines = [f"| Agent | {' | '.join(kinds)} |", "|---|" + "--:|" * len(kinds)]
+    names = kinds(table)
+    lines = [f"| Agent | {' | '.join(names)} |", "|---|" + "--:|" * len(names)]
     for score in table:
-        results = [score.kinds.get(kind, []) for kind in kinds]
+        results = [score.kinds.get(kind, []) for kind in names]
         lines.append(f"| {score.label} | {' | '.join(f'{sum(rights)} of {len(rights)}' for rights in results)} |")
     return lines
 
@@ -54,7 +55,7 @@ def write(folder: Path) -> str:
         "At the step limit, smolagents makes one more model call for a last answer.",
         "Tokens (prompt and generated) and seconds are those of all tasks, divided by the right answers.",
         "Start-up is the median time from process start to the first model request. "
-        "Peak memory is the agent's own, without the model, over the tasks that ended in time.",
+        "Memory is the agent's own peak, without the model, over the tasks that ended in time.",
         f"Versions: {', '.join(dict.fromkeys(result.version for result in saved))}.",
     ]
     if long := "; ".join(f"{score.label}: {score.too_long}" for score in table if score.too_long):
@@ -68,5 +69,6 @@ def write(folder: Path) -> str:
         notes.insert(0, "**Incomplete:** the agents have not all run the same tasks.")
     text = "\n".join([HEADER, *map(row, table), "", *by_kind(table), "", *(f"- {note}" for note in notes), ""])
     (folder / "report.md").write_text(text, encoding="utf-8")
-    (folder / "chart.svg").write_text(chart.draw(table, f"{setting}."), encoding="utf-8")
+    caption = f"Right answers with {settings.model}, by kind of question. In brackets: the 95% interval."
+    (folder / "chart.svg").write_text(chart.draw(table, caption), encoding="utf-8")
     return text

@@ -1,9 +1,10 @@
 """Add up the results for each contestant."""
 
+import math
 import statistics
 from dataclasses import dataclass
 
-from .contestants import BASELINE, CONTESTANTS
+from .contestants import CONTESTANTS
 from .results import Result
 
 USUAL_TOKENS_PER_CHAR = 0.25
@@ -12,7 +13,6 @@ USUAL_TOKENS_PER_CHAR = 0.25
 @dataclass
 class Score:
     label: str
-    ours: bool
     right: int
     tasks: int
     kinds: dict[str, list[bool]]  # whether each task of a kind was right
@@ -24,6 +24,19 @@ class Score:
     cut_calls: int
     startup_ms: float | None
     peak_mb: float | None
+
+    @property
+    def interval(self) -> str:
+        """Wilson's 95% interval for the share of right answers."""
+        z, share = 1.96, self.right / self.tasks
+        pull = z * z / self.tasks
+        centre, half = share + pull / 2, math.sqrt(pull * share * (1 - share) + pull * pull / 4)
+        return f"{100 * abs(centre - half) / (1 + pull):.0f} to {100 * (centre + half) / (1 + pull):.0f}%"
+
+
+def kinds(table: list[Score]) -> list[str]:
+    """The kinds of question, in the task file's order."""
+    return list(dict.fromkeys(kind for score in table for kind in score.kinds))
 
 
 def tokens_per_char(results: list[Result]) -> float | None:
@@ -44,7 +57,6 @@ def scores(results: list[Result]) -> list[Score]:
         table.append(
             Score(
                 label=contestant.label,
-                ours=contestant.package is None and contestant.name != BASELINE,
                 right=right,
                 tasks=len(own),
                 kinds={r.kind: [other.right for other in own if other.kind == r.kind] for r in own},
