@@ -134,7 +134,7 @@ fn feature(lesson: &Lesson, arguments: &[OsString]) -> &'static str {
     match lesson.number {
         9 | 16 => "library",
         // These lessons speak Ollama's API. The library translates it for a hosted service.
-        1..=8 if uses("OPENAI_BASE_URL") => "library",
+        1..=8 | 18 if uses("OPENAI_BASE_URL") => "library",
         1 if uses("OLLAMA_HOST") => "remote",
         // A recording and the Ollama on this machine need no TLS, which takes long to build.
         1 => "local",

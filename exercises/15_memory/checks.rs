@@ -113,8 +113,14 @@ fn main() {
         ],
         || {
             let skills = Folder::with(&[
-                ("label", "Write a label.\n\nUse capitals.\n"),
-                ("refund", "Give a refund."),
+                (
+                    "label/SKILL.md",
+                    "---\nname: label\ndescription: Write a label.\n---\n\nUse capitals.\n",
+                ),
+                (
+                    "refund/SKILL.md",
+                    "---\ndescription: Give a refund.\nname: refund\n---\n\nAsk for the receipt.\n",
+                ),
             ]);
             same(
                 "list_skills(…)",

@@ -39,9 +39,11 @@ pub fn search_notes(notes: &Folder, words: &str) -> Vec<String> {
 /// What the prompt says of the skills.
 pub fn list_skills(skills: &Folder) -> String {
     let mut list = String::new();
-    for (name, text) in skills.files() {
-        let first = text.lines().next().unwrap_or_default();
-        list += &format!("- {name}: {first}\n");
+    for (_, text) in skills.files() {
+        let field = |key| text.lines().find_map(|line| line.strip_prefix(key));
+        let name = field("name: ").unwrap_or_default();
+        let description = field("description: ").unwrap_or_default();
+        list += &format!("- {name}: {description}\n");
     }
     list
 }

@@ -4,6 +4,7 @@ mod attempt;
 mod copy;
 mod course;
 mod verify;
+mod watch;
 
 use std::io::Write;
 use std::path::{MAIN_SEPARATOR, PathBuf};
@@ -44,6 +45,11 @@ fn run() -> Result<bool> {
             say(&usage())
         }
         [] => return next(&all),
+        ["watch"] => watch::on_each_save(&all, || next(&all)),
+        ["watch", name] => {
+            let exercise = course::find(&all, name)?;
+            watch::on_each_save(&all, || one(exercise));
+        }
         ["verify", ref names @ ..] => verify::these(&root, names)?,
         [what @ ("hint" | "solution")] => {
             match all.iter().find(|exercise| !exercise.has_passed()) {
@@ -96,12 +102,14 @@ fn usage() -> String {
     tr!(
         "cargo learn                 show progress and check the next exercise\n\
          cargo learn 03              check that one (3, loop and 03_loop work too)\n\
+         cargo learn watch [NN]      check again each time that you save\n\
          cargo learn hint [NN]       show a hint\n\
          cargo learn solution [NN]   show a solution; your file stays as it is\n\
          cargo learn verify [NN]…    for CI: prove and lint the exercises as shipped\n\
          --lang en|zh                the language, if not your locale's",
         "cargo learn                 查看进度，并检查下一题\n\
          cargo learn 03              检查指定的题（写 3、loop 或 03_loop 也行）\n\
+         cargo learn watch [NN]      每次保存后自动检查\n\
          cargo learn hint [NN]       看提示\n\
          cargo learn solution [NN]   看参考答案，不会改动你的文件\n\
          cargo learn verify [NN]…    CI 用：验证原始题目和答案，并跑 lint\n\
@@ -223,9 +231,9 @@ fn report(exercise: &Exercise, verdict: &Verdict) {
         ))),
     }
     say(&tr!(
-        "\nEdit {file}, then run this again.\nThe task: cargo learn {number}    A hint: cargo learn hint {number}\n\
+        "\nEdit {file}.\nThe task: cargo learn {number}    A hint: cargo learn hint {number}\n\
          The lesson: lessons/{name}/README.md",
-        "\n修改 {file} 后再运行一次。\n看题目：cargo learn {number}    看提示：cargo learn hint {number}\n\
+        "\n请修改 {file}。\n看题目：cargo learn {number}    看提示：cargo learn hint {number}\n\
          对应课程：lessons/{name}/README.zh-CN.md",
     ));
 }

@@ -3,8 +3,9 @@
 mod copy;
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 const FIRST: &str = "01_request/exercise.rs";
@@ -101,7 +102,7 @@ fn progress_follows_the_files() {
         "",
         1,
         &[
-            "0 of 16 done",
+            "0 of 18 done",
             "> 01_request",
             "Write `ask`",
             "Edit exercises/01_request/exercise.rs",
@@ -111,7 +112,7 @@ fn progress_follows_the_files() {
     checkout.learn(
         "",
         1,
-        &["Every check passes.", "1 of 16 done", "== 02_tool"],
+        &["Every check passes.", "1 of 18 done", "== 02_tool"],
     );
     checkout.learn("", 1, &["✓ 01_request", "> 02_tool"]);
     checkout.learn("hint", 0, &["02_tool", "split_once"]);
@@ -120,7 +121,7 @@ fn progress_follows_the_files() {
         "",
         1,
         &[
-            "0 of 16 done",
+            "0 of 18 done",
             "expected: false",
             "but got:  true",
             "in pieces",
@@ -241,7 +242,7 @@ fn it_works_inside_the_exercises() {
 #[test]
 fn wrong_usage_names_the_remedy() {
     let checkout = Checkout::fresh();
-    checkout.learn("17", 2, &["There is no exercise \"17\"", "16_real_thing"]);
+    checkout.learn("19", 2, &["There is no exercise \"19\"", "16_real_thing"]);
     checkout.learn("--lang fr", 2, &["en or zh"]);
     checkout.learn("hint 1 2", 2, &["cargo learn hint [NN]"]);
     checkout.learn("--help", 0, &["cargo learn solution [NN]"]);
@@ -266,4 +267,34 @@ fn verify_refuses_an_exercise_that_ships_solved_or_a_wrong_solution() {
         2,
         &["01_request: As shipped it must compile and stop at a todo!()"],
     );
+}
+
+#[test]
+fn watch_checks_again_on_each_save() {
+    let checkout = Checkout::fresh();
+    let mut watch = Command::new(env!("CARGO"))
+        .current_dir(checkout.root)
+        .args(["learn", "watch", "01", "--lang", "en"])
+        .env_remove("CARGO_TARGET_DIR")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines();
+    let mut next_report = || -> String {
+        let lines = lines.by_ref().map(|line| line.unwrap());
+        lines.take_while(|line| !line.contains("Waiting")).collect()
+    };
+    let mut reports = vec![next_report()];
+    checkout.write(FIRST, b"\xff");
+    reports.push(next_report());
+    checkout.solve("01_request");
+    reports.push(next_report());
+    let _ = watch.kill();
+    watch.wait().unwrap();
+    for (report, part) in reports
+        .iter()
+        .zip(["todo!()", "UTF-8", "Every check passes."])
+    {
+        assert!(report.contains(part), "{report}");
+    }
 }

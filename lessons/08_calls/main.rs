@@ -11,6 +11,8 @@ use support::{Lesson, Result, message, note, print, show};
 const QUESTION: &str = "What do 37 lamps cost?";
 const MAX_STEPS: usize = 5;
 const PROMPT: &str = "Use tools, and never guess. Call one tool at a time, and do not explain.";
+/// Lesson 3's example, with calls in place of its `Action` lines.
+const EXAMPLE: &str = include_str!("example.json");
 
 /// Lesson 3's tools: a name, a description, and the name of the argument if there is one.
 const TOOLS: [(&str, &str, Option<&str>); 3] = [
@@ -20,27 +22,28 @@ const TOOLS: [(&str, &str, Option<&str>); 3] = [
 ];
 
 fn main() -> Result<()> {
-    let lesson = Lesson::start(QUESTION, &[])?;
+    let lesson = Lesson::start(QUESTION, &["--compare", "--no-example"])?;
     show("Question", &lesson.question);
-    let (mut text, mut calls) = (Cost::default(), Cost::default());
+    if lesson.flag("--compare") {
+        return compare(&lesson);
+    }
+    show("Answer", &with_calls(&lesson, &mut Cost::default())?);
+    Ok(())
+}
 
+/// Asks the same question in both protocols, and shows what each run cost.
+fn compare(lesson: &Lesson) -> Result<()> {
+    let (mut text, mut calls) = (Cost::default(), Cost::default());
     note("with lesson 3's text protocol");
-    show("Answer", &with_text(&lesson, &mut text)?);
+    show("Answer", &with_text(lesson, &mut text)?);
     note("with function calling");
-    show("Answer", &with_calls(&lesson, &mut calls)?);
+    show("Answer", &with_calls(lesson, &mut calls)?);
 
     print("\n                  requests  tokens read  tokens written\n");
-    for (
-        name,
-        Cost {
-            requests,
-            read,
-            written,
-        },
-    ) in [("text protocol", text), ("function calling", calls)]
-    {
+    for (name, cost) in [("text protocol", text), ("function calling", calls)] {
         print(&format!(
-            "{name:<16} {requests:>9} {read:>12} {written:>15}\n"
+            "{name:<16} {:>9} {:>12} {:>15}\n",
+            cost.requests, cost.read, cost.written
         ));
     }
     Ok(())
@@ -75,8 +78,12 @@ fn parse(reply: &str) -> Option<(&str, &str)> {
 }
 
 fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
-    // The prompt says nothing about a format, and there is no example. The tools travel as data.
-    let mut history = vec![message("system", PROMPT), message("user", &lesson.question)];
+    // The prompt says nothing about a format. The tools travel as data.
+    let mut history = vec![message("system", PROMPT)];
+    if !lesson.flag("--no-example") {
+        history.extend(serde_json::from_str::<Vec<Value>>(EXAMPLE)?);
+    }
+    history.push(message("user", &lesson.question));
     let tools = TOOLS.map(describe);
     for _ in 0..MAX_STEPS {
         let reply = chat(lesson, &history, &tools, cost)?;

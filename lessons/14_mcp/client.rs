@@ -1,4 +1,4 @@
-//! The Model Context Protocol, as far as tools need it: say hello, list them, call one.
+//! The Model Context Protocol, as far as tools need it: list the tools, and call one.
 
 use std::cell::OnceCell;
 
@@ -7,6 +7,7 @@ use crate::support::{Lesson, Result, show};
 use serde_json::{Value, json};
 
 const SERVER: &str = "mcp-server-time";
+const VERSION: &str = "2026-07-28";
 const MAX_PAGES: usize = 20;
 
 pub struct Client<'a> {
@@ -17,6 +18,8 @@ pub struct Client<'a> {
     server: OnceCell<Result<Server>>,
     sent: Vec<Value>,
     last_id: u64,
+    /// Whether the server speaks an older revision, which starts with a handshake.
+    is_older: bool,
 }
 
 impl<'a> Client<'a> {
@@ -27,14 +30,26 @@ impl<'a> Client<'a> {
             server: OnceCell::new(),
             sent: Vec::new(),
             last_id: 0,
+            is_older: false,
         };
+        // An older server does not know this method, and answers with an error.
+        let about = client.exchange("server/discover", json!({}))?;
+        if about.get("error").is_some() {
+            client.handshake()?;
+        }
+        Ok(client)
+    }
+
+    /// Up to revision 2025-11-25, the client named its version once, before any other request.
+    fn handshake(&mut self) -> Result<()> {
+        self.is_older = true;
         let me = json!({"name": "lesson", "version": "1"});
-        client.request(
+        self.request(
             "initialize",
             json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": me}),
         )?;
-        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
-        Ok(client)
+        self.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
+        Ok(())
     }
 
     /// The server's tools, as lesson 8 describes them to a model.
@@ -68,6 +83,10 @@ impl<'a> Client<'a> {
 
     pub fn call(&mut self, name: &str, arguments: &Value) -> Result<String> {
         let result = self.request("tools/call", json!({"name": name, "arguments": arguments}))?;
+        // A server may ask for more input, which this client cannot give.
+        if result["resultType"] == "input_required" {
+            return Err("the tool needs more input, and did not finish".into());
+        }
         let mut texts = Vec::new();
         for part in result["content"].as_array().into_iter().flatten() {
             let text = part["text"].as_str();
@@ -81,18 +100,31 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// JSON-RPC: a method, its parameters and an id go out. A result or an error comes back.
+    /// The result of a request. An error in the response becomes an `Err`.
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
+        let response = self.exchange(method, params)?;
+        match response.get("error") {
+            Some(error) => Err(format!("The server refused {method}: {error}").into()),
+            None => Ok(response["result"].clone()),
+        }
+    }
+
+    /// JSON-RPC: a method, its parameters and an id go out. A result or an error comes back.
+    fn exchange(&mut self, method: &str, mut params: Value) -> Result<Value> {
+        // The server remembers nothing about us, so every request says who we are.
+        if !self.is_older {
+            params["_meta"] = json!({
+                "io.modelcontextprotocol/protocolVersion": VERSION,
+                "io.modelcontextprotocol/clientInfo": {"name": "lesson", "version": "1"},
+                "io.modelcontextprotocol/clientCapabilities": {},
+            });
+        }
         self.last_id += 1;
         let id = self.last_id;
         let request = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
         let line = self.send(request)?;
         self.show_line("From server", &line);
-        let response: Value = serde_json::from_str(&line)?;
-        match response.get("error") {
-            Some(error) => Err(format!("The server refused {method}: {error}").into()),
-            None => Ok(response["result"].clone()),
-        }
+        Ok(serde_json::from_str(&line)?)
     }
 
     fn send(&mut self, message: Value) -> Result<String> {

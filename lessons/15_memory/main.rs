@@ -6,6 +6,7 @@ mod files;
 mod memory;
 #[path = "../10_editing/service.rs"]
 mod service;
+mod skills;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use files::{describe, text};
 use serde_json::Value;
 use service::Call;
+use skills::Skill;
 use support::{Lesson, Result, message, note, scratch_folder, show};
 
 /// Each line is a conversation of its own.
@@ -35,10 +37,14 @@ fn main() -> Result<()> {
     };
     std::fs::create_dir_all(&notes)
         .map_err(|error| format!("NOTES must name a folder: {error}"))?;
+    let skills = match std::env::var_os("SKILLS").filter(|folder| !folder.is_empty()) {
+        Some(folder) => PathBuf::from(folder),
+        None => support::lesson_folder().join("skills"),
+    };
     let agent = Agent {
         lesson: &lesson,
         notes,
-        skills: support::lesson_folder().join("skills"),
+        skills: skills::read_all(&skills)?,
     };
 
     for question in lesson.question.lines() {
@@ -52,7 +58,7 @@ fn main() -> Result<()> {
 struct Agent<'a> {
     lesson: &'a Lesson,
     notes: PathBuf,
-    skills: PathBuf,
+    skills: Vec<Skill>,
 }
 
 impl Agent<'_> {
@@ -85,7 +91,7 @@ impl Agent<'_> {
         }
         let mut history = vec![message(
             "system",
-            &format!("{JOB}\n{RULES}\n{}", memory::list_skills(&self.skills)?),
+            &format!("{JOB}\n{RULES}\n{}", skills::list(&self.skills)),
         )];
         history.extend(serde_json::from_str::<Vec<Value>>(include_str!(
             "example.json"
@@ -111,7 +117,7 @@ impl Agent<'_> {
         match call.name.as_str() {
             "write_note" => memory::write_note(&self.notes, argument("name")?, argument("text")?),
             "search_notes" => memory::search_notes(&self.notes, argument("words")?),
-            "load_skill" => memory::read(&self.skills, argument("name")?),
+            "load_skill" => skills::load(&self.skills, argument("name")?),
             name => Err(format!("there is no tool called {name}").into()),
         }
     }

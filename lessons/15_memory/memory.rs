@@ -1,4 +1,4 @@
-//! Notes and skills. Both are text files in a folder.
+//! Notes: text files in a folder, which the model writes and searches.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -53,19 +53,7 @@ pub fn search_notes(folder: &Path, words: &str) -> Result<String> {
     Ok(best.join("\n"))
 }
 
-/// One line for each skill: its name, and the first line of its file.
-pub fn list_skills(folder: &Path) -> Result<String> {
-    let mut list = String::new();
-    for name in names(folder)? {
-        list += &format!(
-            "- {name}: {}\n",
-            read(folder, &name)?.lines().next().unwrap_or_default()
-        );
-    }
-    Ok(list)
-}
-
-pub fn read(folder: &Path, name: &str) -> Result<String> {
+fn read(folder: &Path, name: &str) -> Result<String> {
     let text = fs::read_to_string(path(folder, name)?)
         .map_err(|error| format!("cannot read {name}.txt: {error}"))?;
     Ok(text

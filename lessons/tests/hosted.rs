@@ -161,7 +161,7 @@ fn calls_go_back_with_their_ids_and_their_reasoning() {
     ];
     let text = run(
         "08_calls",
-        &[],
+        &["--compare"],
         vec![says("Action: Finish[1]"), calls, says("Done.")],
     )
     .0

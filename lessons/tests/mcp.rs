@@ -37,9 +37,9 @@ fn a_server_that_is_missing_or_ends_is_explained() {
 #[test]
 fn a_server_of_your_own_is_listed_to_the_end_and_called_only_after_a_yes() {
     let script = r#"
-        read hello; echo 'Starting…'; echo '{"id":1,"method":"ping"}'; echo '{"id":1,"result":{}}'; read ready
+        read discover; echo 'Starting…'; echo '{"id":1,"method":"ping"}'; echo '{"id":1,"result":{}}'
         read list; echo '{"id":2,"result":{"tools":[{"name":"first"}],"nextCursor":"more"}}'
-        read list; case $list in *more*) echo '{"id":3,"result":{"tools":[{"name":"second"}]}}';; *) exit;; esac
+        read list; case $list in *more*2026-07-28*) echo '{"id":3,"result":{"tools":[{"name":"second"}]}}';; *) exit;; esac
         read call; echo '{"id":4,"result":{"content":[{"text":"<'"$OPENAI_API_KEY"'>"},{"type":"image"}]}}'
         read call; echo '{"id":5,"error":{"message":"Unknown tool"}}'
     "#;
@@ -60,6 +60,20 @@ fn a_server_of_your_own_is_listed_to_the_end_and_called_only_after_a_yes() {
             "has ended",
         ],
     );
+}
+
+#[test]
+fn an_older_server_gets_the_handshake() {
+    let script = r#"
+        read discover; echo '{"id":1,"error":{"code":-32601}}'
+        read hello; case $hello in *initialize*2025-11-25*) echo '{"id":2,"result":{}}';; *) exit;; esac; read ready
+        read list; case $list in *_meta*) exit;; *) echo '{"id":3,"result":{"tools":[{"name":"old"}]}}';; esac
+        read end
+    "#;
+    let server = shlex::try_join(["sh", "-c", script]).unwrap();
+    let calls = [("old", json!({}))];
+    let (run, _) = results(NAME, &calls, "n\n", &[("MCP_SERVER", &server)]);
+    assert!(run.text.contains(r#"Tools: ["old"]"#), "{}", run.text);
 }
 
 #[test]

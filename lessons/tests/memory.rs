@@ -58,7 +58,7 @@ fn names_stay_inside_their_folder() {
     for name in ["../outside", outside.to_str().unwrap(), "..\\outside", ""] {
         let calls = [write(name, "more"), ("load_skill", json!({"name": name}))];
         let (_, told) = results(NAME, &calls, "", &[("NOTES", notes.to_str().unwrap())]);
-        hold(&told, &["is not a name"; 2]);
+        hold(&told, &["is not a name", "no such skill"]);
     }
     assert_eq!(crate::read(&folder.path().join("outside.txt")), "private");
     assert!(crate::entries(&notes).is_empty());
@@ -77,4 +77,51 @@ fn a_skill_is_one_line_until_it_is_loaded() {
         after.contains("Made to last") && !after.contains("receipt"),
         "{text}"
     );
+}
+
+/// Runs the lesson with a folder that holds one skill, and has the model load `tea`.
+fn with_skill(text: &str) -> (crate::run::Run, Vec<String>) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("tea")).unwrap();
+    std::fs::write(folder.path().join("tea/SKILL.md"), text).unwrap();
+    std::fs::write(folder.path().join("README.md"), "Not a skill.").unwrap();
+    let calls = ["tea", "coffee"].map(|name| ("load_skill", json!({"name": name})));
+    results(
+        NAME,
+        &calls,
+        "",
+        &[("SKILLS", folder.path().to_str().unwrap())],
+    )
+}
+
+#[test]
+fn a_skill_from_elsewhere_loads() {
+    for description in [
+        "Makes tea. Use it for guests.",
+        "\"Makes tea. Use it for guests.\"",
+        ">\n  Makes tea.\n  Use it for guests.",
+        "|\n  Makes tea.\n  Use it for guests.",
+    ] {
+        let text = format!(
+            "---\nmetadata:\n  name: other\ndescription: {description}\nname: tea\n---\n\nBoil.\n---\nPour.\n"
+        );
+        for text in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+            let (run, told) = with_skill(&text);
+            assert!(run.ok, "{}", run.text);
+            assert_eq!(told[0], "Boil.\n---\nPour.");
+            hold(&told[1..], &["- tea: Makes tea. Use it for guests."]);
+        }
+    }
+}
+
+#[test]
+fn a_skill_with_no_header_is_named() {
+    for text in ["Boil.", "---\nname: tea\n---\nBoil.", "---\n---\n"] {
+        let (run, _) = with_skill(text);
+        assert!(
+            !run.ok && run.text.contains("SKILL.md: A skill starts with"),
+            "{}",
+            run.text
+        );
+    }
 }

@@ -25,7 +25,7 @@ fn the_player_sees_the_prompt_and_then_what_is_new() {
         "before, and this]\n  assistant: Action: Price[mug]\n  user: Observation: 7 euros\n",
         "Answer: 7\n",
     ];
-    play("03_loop", &["A mug?"], typed, &parts);
+    play("03_loop", &["A mug?", "--compare"], typed, &parts);
 }
 
 #[test]

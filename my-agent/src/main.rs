@@ -3,6 +3,7 @@
 
 mod check;
 mod model;
+mod no_model;
 #[cfg(test)]
 mod tests;
 mod tool;

@@ -6,11 +6,7 @@ use thinkloop::Cancel;
 use thinkloop::model::{Model, Ollama, OpenAi, Options};
 
 use crate::Result;
-
-const NO_MODEL: &str = "There is no model to ask. You can:
-  - install Ollama from https://ollama.com, start it, and run: ollama pull qwen3.5:4b
-  - or set OPENAI_BASE_URL, OPENAI_API_KEY and THINKLOOP_MODEL, for a service such as DeepSeek
-  - or go on with the tests, which need none: cargo test -p my-agent";
+use crate::no_model::NoModel;
 
 pub fn connect() -> Result<Arc<dyn Model>> {
     let mut options = Options::default();
@@ -31,18 +27,18 @@ pub fn connect() -> Result<Arc<dyn Model>> {
 
     options.base_url = variable("OLLAMA_HOST");
     let (ollama, never) = (Ollama::new("", options.clone())?, Cancel::default());
-    let installed = ollama
-        .installed(&never)
-        .map_err(|error| format!("{error}\n\n{NO_MODEL}"))?;
+    let installed = ollama.installed(&never).unwrap_or_default();
     let newest = || {
         installed
             .into_iter()
             .find(|name| ollama.can_chat(name, &never))
     };
-    let name = variable("THINKLOOP_MODEL")
-        .or(variable("OLLAMA_MODEL"))
-        .or_else(newest)
-        .ok_or(NO_MODEL)?;
+    // A model that you name is always asked, so you see the error if it is missing.
+    let named = variable("THINKLOOP_MODEL").or(variable("OLLAMA_MODEL"));
+    let Some(name) = named.or_else(newest) else {
+        eprintln!("[no chat model answers on Ollama]");
+        return Ok(Arc::new(NoModel::new()?));
+    };
     eprintln!("[live: {name}]");
     Ok(Arc::new(Ollama::new(&name, options)?))
 }

@@ -1,6 +1,7 @@
 //! The run file: a header, then the run's events, as JSON Lines. docs/run-file.md has the format.
 //!
-//! A program writes one with [`Recorder`]. The command also forks, stores and draws run files.
+//! A program writes one with [`Recorder`], and reads its replies with [`Recording`]. The command
+//! also forks, stores and draws run files.
 
 #[cfg(feature = "cli")]
 pub(crate) mod fork;
@@ -8,7 +9,7 @@ pub(crate) mod fork;
 pub(crate) mod lesson;
 mod read;
 mod recorder;
-#[cfg(feature = "eval")]
+mod recording;
 pub(crate) mod requests;
 #[cfg(feature = "cli")]
 pub(crate) mod store;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use read::*;
 pub use recorder::Recorder;
+pub use recording::Recording;
 pub(crate) use write::*;
 
 use crate::types::message::is_default;
@@ -132,10 +134,7 @@ impl Header {
             forks: Vec::new(),
         }
     }
-}
 
-#[cfg(feature = "cli")]
-impl Header {
     /// The day on which the run began, such as `2026-01-31`.
     pub fn day(&self) -> &str {
         self.date.get(..10).unwrap_or(&self.date)
@@ -143,6 +142,7 @@ impl Header {
 
     /// Says where the replies came from, so that nobody mistakes a script or a fork for a model's
     /// own run.
+    #[cfg(feature = "cli")]
     pub fn origin(&self) -> String {
         let mut when = self.day().to_string();
         if self.settings.offline {

@@ -171,11 +171,11 @@ fn chunks_are_joined_and_counted_and_stay_text() {
 
 #[test]
 fn a_recording_has_the_labels_of_a_run_and_a_column_for_each_protocol() {
-    let file = lessons().join("08_calls/recordings/lamps.jsonl");
+    let file = lessons().join("08_calls/recordings/compare.jsonl");
     let page = view(&User::alone(), &[file.to_str().unwrap()]);
     assert_eq!(
         texts(&page.select("h2")),
-        ["lamps.jsonl: ReAct", "lamps.jsonl: function calling"]
+        ["compare.jsonl: ReAct", "compare.jsonl: function calling"]
     );
     let labels = |step: &str| texts(&page.select(&format!("#{step} > div > b")));
     assert_eq!(labels("run1-step1"), ["Thought", "Action", "Observation"]);
