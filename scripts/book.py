@@ -21,7 +21,7 @@ from recordings import ROOT
 CHINESE = ".zh-CN.md"
 # Each part's title in English and Chinese, and its English pages.
 PARTS = [
-    ("", "", ["README.md"]),
+    ("", "", ["README.md", "docs/setup.md"]),
     ("The course", "课程", ["lessons/README.md", "lessons/[0-9]*/README.md", "exercises/README.md"]),
     ("Look inside", "深入内部", ["docs/playground.md", "docs/x-ray.md", "docs/gallery.md", "lessons/production.md"]),
     ("Your own agent", "你自己的智能体", ["my-agent/README.md", "lessons/project.md"]),

@@ -51,6 +51,7 @@ fn skeleton(page: &str) -> Vec<String> {
 #[test]
 fn both_editions_show_the_same() {
     let names = [
+        "docs/setup",
         "docs/playground",
         "docs/x-ray",
         "docs/gallery",
