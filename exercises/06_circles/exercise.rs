@@ -1,4 +1,4 @@
-//! Stop a model that goes in circles. `cargo learn 06` shows the task and checks this file.
+//! Add guardrails to the loop. `cargo learn 06` shows the task and checks this file.
 
 use kit::{Action, Model, message, parse, run_tool};
 

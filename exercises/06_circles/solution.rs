@@ -1,4 +1,4 @@
-//! Stop a model that goes in circles: one solution.
+//! Add guardrails to the loop: one solution.
 
 use kit::{Action, Model, message, parse, run_tool};
 

@@ -1,4 +1,4 @@
-//! Read a long page that a stranger wrote. `cargo learn 07` shows the task and checks this file.
+//! Retrieve from an untrusted page. `cargo learn 07` shows the task and checks this file.
 
 /// How many words of `question` are also in `text`. Short ones, like "the" and "is", do not count.
 fn shared_words(text: &str, question: &str) -> usize {

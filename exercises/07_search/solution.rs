@@ -1,4 +1,4 @@
-//! Read a long page that a stranger wrote: one solution.
+//! Retrieve from an untrusted page: one solution.
 
 /// How many words of `question` are also in `text`. Short ones, like "the" and "is", do not count.
 fn shared_words(text: &str, question: &str) -> usize {

@@ -1,4 +1,4 @@
-//! Make room in a full window. `cargo learn 12` shows the task and checks this file.
+//! Compact a full context window. `cargo learn 12` shows the task and checks this file.
 
 use kit::{Message, Model, message};
 

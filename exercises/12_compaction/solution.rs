@@ -1,4 +1,4 @@
-//! Make room in a full window: one solution.
+//! Compact a full context window: one solution.
 
 use kit::{Message, Model, message};
 

@@ -1,4 +1,4 @@
-//! Read side by side, and delegate. `cargo learn 13` shows the task and checks this file.
+//! Run parallel calls and a sub-agent. `cargo learn 13` shows the task and checks this file.
 
 use std::thread;
 

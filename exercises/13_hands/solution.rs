@@ -1,4 +1,4 @@
-//! Read side by side, and delegate: one solution.
+//! Run parallel calls and a sub-agent: one solution.
 
 use std::thread;
 

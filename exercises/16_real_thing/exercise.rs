@@ -1,4 +1,4 @@
-//! Write a check. `cargo learn 16` shows the task and checks this file.
+//! Write a guardrail. `cargo learn 16` shows the task and checks this file.
 
 use kit::guards::{Check, Decision, Progress, Status, Turn, Verdict};
 

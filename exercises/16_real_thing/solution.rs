@@ -1,4 +1,4 @@
-//! Write a check: one solution.
+//! Write a guardrail: one solution.
 
 use kit::guards::{Check, Decision, Progress, Status, Turn, Verdict};
 

@@ -1,4 +1,4 @@
-//! Lesson 6. When the model goes in circles: notice the repeat, limit the steps, and wrap up.
+//! Lesson 6. Guardrails: detect a repeated action, limit the steps, and force a final answer.
 
 #[path = "../05_format/parse.rs"]
 mod parse;

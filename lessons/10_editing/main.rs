@@ -1,4 +1,4 @@
-//! Lesson 10. A code-editing agent: lesson 8's loop, with a tool that writes.
+//! Lesson 10. A coding agent: lesson 8's loop, with a tool that writes.
 
 mod edit;
 mod files;

@@ -1,4 +1,4 @@
-//! Lesson 13. More hands: reads that run side by side, and a sub-agent with a history of its own.
+//! Lesson 13. Parallel tool calls, and a sub-agent with a history of its own.
 
 #[path = "../10_editing/files.rs"]
 mod files;

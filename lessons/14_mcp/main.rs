@@ -1,4 +1,4 @@
-//! Lesson 14. Tools from elsewhere: another program describes them and runs them, through MCP.
+//! Lesson 14. The Model Context Protocol (MCP): another program describes tools and runs them.
 
 mod client;
 mod server;

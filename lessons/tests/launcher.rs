@@ -28,7 +28,7 @@ fn alone_it_lists_the_lessons() {
     for arguments in [&[][..], &["--help"]] {
         let (status, text) = launch(arguments, &[]);
         assert!(status == 0 && lists_every_lesson(&text), "{text}");
-        assert!(text.contains("03_loop        The loop: Thought,"), "{text}");
+        assert!(text.contains("03_loop        The agent loop:"), "{text}");
     }
 }
 
