@@ -10,8 +10,7 @@ pub const MODEL: &str = "smollm2:1.7b";
 pub fn ask(server: &mut Server, history: &mut Vec<Value>, question: &str) -> String {
     // 1. Add the question to `history`, as a message with the role "user".
     // 2. Send the whole history with `server.post`. The task shows the JSON to send.
-    // 3. Take the text of the answer out of the response.
-    // 4. Add the answer to `history`, as a message with the role "assistant".
-    // 5. Return the text of the answer.
+    // 3. Add the answer in the response to `history`, as a message with the role "assistant".
+    // 4. Return the text of the answer.
     todo!()
 }
