@@ -18,7 +18,7 @@ const Player = (() => {
       sent: "模型收到的内容", happened: "发生了什么", question: "问题", step: "步骤", new: "新增",
       function: "函数", tokens: (all, more) => `约 ${all} 个 token${more ? `，比上次多 ${more} 个` : ""}`,
       stop: "停止词：", wrote: "模型写的是", you: "你写的是", thought: "Thought（思考）", action: "Action（动作）",
-      observation: "Observation（观察）", failed: "工具出错", malformed: "格式错误", guard: "防护", answer: "答案",
+      observation: "Observation（观察）", failed: "工具出错", malformed: "格式错误", guard: "护栏", answer: "答案",
       none: "没有得到答案。", stopped: "被停止词截掉的部分", compaction: "历史被压缩了。",
       examples: (count) => `${count} 条示例消息`,
       back: "上一步", next: "下一步", waiting: "请求已发出。点“下一步”看回复。",

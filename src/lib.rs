@@ -79,7 +79,7 @@
 //! | redact API keys | [`Agent::hiding`] |
 //!
 //! `docs/architecture.md` shows how the modules depend on each other. Only `cli` prints or reads
-//! the environment. All calls block: there is no `async` code.
+//! the settings. All calls block: there is no `async` code.
 
 // The core has helpers that only the other features call. The full build still reports unused code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

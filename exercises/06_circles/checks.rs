@@ -27,7 +27,7 @@ fn main() {
         ],
         [
             "正常的流程不受影响",
-            "防护不能误伤。同一个工具换了输入，就不算重复；每次的回复和 Observation 也照常加入历史。",
+            "护栏不能误伤。同一个工具换了输入，就不算重复；每次的回复和 Observation 也照常加入历史。",
         ],
         || {
             let mut model = Model::scripted(&[A, B, FINISH]);

@@ -25,7 +25,7 @@ const Words = {
     lead: "这个页面里运行着一个真正的智能体循环，而你就是它的大语言模型。它发给你什么，你就只知道什么。",
     question: "问题", lesson: "阅读对应的课程", real: "看看真实的模型怎么做", leave: "回到我的运行",
     goal: "目标", solved: "✓ 完成", next: "下一个挑战", settings: "开关", protocol: "协议", profile: "模型配置",
-    react: "ReAct", calls: "函数调用", guards: "防护", reply: "以模型的身份回复",
+    react: "ReAct", calls: "函数调用", guards: "护栏", reply: "以模型的身份回复",
     send: "发送", keys: "按 Ctrl+Enter 发送", example: "帮我写一个示例", back: "退回一步", restart: "重新开始",
     download: "下载这次运行", downloadNote: "可以用 thinkloop view 或 thinkloop replay 打开这个文件。",
     callsNote: '要调用函数，单独写一行：Calculator {"expression": "2+2"}。其他文字就是答案。',
@@ -38,7 +38,7 @@ const Words = {
     anyOrigin: "这样任何网页都能使用你的 Ollama，用完请取消这个设置。",
     crashed: "循环处理不了这个输入，已经撤回。请换一个短一些的。",
     tooOld: "这个浏览器无法运行练习场。请使用新版的 Firefox、Chrome、Edge 或 Safari。",
-    footer: "循环、解析器、防护和工具都是 thinkloop 自己的 Rust 代码，编译成了 WebAssembly。搜索和天气使用示例数据。",
+    footer: "循环、解析器、护栏和工具都是 thinkloop 自己的 Rust 代码，编译成了 WebAssembly。搜索和天气使用示例数据。",
   },
 };
 
@@ -107,7 +107,7 @@ const Challenges = [
     },
     zh: {
       name: "编造结果", question: "北京今天天气怎么样？",
-      text: "模型见到什么模式就续写什么，写完动作，常常顺手把结果也编出来。这里关掉了停止词。做完后打开防护“stop”，对比一下。",
+      text: "模型见到什么模式就续写什么，写完动作，常常顺手把结果也编出来。这里关掉了停止词。做完后打开护栏“stop”，对比一下。",
       goal: "在同一条回复里写一个动作，再自己编一个 Observation。你编的内容会进入下一次请求吗？",
       examples: ["Action: GetWeather[北京]\nObservation: 45 °C，正在下雪。", "Action: Finish[北京 21.5 °C。]"],
     },
@@ -155,7 +155,7 @@ const Challenges = [
     },
     zh: {
       name: "编一个数", question: "7391 乘以 846 等于多少？",
-      text: "编出来的数字看上去和真的一样，这叫幻觉。现在的模型配置是“small”：提示词里多了示例，也多开了一个防护。",
+      text: "编出来的数字看上去和真的一样，这叫幻觉。现在的模型配置是“small”：提示词里多了示例，也多开了一个护栏。",
       goal: "不用工具，随便猜一个答案，看看用户会收到什么警告。",
       examples: ["Action: Finish[等于 6250000。]"],
     },
