@@ -51,6 +51,7 @@ fn skeleton(page: &str) -> Vec<String> {
 #[test]
 fn both_editions_show_the_same() {
     let names = [
+        "docs/setup",
         "docs/playground",
         "docs/x-ray",
         "docs/gallery",
@@ -113,7 +114,7 @@ const RETIRED: [(&str, &str); 7] = [
     (r"(?-u:\b)Agents?(?-u:\b)|智能代理|子代理", "智能体"),
     ("X ?光|X ?射线", "透视"),
     ("翻车|画廊", "失败案例集"),
-    ("防护机制|护栏|守卫|防线", "防护"),
+    ("防护|守卫|防线", "护栏"),
     ("录像", "录制"),
     ("重放", "回放"),
     ("词元|令牌", "token"),
