@@ -16,6 +16,9 @@ use crate::{Cancel, http};
 const MAX_REDIRECTS: usize = 8;
 /// How long a service has for its whole answer.
 const SERVICE_TIME: Duration = Duration::from_secs(5);
+/// A request with less time than this leaves Wikipedia's queue. It would be given up before its
+/// response, and Wikipedia would then refuse the next one for overlapping it.
+const MIN_TIME: Duration = Duration::from_millis(300);
 /// The seconds for which Wikipedia is left alone after a 429: if it does not say, and at most.
 const USUAL_PAUSE: u64 = 30;
 const MAX_PAUSE: u64 = 300;
@@ -125,7 +128,7 @@ impl Live {
                 Ok(guard) => break guard,
                 Err(TryLockError::Poisoned(error)) => break error.into_inner(),
                 _ if cancel.is_cancelled() => return Err(Failure::Cancelled),
-                _ if Instant::now() >= deadline => return Err(Failure::Timeout),
+                _ if http::after(MIN_TIME) >= deadline => return Err(Failure::Timeout),
                 _ => cancel.sleep(POLL),
             }
         };
