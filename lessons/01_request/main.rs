@@ -6,7 +6,7 @@ mod support;
 use serde_json::{Value, json};
 use support::{Lesson, Result, ask, note, print, show, somebody_types};
 
-const QUESTIONS: &str = "My cat is called Miso. Say hello to her.\nWhat is my cat called?";
+const QUESTIONS: &str = "My cat is called Miso. Say hello to her.\nWhich name did I just tell you?";
 
 fn main() -> Result<()> {
     // This finds a model, or a recording of one, and reads your questions from the command line.

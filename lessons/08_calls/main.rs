@@ -10,7 +10,7 @@ use support::{Lesson, Result, message, note, print, show};
 
 const QUESTION: &str = "What do 37 lamps cost?";
 const MAX_STEPS: usize = 5;
-const PROMPT: &str = "Use tools, and never guess. Call one tool at a time, and do not explain.";
+const PROMPT: &str = "Use tools, and never guess. Call one tool at a time.";
 /// Lesson 3's example, with calls in place of its `Action` lines.
 const EXAMPLE: &str = include_str!("example.json");
 
@@ -91,12 +91,15 @@ fn with_calls(lesson: &Lesson, cost: &mut Cost) -> Result<String> {
 
         // There is no Finish. A reply that calls nothing is the answer.
         let calls = reply["tool_calls"].as_array().cloned().unwrap_or_default();
+        let text = reply["content"].as_str().unwrap_or_default().trim();
         if calls.is_empty() {
-            let answer = reply["content"].as_str().unwrap_or_default();
-            if answer.trim().is_empty() {
+            if text.is_empty() {
                 return Ok("(none: the reply is empty, as when Ollama drops a broken call)".into());
             }
-            return Ok(answer.into());
+            return Ok(text.into());
+        }
+        if !text.is_empty() {
+            show("Thought", text);
         }
         for call in calls {
             let name = call["function"]["name"].as_str().unwrap_or_default();

@@ -16,8 +16,8 @@ Write a short numbered plan for the question. Do not answer it, and do not guess
 Each step uses one tool: Price gives the price of one item, and Calculator does arithmetic.";
 
 const REVIEW: &str = "\
-Check the work of a shop assistant. Does it answer the whole question? Did a tool give every number?
-Reply with one Thought line and one Action line. The action is Accept[] or Revise[what to do].";
+Check the work above. Does it answer the whole question? Did an Observation give every price?
+Reply with one Thought line, and then `Action: Accept[]` or `Action: Revise[what to do]`.";
 
 /// Each question, and the number that a right answer holds.
 const TASKS: [(&str, &str); 8] = [
@@ -75,7 +75,7 @@ fn with_reflection(agent: &mut Agent, question: &str) -> Result<String> {
     for message in &history[start..] {
         work += &format!("{}\n", message["content"].as_str().unwrap_or_default());
     }
-    let review = agent.chat(&[message("system", REVIEW), message("user", &work)])?;
+    let review = agent.chat(&[message("user", &format!("{work}\n{REVIEW}"))])?;
     agent.show("Review", &review);
     let Some(("Revise", advice)) = agent::parse(&review) else {
         return Ok(answer);
