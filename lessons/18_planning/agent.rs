@@ -27,7 +27,7 @@ impl<'a> Agent<'a> {
 
     pub fn run(&mut self, history: &mut Vec<Value>) -> Result<String> {
         for _ in 0..MAX_STEPS {
-            let reply = self.chat(history)?;
+            let reply = self.chat(history, &["Observation:"])?;
             if !self.is_quiet {
                 print(&format!("{reply}\n"));
             }
@@ -44,7 +44,8 @@ impl<'a> Agent<'a> {
         Ok("(none: out of steps)".into())
     }
 
-    pub fn chat(&mut self, messages: &[Value]) -> Result<String> {
+    /// The reply ends before any of the `stop` sequences.
+    pub fn chat(&mut self, messages: &[Value], stop: &[&str]) -> Result<String> {
         let request = json!({
             "model": self.lesson.model,
             "messages": messages,
@@ -52,7 +53,7 @@ impl<'a> Agent<'a> {
             "think": false,
             "options": {
                 "temperature": 0, "repeat_penalty": 1, "num_predict": 200,
-                "stop": ["Observation:"],
+                "stop": stop,
             },
         });
         let response: Value = serde_json::from_reader(self.lesson.post("/api/chat", &request)?)?;

@@ -16,7 +16,7 @@ Write a short numbered plan for the question. Do not answer it, and do not guess
 Each step uses one tool: Price gives the price of one item, and Calculator does arithmetic.";
 
 const REVIEW: &str = "\
-Check the work above. Does it answer the whole question? Did an Observation give every price?
+Check the work above. Does it answer the whole question? Did a tool give every price?
 Reply with one Thought line, and then `Action: Accept[]` or `Action: Revise[what to do]`.";
 
 /// Each question, and the number that a right answer holds.
@@ -60,7 +60,7 @@ fn plain(agent: &mut Agent, question: &str) -> Result<String> {
 
 /// Planning: the model writes its steps first. The plan is only more text in the question.
 fn with_plan(agent: &mut Agent, question: &str) -> Result<String> {
-    let plan = agent.chat(&[message("system", PLAN), message("user", question)])?;
+    let plan = agent.chat(&[message("system", PLAN), message("user", question)], &[])?;
     agent.show("Plan", &plan);
     plain(agent, &format!("{question}\nFollow this plan:\n{plan}"))
 }
@@ -75,7 +75,7 @@ fn with_reflection(agent: &mut Agent, question: &str) -> Result<String> {
     for message in &history[start..] {
         work += &format!("{}\n", message["content"].as_str().unwrap_or_default());
     }
-    let review = agent.chat(&[message("user", &format!("{work}\n{REVIEW}"))])?;
+    let review = agent.chat(&[message("user", &format!("{work}\n{REVIEW}"))], &[])?;
     agent.show("Review", &review);
     let Some(("Revise", advice)) = agent::parse(&review) else {
         return Ok(answer);

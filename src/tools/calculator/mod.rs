@@ -36,7 +36,8 @@ impl Tool for Calculator {
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
         let text = notation::normalize(args.text("expression"))?;
-        let tokens = notation::tokens(&text);
+        let tokens = step::join_names(&notation::tokens(&text));
+        let tokens: Vec<_> = tokens.iter().map(String::as_str).collect();
         // Each digit is a token, and the loop would cut a longer observation in the middle.
         let longest = context.room.saturating_sub(150).clamp(40, 1000);
         let mut calculation = Calculation::new(context.cancel(), longest);

@@ -232,6 +232,11 @@ fn nothing_else_that_fend_reads_gets_a_number() {
 fn named_steps_show_each_value() {
     for (steps, observation) in [
         ("price = 43; price * 37", "price = 43; price * 37 = 1591"),
+        ("Surface area = 6 * 7", "Surface_area = 42"),
+        (
+            "cost = 2; old cost = 3; old cost of tea = 5; cost * old cost * old cost of tea",
+            "cost = 2; old_cost = 3; old_cost_of_tea = 5; cost * old_cost * old_cost_of_tea = 30",
+        ),
         (
             "a = 2*3\nb = a + 4\ntotal = a * b",
             "a = 6; b = 10; total = 60",
