@@ -38,7 +38,9 @@ fn objection(request: &Value) -> Option<String> {
             {
                 return Some("A call is malformed.".into());
             }
-            if message["reasoning_content"] != "Hm." {
+            // The service wrote no reasoning for a lesson's example.
+            let is_example = call["id"].as_str()?.starts_with("example");
+            if !is_example && message["reasoning_content"] != "Hm." {
                 return Some("The reasoning_content must be passed back.".into());
             }
             unanswered.push(&call["id"]);

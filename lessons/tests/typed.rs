@@ -25,7 +25,7 @@ fn the_player_sees_the_prompt_and_then_what_is_new() {
         "before, and this]\n  assistant: Action: Price[mug]\n  user: Observation: 7 euros\n",
         "Answer: 7\n",
     ];
-    play("03_loop", &["A mug?", "--compare"], typed, &parts);
+    play("03_loop", &["A mug?"], typed, &parts);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn calls_are_typed_a_line_each_in_both_apis() {
     ];
     play(
         "08_calls",
-        &["A mug?"],
+        &["A mug?", "--compare"],
         typed,
         &[&parts[..], &["Answer: Price is {7}."]].concat(),
     );
