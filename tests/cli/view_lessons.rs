@@ -180,7 +180,7 @@ fn a_recording_has_the_labels_of_a_run_and_a_column_for_each_protocol() {
     let labels = |step: &str| texts(&page.select(&format!("#{step} > div > b")));
     assert_eq!(labels("run1-step1"), ["Thought", "Action", "Observation"]);
     assert_eq!(labels("run1-step3"), ["Thought", "Answer"]);
-    assert_eq!(labels("run1b-step1"), ["Action", "Observation"]);
+    assert_eq!(labels("run1b-step1"), ["Thought", "Action", "Observation"]);
     assert_eq!(
         texts(&page.select("#run1-step1 .observation .text")),
         ["43 euros"]

@@ -6,6 +6,7 @@
 mod expression;
 mod fend;
 mod functions;
+mod names;
 mod notation;
 mod step;
 #[cfg(test)]
@@ -15,6 +16,8 @@ mod units;
 use super::{Args, Context, Tool, ToolError};
 use crate::{Spec, Type};
 use step::Calculation;
+
+const MOST_CHARACTERS: usize = 2000;
 
 /// `Calculator`: evaluates an expression, in the many ways that models write one.
 #[derive(Debug, Default)]
@@ -35,17 +38,12 @@ impl Tool for Calculator {
     }
 
     fn run(&self, args: &Args, context: &mut Context) -> Result<String, ToolError> {
-        let text = notation::normalize(args.text("expression"))?;
-        let tokens = step::join_names(&notation::tokens(&text));
-        let tokens: Vec<_> = tokens.iter().map(String::as_str).collect();
-        // Each digit is a token, and the loop would cut a longer observation in the middle.
-        let longest = context.room.saturating_sub(150).clamp(40, 1000);
-        let mut calculation = Calculation::new(context.cancel(), longest);
-        let mut results = Vec::new();
-        for step in tokens.split(|token| *token == ";") {
-            results.push(calculation.run(step)?);
+        let written = args.text("expression");
+        if written.chars().count() > MOST_CHARACTERS {
+            return Err("The expression is too long. Calculate it in parts.".into());
         }
-        Ok(conventions(&tokens) + &results.join("; "))
+        let joined = names::join(written, |name| calculate(name, context).is_ok());
+        Ok(calculate(&joined, context)?)
     }
 
     fn read_only(&self) -> bool {
@@ -54,11 +52,24 @@ impl Tool for Calculator {
 
     fn identity(&self, args: &Args) -> String {
         let written = args.text("expression");
-        match notation::normalize(written) {
+        match notation::normalize(crate::text::head(written, MOST_CHARACTERS)) {
             Ok(text) => notation::show(&notation::tokens(&text)),
             Err(_) => crate::text::one_line(written),
         }
     }
+}
+
+fn calculate(written: &str, context: &Context) -> Result<String, String> {
+    let text = notation::normalize(written)?;
+    let tokens = notation::tokens(&text);
+    // Each digit is a token, and the loop would cut a longer observation in the middle.
+    let longest = context.room.saturating_sub(150).clamp(40, 1000);
+    let mut calculation = Calculation::new(context.cancel(), longest);
+    let mut results = Vec::new();
+    for step in tokens.split(|token| *token == ";") {
+        results.push(calculation.run(step)?);
+    }
+    Ok(conventions(&tokens) + &results.join("; "))
 }
 
 /// Says which convention the result follows, where books differ.

@@ -9,8 +9,6 @@ use unicode_normalization::UnicodeNormalization;
 use super::units;
 use crate::text;
 
-const MOST_CHARACTERS: usize = 2000;
-
 /// A pattern and its replacement, applied in this order.
 #[rustfmt::skip]
 const SPELLINGS: &[(&str, &str)] = &[
@@ -140,9 +138,6 @@ fn pattern(source: &str) -> Regex {
 
 /// `written` with one spelling for each sign, and without commas inside numbers.
 pub fn normalize(written: &str) -> Result<String, String> {
-    if written.chars().count() > MOST_CHARACTERS {
-        return Err("The expression is too long. Calculate it in parts.".into());
-    }
     let mut text: String = SUPERSCRIPT.replace_all(written, "^$0").nfkc().collect();
     let currencies: Vec<_> = CURRENCY
         .find_iter(&text)

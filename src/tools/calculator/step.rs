@@ -151,7 +151,7 @@ impl<'a> Calculation<'a> {
         left: &[&str],
         right: &[&str],
     ) -> Result<(Option<&'static str>, Value), String> {
-        let refusal = "Only a linear equation in x, y or n can be solved. Give the side that is to be calculated. A step's name has no signs, as in old_price = 5.";
+        let refusal = "The left of `=` must be a name, as in price = 5 * 3, or a linear equation in x, y or n. Or leave out `=`, and send only what is to be calculated.";
         let is_unknown = |name: &&str| {
             !self.names.contains_key(*name) && (left.contains(name) || right.contains(name))
         };
@@ -181,26 +181,6 @@ impl<'a> Calculation<'a> {
             self.fend.evaluate("-v0 / v1", &[&start, &slope])?,
         ))
     }
-}
-
-/// Makes one token of each step's name that has several words, wherever that name stands.
-pub fn join_names(tokens: &[&str]) -> Vec<String> {
-    let is_word = |token: &&str| {
-        token.starts_with(char::is_alphabetic) && *token != "to" && !UNKNOWNS.contains(token)
-    };
-    let names: Vec<&[&str]> = tokens
-        .split(|token| *token == ";")
-        .filter_map(|step| Some(&step[..step.iter().position(|token| *token == "=")?]))
-        .filter(|name| name.len() > 1 && name.iter().all(is_word))
-        .collect();
-    let (mut joined, mut rest) = (Vec::new(), tokens);
-    while !rest.is_empty() {
-        let matches = names.iter().filter(|name| rest.starts_with(name));
-        let (words, after) = rest.split_at(matches.map(|name| name.len()).max().unwrap_or(1));
-        joined.push(words.join("_"));
-        rest = after;
-    }
-    joined
 }
 
 /// Months are the calendar's: one month after 31 January is the last day of February.

@@ -234,6 +234,15 @@ fn named_steps_show_each_value() {
         ("price = 43; price * 37", "price = 43; price * 37 = 1591"),
         ("Surface area = 6 * 7", "Surface_area = 42"),
         (
+            "2031 sales = 1,200; 2030_sales = 800; 2031 sales / 2030_sales",
+            "_2031_sales = 1200; _2030_sales = 800; _2031_sales / _2030_sales = 1.5",
+        ),
+        (
+            "Al's pay per day = 9\npay in 5 days = 5 * Al's pay per day",
+            "Als_pay_per_day = 9; pay_in_5_days = 45",
+        ),
+        ("2 times x = 10", "x = 5"),
+        (
             "cost = 2; old cost = 3; old cost of tea = 5; cost * old cost * old cost of tea",
             "cost = 2; old_cost = 3; old_cost_of_tea = 5; cost * old_cost * old_cost_of_tea = 30",
         ),
@@ -255,6 +264,13 @@ fn named_steps_show_each_value() {
         ("2x = 10; x + 1", "x = 5; x + 1 = 6"),
     ] {
         assert_eq!(calculate(steps), observation);
+    }
+    // As names, these would confirm a wrong claim.
+    for claim in ["2 times 3 = 7", "1 mile = 2 km", "17 mod 5 = 3"] {
+        assert!(
+            calculate(claim).starts_with("Error: The left of"),
+            "{claim}"
+        );
     }
     assert!(calculate("a = 1; a + b").starts_with("Error: `b` is not a number."));
 }
