@@ -214,7 +214,7 @@ fn it_speaks_chinese_by_locale_or_flag() {
         "zh_CN.UTF-8",
         "",
         1,
-        &["已完成 0/16", "请实现 `ask`", "✗ 1. 发出问题"],
+        &["已完成 0/18", "请实现 `ask`", "✗ 1. 发出问题"],
     );
     checkout.learn_in(
         "",
