@@ -28,7 +28,8 @@ PARTS = [
     ("Appendix", "附录", ["lessons/teaching.md", "lessons/glossary.md", "lessons/references.md"]),
 ]
 # Code comes first, so that what looks like a link inside it is passed over.
-LINK = re.compile(r"^ *```.*?^ *```|`[^`\n]*`|\]\((?P<file>[^)\s#:]+)(?P<anchor>#[^)\s]*)?\)", re.MULTILINE | re.DOTALL)
+# A fence ends at its own indentation, because a model's reply inside it may hold a fence too.
+LINK = re.compile(r"(?ms)^( *)```.*?^\1```|`[^`\n]*`|\]\((?P<file>[^)\s#:]+)(?P<anchor>#[^)\s]*)?\)")
 # A longer recording is a measurement, and no run to step through.
 MAX_REQUESTS = 7
 LANGUAGES = {".rs": "rust", ".py": "python", ".toml": "toml", ".json": "json", ".jsonl": "json"}
