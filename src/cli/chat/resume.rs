@@ -6,7 +6,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::settings::{Chosen, Settings, args};
+use crate::cli::settings::{Chosen, Settings, value};
 use crate::run::{self, Run, UsedProfile};
 use crate::{Event, Profile, Spec, tool, tools};
 
@@ -65,7 +65,7 @@ impl Settings {
     }
 
     pub fn keep_window(&mut self, saved: &run::Settings) {
-        if let Ok(tokens) = args::window(&saved.context.unwrap_or(0).to_string())
+        if let Ok(tokens) = value::window(&saved.context.unwrap_or(0).to_string())
             && !self.has_flag("context")
         {
             self.flags.context = Some(tokens);

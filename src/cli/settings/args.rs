@@ -1,15 +1,14 @@
-//! The subcommands and flags, and the parsers for their values. Scripts rely on these names.
+//! The subcommands and flags. Scripts rely on these names.
 
 use std::ffi::OsString;
-use std::ops::RangeBounds;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{
     ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser,
 };
 
+use super::value::{count, seconds, temperature, text, variable_name, window};
 use crate::{Guard, Mode};
 
 const EXAMPLES: &str = "\
@@ -355,58 +354,4 @@ fn flags_before(subcommand: &str, words: &[OsString]) -> Option<Flags> {
 fn prepend<T: PartialEq>(mut earlier: Vec<T>, list: &mut Vec<T>) {
     earlier.retain(|value| !list.contains(value));
     list.splice(..0, earlier);
-}
-
-/// Reads a value from a flag, a variable or the settings file. The error is the remedy.
-pub type Parse<T> = fn(&str) -> Result<T, String>;
-
-pub fn text<T: for<'a> From<&'a str>>(text: &str) -> Result<T, String> {
-    Ok(text.trim().into())
-}
-
-pub fn boolean(text: &str) -> Result<bool, String> {
-    text.parse().map_err(|_| "make it true or false".into())
-}
-
-pub fn one_of<T: ValueEnum>(text: &str) -> Result<T, String> {
-    T::from_str(text, true).map_err(|_| {
-        let values = T::value_variants().iter().filter_map(T::to_possible_value);
-        let names: Vec<String> = values.map(|value| value.get_name().into()).collect();
-        format!("make it one of {}", names.join(", "))
-    })
-}
-
-pub fn variable_name(text: &str) -> Result<String, String> {
-    let name = text.trim();
-    if name.is_empty() || name.contains(['=', ' ']) {
-        return Err("give only the name of a variable, such as PGPASSWORD".into());
-    }
-    Ok(name.into())
-}
-
-pub fn count(text: &str) -> Result<usize, String> {
-    number(text, 1.., "give a whole number from 1 up")
-}
-
-pub fn window(text: &str) -> Result<u32, String> {
-    number(text, 256.., "give a whole number of tokens from 256 up")
-}
-
-pub fn temperature(text: &str) -> Result<f64, String> {
-    number(text, 0.0..=2.0, "give a number from 0 to 2")
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    number(text, 1e-9..1e19, "give a number of seconds above 0").map(Duration::from_secs_f64)
-}
-
-pub fn number<T: FromStr + PartialOrd>(
-    text: &str,
-    range: impl RangeBounds<T>,
-    remedy: &str,
-) -> Result<T, String> {
-    match text.trim().parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => Err(remedy.into()),
-    }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Spanned, Value};
 
-use super::args::{self, Parse, Provider};
+use super::args::Provider;
 use super::env;
+use super::value::{self, Parse};
 use crate::cli::console::input;
 use crate::{Profile, text};
 
@@ -102,7 +103,7 @@ impl File {
     /// The provider that the file's model and address are for, if the file says.
     pub fn provider(&self) -> Option<Provider> {
         match self.entries.get("provider") {
-            Some((_, name)) => args::one_of(name.as_str()?).ok(),
+            Some((_, name)) => value::one_of(name.as_str()?).ok(),
             None => self
                 .entries
                 .contains_key("base_url")

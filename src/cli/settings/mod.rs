@@ -8,6 +8,7 @@ pub mod file;
 pub mod precedence;
 pub mod servers;
 pub mod trust;
+pub mod value;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -7,9 +7,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::args::{self, Cli, Command, Flags, Parse, Provider};
+use super::args::{Cli, Command, Flags, Provider};
 use super::env::{self, Env};
 use super::file::File;
+use super::value::{self, Parse};
 
 /// In order of precedence.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +44,7 @@ pub fn fill_in(cli: &Cli, env: &Env, file: File) -> Result<(Flags, Vec<Choice>),
         "provider",
         &mut flags.provider,
         &["THINKLOOP_PROVIDER"],
-        args::one_of,
+        value::one_of,
     )?;
     let provider = flags.provider.unwrap_or_default();
     if file_provider.is_some_and(|other| other != provider) {
@@ -64,49 +65,49 @@ pub fn fill_in(cli: &Cli, env: &Env, file: File) -> Result<(Flags, Vec<Choice>),
 
     let (model_variables, address_variables) = variables_of(provider);
     flags.model.retain(|name| !name.is_empty());
-    choose.values("model", &mut flags.model, model_variables, args::text)?;
+    choose.values("model", &mut flags.model, model_variables, value::text)?;
     choose.one(
         "base_url",
         &mut flags.base_url,
         address_variables,
-        args::text,
+        value::text,
     )?;
     choose.one(
         "context",
         &mut flags.context,
         &["THINKLOOP_CONTEXT"],
-        args::window,
+        value::window,
     )?;
     choose.one(
         "max_steps",
         &mut flags.max_steps,
         &["THINKLOOP_MAX_STEPS"],
-        args::count,
+        value::count,
     )?;
     choose.values(
         "profile",
         &mut flags.profile,
         &["THINKLOOP_PROFILE"],
-        args::text,
+        value::text,
     )?;
-    choose.values("mode", &mut flags.mode, &[], args::one_of)?;
+    choose.values("mode", &mut flags.mode, &[], value::one_of)?;
     let mut think = flags.think.then_some(true);
-    choose.one("think", &mut think, &[], args::boolean)?;
+    choose.one("think", &mut think, &[], value::boolean)?;
     flags.think = think == Some(true);
     choose.one(
         "temperature",
         &mut flags.temperature,
         &[],
-        args::temperature,
+        value::temperature,
     )?;
-    choose.one("system", &mut flags.system, &[], args::text)?;
+    choose.one("system", &mut flags.system, &[], value::text)?;
     // These have no variables, so `.env` can never set them.
-    choose.values("without", &mut flags.without, &[], args::one_of)?;
-    choose.values("docs", &mut flags.docs, &[], args::text)?;
-    choose.values("mcp", &mut flags.mcp, &[], args::text)?;
-    choose.values("tools", &mut flags.tools, &[], args::text)?;
-    choose.values("allow_tool", &mut flags.allow_tool, &[], args::text)?;
-    choose.values("pass_env", &mut flags.pass_env, &[], args::variable_name)?;
+    choose.values("without", &mut flags.without, &[], value::one_of)?;
+    choose.values("docs", &mut flags.docs, &[], value::text)?;
+    choose.values("mcp", &mut flags.mcp, &[], value::text)?;
+    choose.values("tools", &mut flags.tools, &[], value::text)?;
+    choose.values("allow_tool", &mut flags.allow_tool, &[], value::text)?;
+    choose.values("pass_env", &mut flags.pass_env, &[], value::variable_name)?;
 
     let known: Vec<_> = choose.choices.iter().map(|choice| choice.key).collect();
     choose.file.reject_unknown(&known)?;

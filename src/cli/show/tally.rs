@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::cli::settings::args;
+use crate::cli::settings::value;
 use crate::{Event, Usage};
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub fn describe(usage: Usage) -> String {
 
 fn price(entry: &str) -> Option<(&str, [f64; 2])> {
     let (model, prices) = entry.rsplit_once('=')?;
-    let dollars = |text| args::number(text, 0.0..f64::INFINITY, "").ok();
+    let dollars = |text| value::number(text, 0.0..f64::INFINITY, "").ok();
     let (read, written) = prices.split_once(',')?;
     Some((model, [dollars(read)?, dollars(written)?]))
 }

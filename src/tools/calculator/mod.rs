@@ -1,7 +1,7 @@
 //! The `Calculator` tool. A model often gets arithmetic wrong, so it hands the sum to this tool.
 //!
-//! `notation` splits the text into steps, and `step` runs each one. `expression` reads the
-//! operands, and `fend` has the crate fend-core do the arithmetic.
+//! `names` finds the steps' names, `notation` splits the text into steps, and `step` runs each one.
+//! `expression` reads the operands, and `fend` has the crate fend-core do the arithmetic.
 
 mod expression;
 mod fend;

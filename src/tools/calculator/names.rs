@@ -5,21 +5,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::step::UNKNOWNS;
 use crate::text;
 
 /// Words with no sign between them, at the start of a step, and then `=` and a value.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     text::pattern(r"(?m)(?:^|[;；]) *([A-Za-z0-9_']+(?:[ _]+[A-Za-z0-9_']+)+) *= *[^\s?=]")
 });
-/// With one of these words, the step is an equation.
-static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?:^| )[0-9]*[xyn](?: |$)"));
 
 /// `2 times 3` and `1 mile` are not names, because `has_value` finds a value for each.
 pub fn join(written: &str, has_value: impl Fn(&str) -> bool) -> String {
     let mut names: Vec<&str> = NAMED
         .captures_iter(written)
         .filter_map(|found| Some(found.get(1)?.as_str()))
-        .filter(|name| name.contains(char::is_alphabetic) && !UNKNOWN.is_match(name))
+        .filter(|name| name.contains(char::is_alphabetic) && !has_unknown(name))
         .filter(|name| !has_value(name))
         .collect();
     // The longest goes first, since `old cost` may be a part of `old cost of tea`.
@@ -34,4 +33,10 @@ pub fn join(written: &str, has_value: impl Fn(&str) -> bool) -> String {
         let whole_name = text::pattern(&format!(r"(?-u:\b){name}(?-u:\b)"));
         whole_name.replace_all(&text, word).into()
     })
+}
+
+/// With a word such as `x` or `2x`, the step is an equation.
+fn has_unknown(name: &str) -> bool {
+    name.split(' ')
+        .any(|word| UNKNOWNS.contains(&word.trim_start_matches(char::is_numeric)))
 }

@@ -10,7 +10,7 @@ use crate::{Cancel, text};
 
 /// The parsers are recursive, so a longer step could overflow the stack.
 const MOST_TOKENS: usize = 300;
-const UNKNOWNS: [&str; 3] = ["x", "y", "n"];
+pub const UNKNOWNS: [&str; 3] = ["x", "y", "n"];
 
 /// What the steps of one call share.
 pub struct Calculation<'a> {
