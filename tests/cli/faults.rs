@@ -1,5 +1,5 @@
-//! The table of faults in docs/safety.md, a test for each row. On Linux each runs under a cap on
-//! memory and on processor time, so that a limit which does not hold fails the test.
+//! Faults of the server, a page and the machine, with the result and exit status of each. On Linux
+//! memory and processor time are capped, so that a limit which does not hold fails the test.
 
 use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
