@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
+/// How long a lesson waits for a line from a pipe, which may stay open and silent.
+const PIPE_WAIT: Duration = Duration::from_secs(3);
+
 pub fn printable(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars()
@@ -60,7 +63,7 @@ pub fn somebody_types() -> bool {
         )
     });
     let has_input = receiver
-        .recv_timeout(Duration::from_secs(3))
+        .recv_timeout(PIPE_WAIT)
         .unwrap_or(false);
     SILENT.store(!has_input, Ordering::Relaxed);
     has_input

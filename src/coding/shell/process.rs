@@ -118,6 +118,8 @@ mod os {
 
     /// Sends SIGTERM first, so that programs such as git can remove their lock files.
     pub fn stop(child: &mut Child) {
+        /// The time that a command gets to clean up after SIGTERM.
+        const GRACE: Duration = Duration::from_millis(200);
         let Ok(group) = libc::pid_t::try_from(child.id()) else {
             return;
         };
@@ -125,7 +127,7 @@ mod os {
         // The shell has not been reaped, so the id is still its group's.
         let send = |signal| unsafe { libc::killpg(group, signal) };
         send(libc::SIGTERM);
-        std::thread::sleep(Duration::from_millis(200));
+        std::thread::sleep(GRACE);
         send(libc::SIGKILL);
     }
 }

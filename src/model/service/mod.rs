@@ -20,6 +20,8 @@ const FIRST_BYTE: Duration = Duration::from_secs(600);
 const BETWEEN_CHUNKS: Duration = Duration::from_secs(120);
 /// The least time that a stream gets to end and report its token counts, before we close it.
 const GRACE: Duration = Duration::from_millis(250);
+/// The least time that we wait for more text, when the reply may be complete.
+const MORE_TEXT_WAIT: Duration = Duration::from_secs(2);
 /// The most bytes in one reply, and in one message of a stream.
 const MAX_REPLY_BYTES: usize = 4 << 20;
 /// The most bytes in the stream of one reply. Each token comes wrapped in a few hundred.
@@ -303,7 +305,7 @@ impl CloseTimer {
         self.gap = self.gap.max(gap.unwrap_or_default());
         self.close_at = match flow {
             Flow::Enough => self.close_at.or(Some(http::after(GRACE.max(self.gap * 3)))),
-            Flow::UnlessMore => Some(http::after((GRACE * 8).max(self.gap * 3))),
+            Flow::UnlessMore => Some(http::after(MORE_TEXT_WAIT.max(self.gap * 3))),
             Flow::More => None,
         };
     }

@@ -245,7 +245,8 @@ impl<'a> Reader<'a> {
             self.fend.evaluate(&token.to_lowercase(), &[])
         } else if is_word {
             Err(format!(
-                "`{token}` is not a number. Search for its value first, then calculate with only numbers and signs."
+                "`{token}` is not a number. Names from earlier calls are not kept, so write its value. \
+                 If you do not know the value, search for it first."
             ))
         } else if let Some(date) = date(token) {
             Err(format!("{} looks like a date. {HOW_TO_WRITE_DATES}", date?))
