@@ -53,7 +53,7 @@ fn chat(lesson: &Lesson, messages: &[Value]) -> Result<String> {
         "stream": false, // the whole reply at once
         "think": false,  // lesson 4 turns both of these on
         "options": {
-            "temperature": 0,    // always take the likeliest next word
+            "temperature": 0,    // always take the likeliest next token
             "repeat_penalty": 1, // do not punish the model for copying a name or a number
             "num_predict": 200,  // at most this many tokens; a token is a word or a piece of one
         },
