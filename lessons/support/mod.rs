@@ -9,8 +9,6 @@
 #[cfg_attr(not(feature = "remote"), path = "local.rs")]
 mod address;
 mod arguments;
-#[cfg(feature = "library")]
-mod code;
 mod connect;
 #[cfg(feature = "tools")]
 mod record;

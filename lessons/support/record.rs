@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use super::Result;
 use super::arguments::Arguments;
 use super::connect::{self, Api, Service};
 use super::server::{Sink, StandIn};
-use super::{Result, recording};
 
 struct Recorder {
     service: Service,
@@ -30,10 +30,7 @@ pub fn start(path: &str, api: Api, arguments: &Arguments) -> Result<Arc<dyn Stan
         recorder.model(),
         chrono::Local::now().date_naive().to_string(),
     );
-    let mut header = json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
-    if let Some(code) = recording::library_lesson() {
-        header["code"] = json!(code);
-    }
+    let header = json!({"model": model, "date": date, "question": arguments.question, "flags": arguments.own_flags});
     writeln!(recorder.state.lock()?.1, "{header}")?;
     Ok(Arc::new(recorder))
 }

@@ -12,47 +12,6 @@ use super::{Result, lesson_folder};
 
 pub type Recording = Vec<Value>;
 
-/// How a lesson's code compares with the code that made a recording.
-#[derive(PartialEq)]
-pub enum Code {
-    NotRecorded,
-    Same,
-    /// It holds a message that shows the first change.
-    Changed(String),
-}
-
-/// The code of a lesson whose requests the library words, which its recordings keep. While that
-/// code is the same, a request can differ only because a later library words it differently, and
-/// the replay goes on.
-pub fn library_lesson() -> Option<Vec<&'static str>> {
-    let source = include_str!(concat!("../", env!("CARGO_BIN_NAME"), "/main.rs"));
-    let code = source
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with("//"));
-    source.contains("use thinkloop::").then(|| code.collect())
-}
-
-/// Compares a library lesson's code with the code in a recording's header, whatever the formatting.
-#[cfg(feature = "library")]
-pub fn compare_code(header: &Value) -> Code {
-    let (Some(recorded), Some(now)) = (header["code"].as_array(), library_lesson()) else {
-        return Code::NotRecorded;
-    };
-    let recorded: Vec<&str> = recorded.iter().map(text).collect();
-    match super::code::first_change(&recorded, &now) {
-        Some((old, new)) => Code::Changed(format!(
-            "The first change in main.rs:\n  recorded: {old}\n  now:      {new}"
-        )),
-        None => Code::Same,
-    }
-}
-
-#[cfg(not(feature = "library"))]
-pub fn compare_code(_header: &Value) -> Code {
-    Code::NotRecorded
-}
-
 /// The command that plays a recording.
 pub fn command(header: &Value) -> String {
     let questions: String = text(&header["question"])

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::Result;
 use super::arguments::Arguments;
-use super::recording::{self, Code, Recording, difference};
+use super::recording::{self, Recording, difference};
 use super::server::{Sink, StandIn};
 use super::terminal::{self, note, print};
 use super::typed::Player;
@@ -108,7 +108,7 @@ impl StandIn for Replay {
             let why = why_not(recording, *step, request);
             if !terminal::somebody_types() {
                 // The library would cut so long an error short.
-                if recording::library_lesson().is_some() {
+                if uses_library() {
                     print(&format!("{}\n", self.not_covered(*step, &why)));
                     return Err("no recorded reply, for the reason above".into());
                 }
@@ -171,19 +171,19 @@ fn exchange(recording: &Recording, step: u64) -> Option<&Value> {
 /// The chunks of the recorded reply, if it is a reply to this request.
 fn answer<'a>(recording: &'a Recording, step: u64, request: &Value) -> Option<&'a [Value]> {
     let line = exchange(recording, step)?;
-    let same_code = recording::compare_code(&recording[0]) == Code::Same;
-    (same_code || line["request"] == *request).then(|| list(&line["chunks"]))
+    (line["request"] == *request).then(|| list(&line["chunks"]))
 }
 
 fn why_not(recording: &Recording, step: u64, request: &Value) -> String {
     let Some(line) = exchange(recording, step) else {
         return "It ends before that.".into();
     };
-    let in_request = difference("request", &line["request"], request).unwrap_or_default();
-    match recording::compare_code(&recording[0]) {
-        Code::Changed(in_code) => format!("{in_request}\n{in_code}"),
-        Code::Same | Code::NotRecorded => in_request,
-    }
+    difference("request", &line["request"], request).unwrap_or_default()
+}
+
+/// Whether the thinkloop library sends the running lesson's requests.
+fn uses_library() -> bool {
+    include_str!(concat!("../", env!("CARGO_BIN_NAME"), "/main.rs")).contains("use thinkloop::")
 }
 
 fn how_to_go_on(arguments: &Arguments) -> String {

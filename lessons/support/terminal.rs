@@ -62,9 +62,7 @@ pub fn somebody_types() -> bool {
                 .is_ok_and(|bytes| !bytes.is_empty()),
         )
     });
-    let has_input = receiver
-        .recv_timeout(PIPE_WAIT)
-        .unwrap_or(false);
+    let has_input = receiver.recv_timeout(PIPE_WAIT).unwrap_or(false);
     SILENT.store(!has_input, Ordering::Relaxed);
     has_input
 }

@@ -7,7 +7,6 @@
 
 mod calling;
 mod editions;
-mod formatting;
 mod hosted;
 mod launcher;
 mod links;

@@ -126,7 +126,7 @@ fn a_changed_request_is_told_where_it_differs_and_how_to_undo_it() {
 }
 
 #[test]
-fn the_library_lesson_notices_the_learners_words_and_not_the_librarys() {
+fn the_library_lesson_shows_which_words_changed() {
     // A description, the example, a tool's result and a question.
     for words in [
         "Tells on which shelf",
@@ -136,7 +136,7 @@ fn the_library_lesson_notices_the_learners_words_and_not_the_librarys() {
     ] {
         let run = play_changed("09_library", "again.jsonl", &[(words, "Other words")]);
         assert!(
-            !run.ok && run.text.contains("The first change in main.rs"),
+            !run.ok && run.text.contains("It differs at request.messages"),
             "{}",
             run.text
         );
@@ -148,15 +148,6 @@ fn the_library_lesson_notices_the_learners_words_and_not_the_librarys() {
             run.text
         );
     }
-    let system = r#""role":"system","content":""#;
-    let older_prompt = format!("{system}As an older library put it. ");
-    let older_layout = ("let mut right = 0;", r#"let mut right","=0;"#);
-    let run = play_changed(
-        "09_library",
-        "again.jsonl",
-        &[(system, &older_prompt), older_layout],
-    );
-    assert!(run.ok, "{}", run.text);
 }
 
 #[test]
