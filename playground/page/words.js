@@ -179,12 +179,12 @@ const Challenges = [
   {
     id: "free", lesson: "16_real_thing", recording: { en: "en-3", zh: "zh-3" },
     en: {
-      name: "Free play", question: "Look up the Earth's radius, then calculate its surface area.",
+      name: "Free play", question: "Look up the Earth's radius, then calculate its surface area with 4πr².",
       text: "Ask anything, and try the switches. The sample data knows the Earth, Einstein, Newton and the weather in Beijing.",
       examples: ["Action: Search[Earth radius]", "Action: Calculator[4 * pi * 6371^2]", "Action: Finish[About 510 million km².]"],
     },
     zh: {
-      name: "自己提问", question: "查一下地球的半径，再算出它的表面积。",
+      name: "自己提问", question: "查一下地球的半径，再用 4πr² 算出它的表面积。",
       text: "随便问，也试试各个开关。示例数据里有地球、爱因斯坦、牛顿和北京的天气。",
       examples: ["Action: Search[地球半径]", "Action: Calculator[4 * pi * 6371^2]", "Action: Finish[约 5.1 亿平方千米。]"],
     },

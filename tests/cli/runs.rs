@@ -134,6 +134,9 @@ fn with_no_ollama_the_demo_replays_labelled_recordings() {
             (ran.trace.matches(label).count(), ran.out.lines().count()),
             (4, 4)
         );
+        for fault in ["Warning", "Error", "Malformed", "Guard (repeats)"] {
+            assert!(!ran.trace.contains(fault), "{}", ran.trace);
+        }
     }
 }
 
@@ -163,7 +166,7 @@ fn the_live_demo_goes_offline_when_the_web_is_out_of_reach() {
         .answered("ok\nok\nok\nok")
         .traced("out of reach")
         .traced("(sample data)")
-        .traced("牛顿");
+        .traced("爱因斯坦");
     assert_eq!(
         server.messages(0).len(),
         server.messages(6).len(),
