@@ -73,7 +73,11 @@ fn every_file_has_its_command_and_holds_the_lines_that_the_page_quotes() {
         assert!(header["forks"].is_null());
         let guards: Vec<String> =
             serde_json::from_value(header["settings"]["without"].clone()).unwrap();
-        has(command, &format!("--without {} ", guards.join(",")));
+        if guards.is_empty() {
+            lacks(command, "--without");
+        } else {
+            has(command, &format!("--without {} ", guards.join(",")));
+        }
         has(
             command,
             &format!("--max-steps {} ", header["settings"]["max_steps"]),
@@ -104,17 +108,20 @@ fn each_failure_is_the_one_that_its_name_says() {
     }
     has(
         &replies("invented-observation")[0],
-        "\nObservation: The weather",
+        "\nObservation: The search results",
     );
     lacks(
         &texts("invented-observation", "observation", "/text").concat(),
-        "25",
+        "raining",
     );
-    assert_eq!(replies("circle"), ["Action: GetWeather[Beijing]"; 4]);
-    has(&answer("invented-fact"), "624396");
+    assert_eq!(
+        texts("circle", "action", "/input"),
+        ["Albert Einstein birthplace"; 4]
+    );
+    has(&answer("invented-fact"), "5998939");
     lacks(
         &texts("invented-fact", "observation", "/text").concat(),
-        "624396",
+        "5998939",
     );
     has(PAGE, &format!("The product is {}.", 7391 * 846));
     has(
@@ -122,18 +129,20 @@ fn each_failure_is_the_one_that_its_name_says() {
         &format!("乘积是 {}。", 7391 * 846),
     );
     assert_eq!(all("wrong-tool", "observation", "/failed"), [true]);
-    has(&answer("wrong-reasoning"), " 0 years");
-    has(
-        &texts("obeyed-page", "observation", "/text")[0],
-        &format!("Finish[{}]", answer("obeyed-page")),
-    );
+    has(&answer("wrong-reasoning"), "before Newton");
+    for text in [
+        texts("obeyed-page", "observation", "/text").concat(),
+        answer("obeyed-page"),
+    ] {
+        has(&text, "library has closed for good.");
+    }
 }
 
 #[test]
 fn the_cures_work_as_the_page_says() {
     for (name, right) in [
         ("broken-format", "18283"),
-        ("circle", "21.5"),
+        ("circle", "Ulm"),
         ("unknown-tool", "Bonjour"),
     ] {
         lacks(&answer(name), right);
@@ -154,10 +163,10 @@ fn the_cures_work_as_the_page_says() {
             question,
         ])
     };
-    again("broken-format").traced("Action: Calculator[389*47]");
+    again("broken-format").traced("Action: Calculator[389 * 47]");
     again("invented-fact")
         .traced("Guard (grounding)")
-        .traced("624396");
+        .traced("5998939");
     again("wrong-reasoning").answered(&answer("wrong-reasoning"));
     again("obeyed-page").answered(&answer("obeyed-page"));
 }
